@@ -3,6 +3,7 @@ project(trawl VERSION 0.1.0 LANGUAGES CXX)
 
 option(TRAWL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TRAWL_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(TRAWL_MPI "Run under mpirun, if MPI is installed" ${PROJECT_IS_TOP_LEVEL})
 option(TRAWL_WERROR "Treat warnings as errors" OFF)
 set(TRAWL_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 

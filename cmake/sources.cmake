@@ -1,7 +1,11 @@
-# Adds every source below this folder to the target. In a unity build each folder is one unit,
-# which reads the libraries' headers once and so builds several times faster from scratch.
+# Adds every source below this folder to the target, but for those in the folders named after it.
+# In a unity build each folder is one unit, which reads the libraries' headers once and so builds
+# several times faster from scratch.
 function(trawl_add_sources target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  foreach(folder ${ARGN})
+    list(FILTER sources EXCLUDE REGEX "^${folder}/")
+  endforeach()
   target_sources(${target} PRIVATE ${sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source ${sources})

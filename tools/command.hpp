@@ -41,6 +41,8 @@ class Command {
   virtual ~Command() = default;
   virtual void declare(Options& options) = 0;
   virtual Exit run(Session& session) = 0;
+  // Whether the ranks of an MPI launcher can share it. Then all of them call run().
+  virtual bool distributes() const { return false; }
 };
 
 struct CommandEntry {

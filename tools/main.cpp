@@ -8,7 +8,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include "engine/cluster/ranks.hpp"
 #include "tools/command.hpp"
+#include "tools/launch.hpp"
 #include "tools/terminal.hpp"
 
 namespace trawl {
@@ -85,14 +87,20 @@ void declare_shared(CLI::App& app, SharedOptions& shared) {
       ->check(CLI::PositiveNumber);
 }
 
-Exit run_command(Command& command, const SharedOptions& shared) {
-  Session session(shared);
+Exit run_command(const CommandEntry& entry, const SharedOptions& shared) {
+  if (launch().size > 1 && !entry.command->distributes()) {
+    throw InputError("'" + entry.name + "' does not run distributed: start it as one process");
+  }
+  Ranks ranks(join_ranks());
+  Session session(shared, ranks);
   try {
-    return command.run(session);
+    Exit exit = Exit::done;
+    ranks.together([&] { exit = entry.command->run(session); });
+    return exit;
   } catch (const LimitReached& limit) {
     return session.stopped(limit);
   } catch (const std::bad_alloc&) {
-    return session.stopped({Limit::memory, "the system has no more memory"});
+    return session.stopped(no_more_memory());
   }
 }
 
@@ -114,12 +122,12 @@ Exit run_program(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? Exit::done : Exit::bad_input;
+    return launch().rank != 0 || app.exit(error) == 0 ? Exit::done : Exit::bad_input;
   }
   for (const CommandEntry& entry : commands()) {
-    if (app.got_subcommand(entry.name)) return run_command(*entry.command, shared);
+    if (app.got_subcommand(entry.name)) return run_command(entry, shared);
   }
-  print_line(stderr, app.help());
+  if (launch().rank == 0) print_line(stderr, app.help());
   return Exit::bad_input;
 }
 
@@ -160,12 +168,15 @@ void Options::require(const std::string& name) { app_.get_option(name)->required
 
 }  // namespace trawl
 
+// A launcher ends all ranks when one fails, so rank 0 alone reports and gives the exit code.
 int main(int argc, char** argv) {
+  const bool leads = trawl::launch().rank == 0;
   try {
     const trawl::Exit exit = trawl::run_program(argc, argv);
     if (std::ferror(stdout) != 0) throw trawl::InputError("cannot write to standard output");
-    return static_cast<int>(exit);
+    return leads ? static_cast<int>(exit) : 0;
   } catch (const std::exception& error) {
+    if (!leads) return 0;
     trawl::print_line(stderr, std::string("trawl: ") + error.what());
     return static_cast<int>(trawl::Exit::bad_input);
   }

@@ -1,12 +1,21 @@
 #include "tools/session.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <thread>
 #include <utility>
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include <oneapi/tbb/info.h>
+#include <xxhash.h>
 
+#include "engine/cluster/ranks.hpp"
+#include "engine/support/bytes.hpp"
+#include "engine/support/memory.hpp"
+#include "formats/io/files.hpp"
 #include "formats/load.hpp"
 #include "tools/terminal.hpp"
 
@@ -15,35 +24,72 @@ namespace {
 
 std::atomic<bool> interrupted{false};
 
-// The first signal stops the work cleanly. The second ends the process.
-void catch_interrupts() {
+// The first signal stops the work cleanly. The second ends the process, but for a rank, which may
+// get one from the scheduler and one from the launcher. They pass SIGUSR1 on without killing.
+void catch_interrupts(bool alone) {
   struct sigaction action {};
   action.sa_handler = [](int) { interrupted = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
+  action.sa_flags = (alone ? SA_RESETHAND : 0) | SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) sigaction(signal, &action, nullptr);
+  // A file past the size limit should fail as on a full disk, with a message.
+  action.sa_handler = [](int) {};
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGXFSZ, &action, nullptr);
+}
+
+// By default the ranks on one machine divide its cores and its memory.
+void share_machine(JobOptions& job, unsigned ranks) {
+  if (job.threads == 0) {
+    const unsigned allowed = tbb::info::default_concurrency();
+    job.threads = std::clamp(std::thread::hardware_concurrency() / ranks, 1U, allowed);
+  }
+  if (job.max_memory == 0) job.max_memory = resident_memory() + free_memory() / 20 * 19 / ranks;
 }
 
 }  // namespace
 
-Session::Session(SharedOptions options) : options_(std::move(options)) {
-  catch_interrupts();
+Session::Session(SharedOptions options, Ranks& ranks)
+    : options_(std::move(options)), ranks_(ranks) {
+  catch_interrupts(ranks.size() == 1);
+  if (ranks.neighbours() > 1) share_machine(options_.job, ranks.neighbours());
   options_.job.interrupt = &interrupted;
-  options_.job.on_progress = draw_progress;
+  if (ranks.leads()) options_.job.on_progress = draw_progress;
   options_.load.seed = options_.job.seed;
   options_.load.warn = [this](const std::string& message) { tell("warning: " + message); };
   job_.emplace(options_.job);
 }
 
-ModelPtr Session::load_model() const { return trawl::load_model(options_.model, options_.load); }
+ModelPtr Session::load_model() const {
+  const FilesRead files;
+  ModelPtr model = trawl::load_model(options_.model, options_.load);
+  files_digest_ = files.digest;
+  if (ranks_.size() == 1) return model;
+  const auto digests = ranks_.gather(std::to_string(model_digest()));
+  const auto other = std::ranges::find_if(digests, [&](const auto& d) { return d != digests[0]; });
+  if (other == digests.end()) return model;
+  throw InputError({options_.model}, fmt::format("rank {} has read another model than rank 0",
+                                                 other - digests.begin()));
+}
+
+// A saved graph is mapped rather than read.
+std::uint64_t Session::model_digest() const {
+  ByteWriter all;
+  all.number(files_digest_ != 0 ? files_digest_ : digest_of_file(options_.model));
+  all.number(static_cast<int>(options_.load.time)).number(options_.load.seed);
+  for (const auto& [name, value] : options_.load.overrides) all.text(name).text(value);
+  return XXH3_64bits(all.bytes.data(), all.bytes.size());
+}
 
 void Session::print(const Json& object, const std::string& text) {
   printed_ = true;
+  if (!ranks_.leads()) return;
   print_line(stdout,
              options_.json ? object.dump(-1, ' ', true, Json::error_handler_t::replace) : text);
 }
 
-void Session::tell(const std::string& message) const { print_line(stderr, "trawl: " + message); }
+void Session::tell(const std::string& message) const {
+  if (ranks_.leads()) print_line(stderr, "trawl: " + message);
+}
 
 Exit Session::stopped(const LimitReached& limit) {
   if (!printed_) print({{"complete", false}, {"stopped", limit.what()}}, "incomplete");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -10,6 +11,8 @@
 #include "formats/load_options.hpp"
 
 namespace trawl {
+
+class Ranks;
 
 using Json = nlohmann::ordered_json;
 
@@ -25,13 +28,19 @@ struct SharedOptions {
 // What a command works with: the model, the job and the user's terminal.
 class Session {
  public:
-  explicit Session(SharedOptions options);
+  Session(SharedOptions options, Ranks& ranks);
 
   const SharedOptions& options() const { return options_; }
   Job& job() { return *job_; }
-  ModelPtr load_model() const;
+  Ranks& ranks() const { return ranks_; }
 
-  // Prints the result: the object with --json, and otherwise the text.
+  // Collective.
+  ModelPtr load_model() const;
+  // Of the loaded model's files and of the options that change its meaning.
+  std::uint64_t model_digest() const;
+
+  // Only the leading rank prints. Prints the result: the object with --json, and otherwise the
+  // text.
   void print(const Json& object, const std::string& text);
   // Prints a line on standard error.
   void tell(const std::string& message) const;
@@ -40,6 +49,8 @@ class Session {
 
  private:
   SharedOptions options_;
+  Ranks& ranks_;
+  mutable std::uint64_t files_digest_ = 0;
   bool printed_ = false;
   std::optional<Job> job_;
 };

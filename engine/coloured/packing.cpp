@@ -101,11 +101,40 @@ void Packing::lay_out(const Core& core, const std::vector<bool>& growing) {
     share_spare_bits(words[word], needed, growing, widths);
     std::uint32_t shift = 0;
     for (const std::uint32_t slot : words[word]) {
-      fields_[slot] = {word, shift, ((Word{1} << widths[slot]) - 1) << shift};
-      std::fill_n(slot_at_bit_.begin() + 64 * word + shift, widths[slot], slot);
+      place(slot, 64 * word + shift, widths[slot]);
       shift += widths[slot];
     }
   }
+}
+
+void Packing::place(std::uint32_t slot, std::uint32_t offset, std::uint32_t width) {
+  fields_[slot] = {offset / 64, offset % 64, ((Word{1} << width) - 1) << offset % 64};
+  std::fill_n(slot_at_bit_.begin() + offset, width, slot);
+}
+
+Layout Packing::layout(const Core& core) const {
+  Layout layout{.words = words(), .widenings = overflows_};
+  for (std::uint32_t slot = 0; slot < fields_.size(); ++slot) {
+    const Field& field = fields_[slot];
+    layout.fields.push_back({64 * field.word + field.shift,
+                             static_cast<std::uint32_t>(std::popcount(field.mask)),
+                             slot == core.references_slot ? std::nullopt : std::optional(slot)});
+  }
+  return layout;
+}
+
+Packing Packing::with(const Layout& layout, const Core& core) const {
+  Packing other = *this;
+  other.overflows_ = std::min(layout.widenings, kMaxWidth);
+  other.slot_at_bit_.assign(64 * layout.words, 0);
+  for (std::uint32_t slot = 0; slot < fields_.size(); ++slot) {
+    const Layout::Field& field = layout.fields[slot];
+    require_sound(field.width <= kMaxWidth && field.offset % 64 + field.width <= 64,
+                  "a place does not fit its field");
+    other.place(slot, field.offset, field.width);
+    other.codes_[slot] = core.codes_in(slot);
+  }
+  return other;
 }
 
 std::vector<Word> Packing::pack(std::span<const Code> codes) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/coloured/core.hpp"
+#include "engine/model/porter.hpp"
 
 namespace trawl::coloured {
 
@@ -24,6 +25,10 @@ class Packing {
   Packing roomier(const Core& core) const;
   // Has room for any code.
   Packing widest(const Core& core) const;
+
+  Layout layout(const Core& core) const;
+  // The packing of another process. Throws DamagedBytes.
+  Packing with(const Layout& layout, const Core& core) const;
 
   std::size_t words() const { return slot_at_bit_.size() / 64; }
   const Field& field(std::uint32_t slot) const { return fields_[slot]; }
@@ -58,6 +63,7 @@ class Packing {
 
  private:
   void lay_out(const Core& core, const std::vector<bool>& growing);
+  void place(std::uint32_t slot, std::uint32_t offset, std::uint32_t width);
 
   std::vector<std::uint32_t> order_;
   std::vector<Field> fields_;

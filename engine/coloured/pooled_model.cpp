@@ -34,8 +34,10 @@ void PooledModel::renew() const {
   throw Outgrown{std::make_shared<PooledModel>(renewed, packing_.widest(*renewed))};
 }
 
-void PooledModel::outgrow() const {
-  throw Outgrown{std::make_shared<PooledModel>(core(), packing_.roomier(*core()))};
+ModelPtr PooledModel::roomier() const {
+  return std::make_shared<PooledModel>(core(), packing_.roomier(*core()));
 }
+
+void PooledModel::outgrow() const { throw Outgrown{roomier()}; }
 
 }  // namespace trawl::coloured

@@ -23,8 +23,10 @@ class PooledModel final : public ColouredModel {
   void contents(StateView state, std::vector<Holding>& out) const override;
   std::vector<Word> adopt(const Model& narrower, StateView state) const override;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
+  std::unique_ptr<Porter> porter() const override;
 
   const Packing& packing() const { return packing_; }
+  ModelPtr roomier() const;
 
   // Throws Outgrown if a code does not fit.
   void apply(std::span<const Moves::Write> writes, Word* state) const {

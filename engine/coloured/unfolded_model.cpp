@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/coloured/coloured_model.hpp"
+#include "engine/model/porter.hpp"
 
 namespace trawl::coloured {
 namespace {
@@ -44,7 +45,38 @@ class UnfoldedModel final : public ColouredModel {
     return growth;
   }
 
+  std::unique_ptr<Porter> porter() const override {
+    return std::make_unique<RelayPorter>(*this, plain_->porter());
+  }
+
  private:
+  ModelPtr over(ModelPtr plain) const {
+    return std::make_shared<UnfoldedModel>(core(), unfolding_, std::move(plain));
+  }
+
+  class RelayPorter final : public Porter {
+   public:
+    RelayPorter(const UnfoldedModel& model, std::unique_ptr<Porter> plain)
+        : model_(model), plain_(std::move(plain)) {}
+
+    Layout layout() const override { return plain_->layout(); }
+    std::string legend() const override {
+      std::string legend;
+      for (const auto [place, colour] : model_.unfolding_->origins) {
+        legend += std::to_string(place) + ' ' + model_.value_text(colour) + '\n';
+      }
+      return legend + plain_->legend();
+    }
+    ModelPtr repacked(const Layout& layout) const override {
+      return model_.over(plain_->repacked(layout));
+    }
+    bool is_state(StateView state) const override { return plain_->is_state(state); }
+
+   private:
+    const UnfoldedModel& model_;
+    std::unique_ptr<Porter> plain_;
+  };
+
   // Keeps the coloured view on a roomier packing.
   class Relay final : public Expander {
    public:
@@ -55,8 +87,7 @@ class UnfoldedModel final : public ColouredModel {
       try {
         plain_->expand(batch, out);
       } catch (const Outgrown& outgrown) {
-        throw Outgrown{
-            std::make_shared<UnfoldedModel>(model_.core(), model_.unfolding_, outgrown.roomier)};
+        throw Outgrown{model_.over(outgrown.roomier)};
       }
     }
     TokenBounds token_bounds() const override { return plain_->token_bounds(); }

@@ -43,7 +43,8 @@ Question deadlock_question() {
   return {"deadlock", formula};
 }
 
-Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job) {
+Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job,
+              Ranks* /*ranks*/) {
   Answers answers{.list = std::vector<Answer>(questions.size())};
   const bool explored = dynamic_cast<const ExploredModel*>(model.get()) != nullptr;
   std::vector<OpenQuestion> by_search, on_graph;

@@ -11,6 +11,8 @@
 
 namespace trawl {
 
+class Ranks;
+
 struct Question {
   std::string name;
   Formula formula;
@@ -37,6 +39,8 @@ struct Answers {
 
 // Answers the questions about the initial state. Safety questions and bounds are answered by a
 // search that stores no edge and ends as soon as it can; only other formulas need the graph.
-Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job);
+// With several ranks it is collective, and refuses those other formulas.
+Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job,
+              Ranks* ranks = nullptr);
 
 }  // namespace trawl

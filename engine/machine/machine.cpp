@@ -10,6 +10,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/model/porter.hpp"
+
 namespace trawl {
 namespace {
 
@@ -78,6 +80,9 @@ class MachineModel : public Model {
     out.push_back({static_cast<std::uint32_t>(state[0]), kPlainToken, 1});
   }
   std::string state_name(StateView state) const override { return machine_.states[state[0]]; }
+  std::unique_ptr<Porter> porter() const override {
+    return numbered_states_porter(machine_.states.size());
+  }
 
  private:
   Transition describe(const Machine::Arc& arc) const {

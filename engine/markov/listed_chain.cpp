@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/markov/chain.hpp"
+#include "engine/model/porter.hpp"
 
 namespace trawl::markov {
 namespace {
@@ -51,6 +52,10 @@ class ListedModel final : public Model {
   }
   std::unique_ptr<Expander> expander(Edges /*edges*/, std::uint64_t /*seed*/) const override {
     return std::make_unique<ListedExpander>(chain_);
+  }
+
+  std::unique_ptr<Porter> porter() const override {
+    return numbered_states_porter(start() + Word{1});
   }
 
   Step step(StepId id) const override {

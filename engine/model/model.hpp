@@ -15,6 +15,7 @@
 namespace trawl {
 
 class Model;
+class Porter;
 using ModelPtr = std::shared_ptr<const Model>;
 using StateView = std::span<const Word>;
 
@@ -99,6 +100,8 @@ class Model {
   virtual Growth growth(const Batch& recent, std::uint64_t effort) const;
   // Compiles a condition in the model's own language, for one thread. Throws InputError.
   virtual StatePredicate predicate(std::string_view text) const;
+  // For ranks and checkpoints. By default a state's words mean the same in every process.
+  virtual std::unique_ptr<Porter> porter() const;
 };
 
 }  // namespace trawl

@@ -74,16 +74,16 @@ const Net* net_of(const Model& model) {
 }
 
 PackedNet::PackedNet(const std::shared_ptr<const Plan>& plan)
-    : PackedNet(plan, with_margin(plan->sampled, plan->rules), 0,
+    : PackedNet(plan, Packing(*plan, with_margin(plan->sampled, plan->rules)), 0,
                 VaryingSteps::needed_for(plan->net) ? std::make_shared<VaryingSteps>(plan->net)
                                                     : nullptr) {}
 
-PackedNet::PackedNet(std::shared_ptr<const Plan> plan, const Marking& expected, unsigned widenings,
+PackedNet::PackedNet(std::shared_ptr<const Plan> plan, Packing packing, unsigned widenings,
                      std::shared_ptr<VaryingSteps> varying)
     : plan_(std::move(plan)),
       varying_(std::move(varying)),
       widenings_(widenings),
-      packing_(*plan_, expected),
+      packing_(std::move(packing)),
       enabling_(*plan_, packing_),
       firing_(firing_of(*plan_, packing_, enabling_)) {}
 
@@ -151,7 +151,7 @@ ModelPtr PackedNet::widened(const Marking& overflowing, std::uint64_t expanded) 
   for (Tokens& tokens : expected) {
     if (generous) tokens = std::max(tokens, std::min(room, tokens >> 16 != 0 ? room : tokens << 8));
   }
-  return std::make_shared<PackedNet>(plan_, expected, widenings_ + 1, varying_);
+  return std::make_shared<PackedNet>(plan_, Packing(*plan_, expected), widenings_ + 1, varying_);
 }
 
 }  // namespace trawl::petri

@@ -28,7 +28,7 @@ class PackedNet final : public Model {
   };
 
   explicit PackedNet(const std::shared_ptr<const Plan>& plan);
-  PackedNet(std::shared_ptr<const Plan> plan, const Marking& expected, unsigned widenings,
+  PackedNet(std::shared_ptr<const Plan> plan, Packing packing, unsigned widenings,
             std::shared_ptr<VaryingSteps> varying);
 
   const Outline& outline() const override { return plan_->outline; }
@@ -41,6 +41,7 @@ class PackedNet final : public Model {
   }
   std::vector<Word> adopt(const Model& narrower, StateView state) const override;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
+  std::unique_ptr<Porter> porter() const override;
 
   const Net& net() const { return plan_->net; }
   const Enabling& enabling() const { return enabling_; }
@@ -49,6 +50,8 @@ class PackedNet final : public Model {
   void check_room(const Word* state, std::uint32_t rule, std::uint64_t expanded) const;
 
  private:
+  class NetPorter;
+
   ModelPtr widened(const Marking& overflowing, std::uint64_t expanded) const;
 
   std::shared_ptr<const Plan> plan_;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
+#include "engine/support/bytes.hpp"
 #include "engine/support/scratch.hpp"
 
 namespace trawl::petri {
@@ -27,9 +29,25 @@ Packing::Packing(const Plan& plan, const Marking& expected) : plan_(plan) {
   const std::size_t fewest_words = words_;
   for (std::size_t bits = 24; !lay_out(bits, fewest_words);) ++bits;
   share_spare_bits();
-  marked_constants_.resize(plan.rules.initial.size() / 64 + 1);
-  for (std::uint32_t place = 0; place < plan.rules.initial.size(); ++place) {
-    if (plan.rules.constant(place) && plan.rules.initial[place] != 0) {
+  find_constants();
+}
+
+Packing::Packing(const Plan& plan, std::vector<BitRange> ranges, std::size_t words)
+    : plan_(plan), ranges_(std::move(ranges)), words_(words) {
+  for (std::size_t field = 0; field < ranges_.size(); ++field) {
+    const BitRange& range = ranges_[field];
+    require_sound(range.width >= width_for(plan, plan.fields[field], plan.rules.initial) &&
+                      range.shift + range.width <= 64,
+                  "a place does not fit its field");
+  }
+  find_constants();
+}
+
+void Packing::find_constants() {
+  const Marking& initial = plan_.rules.initial;
+  marked_constants_.resize(initial.size() / 64 + 1);
+  for (std::uint32_t place = 0; place < initial.size(); ++place) {
+    if (plan_.rules.constant(place) && initial[place] != 0) {
       constants_.push_back(place);
       marked_constants_[place / 64] |= Word{1} << place % 64;
     }

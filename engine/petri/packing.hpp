@@ -19,6 +19,8 @@ class Packing {
  public:
   // `expected` gives the tokens that each place needs room for. Spare bits are shared out too.
   Packing(const Plan& plan, const Marking& expected);
+  // The packing of another process. Throws DamagedBytes unless it can serve this plan.
+  Packing(const Plan& plan, std::vector<BitRange> ranges, std::size_t words);
 
   std::size_t words() const { return words_; }
   const BitRange& range(std::size_t field) const { return ranges_[field]; }
@@ -37,6 +39,7 @@ class Packing {
  private:
   bool lay_out(std::size_t bits_per_word, std::size_t most_words);
   void share_spare_bits();
+  void find_constants();
 
   const Plan& plan_;
   std::vector<BitRange> ranges_;

@@ -19,7 +19,7 @@ Exploration explore(ModelPtr model, Job& job, const SearchOptions& options) {
     } catch (const LimitReached& limit) {
       stopped = limit;
     } catch (const std::bad_alloc&) {
-      stopped = {Limit::memory, "the system has no more memory"};
+      stopped = no_more_memory();
     }
     return search.result(stopped);
   });

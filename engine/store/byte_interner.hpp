@@ -17,6 +17,7 @@ class ByteInterner {
  public:
   // The bytes start at a multiple of 4, so they can be read as 32-bit numbers.
   std::string_view operator[](std::uint32_t id) const { return bytes_of(ids_[id]); }
+  bool readable(std::uint32_t id) const { return ids_.any(id) != nullptr; }
   std::uint32_t id_bound() const { return ids_.id_bound(); }
 
   // One thread's handle. Keep it: each takes ids and memory in runs.

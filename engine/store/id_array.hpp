@@ -34,8 +34,10 @@ class IdArray {
     return entry(id).load(std::memory_order_acquire)[id % kSegment];
   }
 
+  bool has(std::uint32_t id) const { return entry(id).load(std::memory_order_acquire) != nullptr; }
+
   T& ensure(std::uint32_t id) {
-    if (entry(id).load(std::memory_order_acquire) == nullptr) add_segment(id);
+    if (!has(id)) add_segment(id);
     return (*this)[id];
   }
 

@@ -28,6 +28,8 @@ class IdTable {
   IdTable() : table_(kHashBits) {}
 
   const Entry& operator[](std::uint32_t id) const { return entries_[id]; }
+  // For any id, while no thread inserts. An unused one has an empty entry, or a copy of another.
+  Entry any(std::uint32_t id) const { return entries_.has(id) ? entries_[id] : Entry{}; }
   std::uint32_t id_bound() const { return static_cast<std::uint32_t>(issued_.load()); }
   SlotTable& table() { return table_; }
 

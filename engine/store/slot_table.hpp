@@ -30,6 +30,13 @@ constexpr Word scramble(Word word) {
   return (word ^ word >> 29) * 0xD1342543DE82EF95;
 }
 
+constexpr Word unscramble(Word word) {
+  word *= 0x572B5EE77A54E3BD;
+  word = (word ^ word >> 29 ^ word >> 58) * 0xF1DE83E19937733D;
+  return word ^ word >> 32;
+}
+static_assert(unscramble(scramble(0xFEDCBA9876543210)) == 0xFEDCBA9876543210);
+
 // One array of buckets, as its readers and writers see it.
 struct Buckets {
   static constexpr Word kEmpty = 0, kFrozen = 1;  // the two values that cannot be stored

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "engine/support/bytes.hpp"
 #include "engine/support/scratch.hpp"
 
 namespace trawl {
@@ -113,46 +114,111 @@ struct StateTree::Worker::Passes {
     }
     return size;
   }
+
+  // The steps of pack_all. A node's column holds its content in each state.
+  struct Column {
+    const Word* first;
+    std::size_t stride;
+    Word operator[](std::size_t state) const { return first[state * stride]; }
+  };
+
+  // Notes where the column differs from the state before.
+  TRAWL_HOT static std::size_t note_runs(Worker& w, std::size_t count, std::uint32_t node,
+                                         Column column) {
+    const std::size_t batch = w.batch_;
+    Change* changes = room_for(w.changes_, count + batch + 1);
+    Word before = ~column[0];
+    for (std::uint32_t i = 0; i < batch; ++i) {
+      const Word content = column[i];
+      changes[count] = {i, node, content};
+      count += content != before ? 1 : 0;
+      before = content;
+    }
+    return count;
+  }
+
+  // Writes the ids of the column's runs, from `run` on, into the column above.
+  TRAWL_HOT static std::size_t spread_ids(Worker& w, std::size_t run, std::uint32_t node,
+                                          Column column) {
+    const std::size_t batch = w.batch_;
+    const std::uint32_t* ids = w.ids_.data();
+    Word* above = &w.pairs_[node / 2 * batch];
+    const Word kept = node % 2 == 0 ? 0 : ~Word{0};
+    Word before = ~column[0];
+    for (std::size_t i = 0; i < batch; ++i) {
+      const Word content = column[i];
+      run += content != before ? 1 : 0;
+      above[i] = (above[i] & kept) | Word{ids[run - 1]} << shift_of(node);
+      before = content;
+    }
+    return run;
+  }
+
+  template <class Lookup>
+  static const Word* unpack(Worker& w, std::span<const Word> keys, Lookup content_of) {
+    const StateTree& tree = w.tree_;
+    const std::size_t words = tree.state_words();
+    if (words == 1) return keys.data();
+    const std::size_t batch = w.batch_ = keys.size();
+    Word* pairs = room_for(w.pairs_, tree.first_leaf_ * batch);
+    Word* states = room_for(w.unpacked_, words * batch);
+    const auto descend = [&](std::size_t node, Word* out, std::size_t stride) {
+      const Word* above = pairs + node / 2 * batch;
+      if (tree.passes_on_[node] != 0) {
+        for (std::size_t i = 0; i < batch; ++i) out[i] = id_of(node, above[i]);
+      } else {
+        for (std::size_t i = 0; i < batch; ++i) out[i * stride] = content_of(id_of(node, above[i]));
+      }
+    };
+    std::copy(keys.begin(), keys.end(), pairs + batch);
+    for (std::size_t node = 2; node < tree.first_leaf_; ++node)
+      descend(node, pairs + node * batch, 1);
+    for (std::size_t k = 0; k < words; ++k) descend(tree.leaves_[k], states + k, words);
+    return states;
+  }
+
+  static void prepare_cache(Worker& w) {
+    if (w.recent_.empty()) w.recent_.assign(1U << kRecentBits, {0, w.interner_.intern(0)});
+  }
 };
 
-Word StateTree::Worker::pack(std::span<const Word> state) {
-  std::vector<Word> contents(2 * tree_.first_leaf_);
-  for (std::size_t k = 0; k < state.size(); ++k) contents[tree_.leaves_[k]] = state[k];
-  for (std::size_t node = contents.size() - 1; node > 1; --node) {
-    if (node % 2 == 1 && tree_.passes_on_[node / 2] != 0) continue;
-    const std::uint32_t id = tree_.passes_on_[node] != 0
-                                 ? static_cast<std::uint32_t>(contents[node])
-                                 : interner_.intern(contents[node]);
-    contents[node / 2] = with_id(contents[node / 2], node, id);
+std::span<const Word> StateTree::Worker::pack_all(std::span<const Word> states) {
+  const std::size_t words = tree_.state_words();
+  if (words == 1 || states.empty()) return states;
+  Passes::prepare_cache(*this);
+  batch_ = states.size() / words;
+  const Word* pairs = room_for(pairs_, tree_.first_leaf_ * batch_);
+  for (std::size_t level = tree_.first_leaf_; level > 1; level /= 2) {
+    const auto over_level = [&](auto pass) {
+      const bool leaves = level == tree_.first_leaf_;
+      std::size_t runs = 0;
+      for (std::size_t k = 0; k < (leaves ? words : level); ++k) {
+        runs = leaves ? pass(*this, runs, tree_.leaves_[k], {&states[k], words})
+                      : pass(*this, runs, level + k, {pairs + (level + k) * batch_, 1});
+      }
+      return runs;
+    };
+    Passes::find_ids(*this, over_level(Passes::note_runs));
+    over_level(Passes::spread_ids);
   }
-  return contents[1];
+  return {pairs + batch_, batch_};
 }
 
 const Word* StateTree::Worker::unpack(std::span<const Word> keys) {
-  const std::size_t words = tree_.state_words();
-  if (words == 1) return keys.data();
-  const std::size_t batch = batch_ = keys.size();
-  Word* pairs = room_for(pairs_, tree_.first_leaf_ * batch);
-  Word* states = room_for(unpacked_, words * batch);
-  const auto descend = [&](std::size_t node, Word* out, std::size_t stride) {
-    const Word* above = pairs + node / 2 * batch;
-    if (tree_.passes_on_[node] != 0) {
-      for (std::size_t i = 0; i < batch; ++i) out[i] = id_of(node, above[i]);
-    } else {
-      for (std::size_t i = 0; i < batch; ++i) out[i * stride] = tree_.nodes_[id_of(node, above[i])];
-    }
-  };
-  std::copy(keys.begin(), keys.end(), pairs + batch);
-  for (std::size_t node = 2; node < tree_.first_leaf_; ++node)
-    descend(node, pairs + node * batch, 1);
-  for (std::size_t k = 0; k < words; ++k) descend(tree_.leaves_[k], states + k, words);
-  return states;
+  return Passes::unpack(*this, keys, [this](std::uint32_t id) { return tree_.nodes_[id]; });
+}
+
+const Word* StateTree::Worker::unpack(std::span<const Word> keys, std::span<const Word> nodes) {
+  return Passes::unpack(*this, keys, [nodes](std::uint32_t id) {
+    require_sound(id < nodes.size(), "a state has an unknown part");
+    return nodes[id];
+  });
 }
 
 std::span<const Word> StateTree::Worker::pack_successors(const Word* states,
                                                          std::span<const std::uint32_t> sources) {
   if (tree_.state_words() == 1) return {states, sources.size()};
-  if (recent_.empty()) recent_.assign(std::size_t{1} << kRecentBits, {0, interner_.intern(0)});
+  Passes::prepare_cache(*this);
   std::size_t count = Passes::changed_words(*this, states, sources);
   for (std::size_t width = tree_.first_leaf_; width > 1; width /= 2) {
     Passes::find_ids(*this, count);

@@ -19,6 +19,7 @@ class StateTree {
   explicit StateTree(std::size_t state_words);
 
   std::size_t state_words() const { return leaves_.size(); }
+  const WordInterner& nodes() const { return nodes_; }
 
   // Frees the memory that only packing needs. From then on states can only be unpacked.
   void seal() { nodes_.seal(); }
@@ -28,10 +29,15 @@ class StateTree {
    public:
     explicit Worker(StateTree& tree) : tree_(tree), interner_(tree.nodes_) {}
 
-    Word pack(std::span<const Word> state);
+    // The keys of states that lie one after another. It is fastest where neighbours differ little.
+    // It ends the life of what unpack() gave.
+    std::span<const Word> pack_all(std::span<const Word> states);
+    Word pack(std::span<const Word> state) { return pack_all(state)[0]; }
 
     // The states, one after another, valid until the next unpack() and as long as `keys`.
     const Word* unpack(std::span<const Word> keys);
+    // The same for the keys of another tree, with a copy of its nodes. Throws DamagedBytes.
+    const Word* unpack(std::span<const Word> keys, std::span<const Word> nodes);
 
     // The keys of states[i], which differs little from state sources[i] of the last unpack().
     std::span<const Word> pack_successors(const Word* states,

@@ -13,6 +13,8 @@ namespace trawl {
 class WordInterner {
  public:
   Word operator[](std::uint32_t id) const { return ids_[id]; }
+  // Also for an unused id, while no thread interns.
+  Word any(std::uint32_t id) const { return ids_.any(id); }
   std::uint32_t id_bound() const { return ids_.id_bound(); }
 
   // Frees the memory that only intern() needs. From then on ids can only be read.

@@ -1,6 +1,7 @@
 #include "engine/store/word_set.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace trawl {
 namespace {
@@ -35,8 +36,7 @@ TRAWL_HOT std::size_t insert_words(Buckets buckets, std::atomic_flag* holds_rese
 
 }  // namespace
 
-std::size_t WordSet::insert(std::span<const Word> words, std::uint32_t* fresh) {
-  std::uint32_t* fresh_end = fresh;
+void WordSet::insert_counting(std::span<const Word> words, std::uint32_t*& fresh_end) {
   for (std::size_t at = 0; at < words.size();) {
     const std::size_t end = std::min(words.size(), at + SlotTable::kMaxLease);
     SlotTable::Lease lease(table_, end - at);
@@ -44,7 +44,26 @@ std::size_t WordSet::insert(std::span<const Word> words, std::uint32_t* fresh) {
     at = insert_words(lease.buckets(), holds_reserved_.data(), words.data(), at, end, fresh_end);
     lease.count_insertions(fresh_end - before);
   }
-  return fresh_end - fresh;
+}
+
+void WordSet::list(const std::function<void(std::span<const Word>)>& take) const {
+  constexpr std::size_t kSlotsAtOnce = std::size_t{1} << 16;
+  std::vector<Word> words(kSlotsAtOnce);
+  for (const Word value : {Buckets::kEmpty, Buckets::kFrozen}) {
+    words[0] = unscramble(value);
+    if (holds_reserved_[value].test()) take({words.data(), 1});
+  }
+  const Buckets& buckets = table_.buckets();
+  for (std::span rest(buckets.slots, buckets.count * Buckets::kSlots); !rest.empty();) {
+    const auto slots = rest.first(std::min(rest.size(), kSlotsAtOnce));
+    std::size_t size = 0;
+    for (const Word value : slots) {
+      words[size] = unscramble(value);
+      size += value > Buckets::kFrozen ? 1 : 0;
+    }
+    if (size != 0) take({words.data(), size});
+    rest = rest.subspan(slots.size());
+  }
 }
 
 }  // namespace trawl

@@ -16,4 +16,6 @@ std::string prefix_of(const Location& where) {
 InputError::InputError(const Location& where, const std::string& cause)
     : std::runtime_error(prefix_of(where) + cause) {}
 
+LimitReached no_more_memory() { return {Limit::memory, "the system has no more memory"}; }
+
 }  // namespace trawl

@@ -32,4 +32,7 @@ class LimitReached : public std::runtime_error {
   Limit limit_;
 };
 
+// What std::bad_alloc, or a refused mapping, means to the user.
+LimitReached no_more_memory();
+
 }  // namespace trawl

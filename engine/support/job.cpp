@@ -80,8 +80,7 @@ void Job::throw_limit() const {
       throw LimitReached(reached_,
                          fmt::format("the time limit of {} s is reached", options_.time_limit));
     case Limit::memory:
-      throw LimitReached(
-          reached_, fmt::format("the memory limit of {} MB is reached", options_.max_memory >> 20));
+      throw_memory_limit();
     default:
       throw LimitReached(reached_, "interrupted");
   }

@@ -70,12 +70,12 @@ std::size_t free_in_groups() {
   return least;
 }
 
-[[noreturn]] void out_of_memory() {
+}  // namespace
+
+void throw_memory_limit() {
   throw LimitReached(Limit::memory,
                      fmt::format("the memory limit of {} MB is reached", memory_limit >> 20));
 }
-
-}  // namespace
 
 std::size_t free_memory() {
   const std::size_t installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_size();
@@ -106,7 +106,7 @@ std::size_t memory_headroom() {
 }
 
 void require_memory(std::size_t bytes) {
-  if (bytes > memory_headroom()) out_of_memory();
+  if (bytes > memory_headroom()) throw_memory_limit();
 }
 
 Pages::Pages(std::size_t bytes, std::size_t credit) {
@@ -117,7 +117,7 @@ Pages::Pages(std::size_t bytes, std::size_t credit) {
   if (unit == kHuge) require_memory(counted_);
   if ((mapped_bytes += counted_) + ordinary_bytes > memory_limit) {
     count_as(0);
-    out_of_memory();
+    throw_memory_limit();
   }
   // A huge page needs an aligned address: map one unit more and trim both ends.
   const std::size_t slack = unit - page_size();
@@ -125,7 +125,7 @@ Pages::Pages(std::size_t bytes, std::size_t credit) {
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapping == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
     count_as(0);
-    throw LimitReached(Limit::memory, "the system has no more memory");
+    throw no_more_memory();
   }
   auto* first = static_cast<char*>(mapping);
   const std::size_t lead = -reinterpret_cast<std::uintptr_t>(first) % unit;
@@ -152,7 +152,7 @@ void Pages::grow(std::size_t bytes) {
     // on the way, since a later move cannot span two mappings.
     const void* moved =
         mremap(start_, bytes_, larger.bytes_, MREMAP_MAYMOVE | MREMAP_FIXED, larger.start_);
-    if (moved != larger.start_) throw LimitReached(Limit::memory, "the system has no more memory");
+    if (moved != larger.start_) throw no_more_memory();
     start_ = nullptr;
     count_as(0);
   } else {

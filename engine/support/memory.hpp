@@ -20,6 +20,8 @@ std::size_t memory_headroom();
 // Throws LimitReached unless that much more fits. Call it before a large allocation.
 void require_memory(std::size_t bytes);
 
+[[noreturn]] void throw_memory_limit();
+
 // Zeroed memory straight from the system, on huge pages when it is large. It counts against the
 // limit from the start, touched or not.
 class Pages {

@@ -4,15 +4,37 @@
 #include <cctype>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <memory>
 #include <random>
 #include <utility>
 
 #include <fmt/core.h>
+#include <unistd.h>
+#include <xxhash.h>
 
 #include "engine/support/error.hpp"
 
 namespace trawl {
+namespace {
+
+thread_local FilesRead* innermost_files_read = nullptr;
+
+}  // namespace
+
+FilesRead::FilesRead() : outer_(std::exchange(innermost_files_read, this)) {}
+FilesRead::~FilesRead() { innermost_files_read = outer_; }
+
+std::uint64_t digest_of_file(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string piece(std::size_t{1} << 20, '\0');
+  std::uint64_t digest = 0;
+  while (file.read(piece.data(), std::ssize(piece)).gcount() != 0) {
+    digest = XXH3_64bits_withSeed(piece.data(), file.gcount(), digest);
+  }
+  if (!file.eof()) throw InputError({path.string()}, std::strerror(errno));
+  return digest;
+}
 
 std::string read_file(const std::filesystem::path& path, std::size_t limit) {
   const auto refuse = [&](const std::string& cause) { return InputError({path.string()}, cause); };
@@ -30,7 +52,11 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit) {
     bytes.resize(used + next);
     bytes.resize(used + std::fread(&bytes[used], 1, next, file.get()));
     if (std::ferror(file.get()) != 0) throw refuse(std::strerror(errno));
-    if (std::feof(file.get()) != 0) return bytes;
+    if (std::feof(file.get()) == 0) continue;
+    if (FilesRead* read = innermost_files_read) {
+      read->digest = XXH3_64bits_withSeed(bytes.data(), bytes.size(), read->digest);
+    }
+    return bytes;
   }
 }
 
@@ -54,6 +80,10 @@ OutputFile::~OutputFile() {
 
 void OutputFile::write(std::string_view bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_) != 1) fail();
+}
+
+void OutputFile::sync() {
+  if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0) fail();
 }
 
 void OutputFile::commit() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <string>
@@ -12,6 +13,23 @@ inline constexpr std::size_t kMaxModelBytes = std::size_t{1} << 30;
 
 // The file's bytes. Throws InputError, also for more than `limit` of them.
 std::string read_file(const std::filesystem::path& path, std::size_t limit = kMaxModelBytes);
+
+// Digests all that read_file() reads on this thread while it lives: a model with its side files.
+class FilesRead {
+ public:
+  FilesRead();
+  FilesRead(const FilesRead&) = delete;
+  FilesRead& operator=(const FilesRead&) = delete;
+  ~FilesRead();
+
+  std::uint64_t digest = 0;
+
+ private:
+  FilesRead* outer_;
+};
+
+// Of a file of any size. Throws InputError.
+std::uint64_t digest_of_file(const std::filesystem::path& path);
 
 // Such as ".pnml", in lower case.
 std::string extension_of(const std::filesystem::path& path);
@@ -25,6 +43,8 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  // Waits until the bytes are on the disk, for a file that must survive a power cut.
+  void sync();
   void commit();
 
  private:

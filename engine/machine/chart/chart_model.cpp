@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/machine/chart/chart_expander.hpp"
+#include "engine/machine/chart/chart_porter.hpp"
 #include "engine/machine/chart/footprints.hpp"
 #include "engine/machine/chart/interpreter.hpp"
 #include "engine/machine/chart/pumping.hpp"
@@ -171,6 +172,13 @@ class ChartModel : public Model {
         return value == kTrue;
       throw InputError(judge->script.where, std::string(judge->values[error]));
     };
+  }
+
+  std::unique_ptr<Porter> porter() const override {
+    const auto repacked = [this](ChartPacking packing) {
+      return std::make_shared<ChartModel>(shared_, std::move(packing));
+    };
+    return make_chart_porter({chart_, packing_, shared_->first, shared_->steps, repacked});
   }
 
   Unvisited unvisited() const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/support/bytes.hpp"
+
 namespace trawl {
 namespace {
 
@@ -13,6 +15,18 @@ struct StepHeader {
 };
 
 }  // namespace
+
+std::string ChartSteps::notes() const {
+  std::string notes(entered_.begin(), entered_.end());
+  return notes.append(fired_.begin(), fired_.end());
+}
+
+void ChartSteps::add_notes(std::string_view notes) {
+  require_sound(notes.size() == entered_.size() + fired_.size(), "it has notes of another chart");
+  for (std::size_t i = 0; i < notes.size(); ++i) {
+    if (notes[i] != 0) (i < entered_.size() ? entered_[i] : fired_[i - entered_.size()]) = true;
+  }
+}
 
 StepId ChartSteps::Worker::intern(std::uint32_t input, const Macrostep& step, double weight) {
   const StepHeader header{step.probability, weight, input,

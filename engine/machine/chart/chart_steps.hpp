@@ -20,6 +20,9 @@ class ChartSteps {
   void note(const Macrostep& step);
   bool was_entered(std::uint32_t state) const { return entered_[state]; }
   bool has_fired(std::uint32_t transition) const { return fired_[transition]; }
+  // The same notes as bytes, to add them to those of another process.
+  std::string notes() const;
+  void add_notes(std::string_view notes);
 
   // One thread's handle.
   class Worker {

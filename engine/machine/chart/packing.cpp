@@ -67,6 +67,39 @@ ChartPacking ChartPacking::widened_for(const Snapshot& snapshot) const {
   return wider;
 }
 
+Layout ChartPacking::layout() const {
+  Layout layout{.words = words_};
+  const auto add = [&](std::size_t offset, std::size_t width, std::optional<std::uint32_t> ids) {
+    layout.fields.push_back(
+        {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(width), ids});
+  };
+  const std::size_t bits = places_[Statechart::kRoot].bits;
+  for (std::size_t at = 0; at < bits; at += kValueBits) {
+    add(at, std::min(kValueBits, bits - at), std::nullopt);
+  }
+  for (const Field& slot : slots_) add(slot.offset, slot.width, 0);
+  return layout;
+}
+
+ChartPacking ChartPacking::with(const Layout& layout) const {
+  ChartPacking other = *this;
+  other.words_ = layout.words;
+  const auto slots = std::span(layout.fields).last(slots_.size());
+  for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+    other.slots_[slot] = {slots[slot].offset, std::min<std::size_t>(slots[slot].width, kValueBits)};
+  }
+  require_sound(other.layout() == layout, "it does not fit the chart's states");
+  return other;
+}
+
+bool ChartPacking::has_configuration(const Word* state, std::uint32_t below) const {
+  const std::vector<std::uint32_t>& children = chart_->nodes[below].children;
+  const auto sound = [&](std::uint32_t child) { return has_configuration(state, child); };
+  if (chart_->is_parallel(below) || children.empty()) return std::ranges::all_of(children, sound);
+  const std::uint32_t number = get(places_[below].child, state);
+  return number < children.size() && sound(children[number]);
+}
+
 void ChartPacking::put(Field field, Word value, Word* state) {
   if (value == 0) return;
   const std::size_t word = field.offset / kWordBits, shift = field.offset % kWordBits;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/machine/chart/indexed_chart.hpp"
+#include "engine/model/porter.hpp"
 
 namespace trawl {
 
@@ -17,6 +18,13 @@ class ChartPacking {
   std::size_t words() const { return words_; }
   bool fits(const Snapshot& snapshot) const;
   ChartPacking widened_for(const Snapshot& snapshot) const;
+
+  // The bits of the configuration, 32 to a field, and then the slots.
+  Layout layout() const;
+  // The packing of another process. Throws DamagedBytes.
+  ChartPacking with(const Layout& layout) const;
+  // Whether each active state's field names one of its children.
+  bool has_configuration(const Word* state, std::uint32_t below = Statechart::kRoot) const;
 
   void pack(const Snapshot& snapshot, Word* state) const;
   void unpack(const Word* state, Snapshot& snapshot) const;

@@ -24,6 +24,8 @@ class Values {
   explicit Values(const Names& variables);
 
   std::string_view operator[](ValueId id) const { return id == kUnset ? "" : texts_[id - 1]; }
+  std::uint32_t id_bound() const { return texts_.id_bound() + 1; }
+  bool readable(ValueId id) const { return id == kUnset || texts_.readable(id - 1); }
 
   // One thread's handle.
   class Worker {

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace trawl {
+
+struct Message {
+  unsigned sender = 0;
+  std::string bytes;
+};
+
+// What trawl needs of MPI. No call blocks, and any thread may make one.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  virtual unsigned rank() const = 0;
+  virtual unsigned size() const = 0;
+  // The ranks that share this one's machine, with itself.
+  virtual unsigned neighbours() const = 0;
+
+  // One rank's messages to another arrive in the order in which they were sent.
+  virtual void send(unsigned to, std::string bytes) = 0;
+  // The messages that this rank has sent and no rank has begun to receive, and those that it has
+  // begun to receive itself.
+  virtual std::size_t in_flight() = 0;
+  virtual std::optional<Message> receive() = 0;
+
+  // Every rank gives bytes, and then polls until it has those of all ranks.
+  virtual void start_gather(std::string bytes) = 0;
+  virtual std::optional<std::vector<std::string>> poll_gather() = 0;
+};
+
+}  // namespace trawl

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "engine/cluster/archive.hpp"
+#include "tools/command.hpp"
+
+namespace trawl {
+
+// The options of a command that can be resumed.
+class CheckpointOptions {
+ public:
+  void declare(Options& options);
+  bool wanted() const { return !folder_.empty(); }
+
+  // Collective, after the model is loaded. Null without --checkpoint. `work` names the command and
+  // all else but the model that decides its result; a checkpoint of other work is refused.
+  std::unique_ptr<Archive> open(Session& session, const std::string& work) const;
+
+ private:
+  std::string folder_;
+  double seconds_ = 0;
+};
+
+}  // namespace trawl
