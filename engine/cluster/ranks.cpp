@@ -111,10 +111,9 @@ std::vector<std::string> Ranks::gather(std::string_view bytes) {
 std::vector<std::string> Ranks::settle(const Meanwhile& meanwhile,
                                        const std::function<std::string()>& report) {
   if (size_ > 1) {
-    const auto landed = [&] { return transport_->in_flight() == 0; };
-    wait(landed, meanwhile);
+    wait([&] { return transport_->in_flight() == 0; }, meanwhile);
     unframe(exchange({kSound}, meanwhile));
-    wait(landed, meanwhile);
+    wait([&] { return !transport_->receiving(); }, meanwhile);
   }
   alarmed_ = false;
   return gather(report());

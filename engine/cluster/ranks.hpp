@@ -33,9 +33,12 @@ class Ranks {
   std::optional<Message> receive();
 
   // Asks all ranks to come to settle(). A rank hears it in receive(), and must then not wait for a
-  // message: the rank that would send it may have failed.
+  // message: the rank that would send it may have failed. One that is given within settle() may
+  // be heard after it.
   void alarm();
   bool alarmed() const { return alarmed_.load(std::memory_order_relaxed); }
+  // All that settle() does for a process that is alone, and far quicker.
+  void clear_alarm() { alarmed_.store(false, std::memory_order_relaxed); }
 
   // Polls, at first eagerly and then with pauses, until `done`.
   static void wait(const std::function<bool()>& done, const Meanwhile& meanwhile);

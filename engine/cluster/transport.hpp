@@ -23,10 +23,11 @@ class Transport {
 
   // One rank's messages to another arrive in the order in which they were sent.
   virtual void send(unsigned to, std::string bytes) = 0;
-  // The messages that this rank has sent and no rank has begun to receive, and those that it has
-  // begun to receive itself.
+  // How many of this rank's messages their receivers have not begun to receive.
   virtual std::size_t in_flight() = 0;
   virtual std::optional<Message> receive() = 0;
+  // Whether receive() has begun on a message that it has not returned yet.
+  virtual bool receiving() = 0;
 
   // Every rank gives bytes, and then polls until it has those of all ranks.
   virtual void start_gather(std::string bytes) = 0;

@@ -1,5 +1,6 @@
 #include "engine/logic/check.hpp"
 
+#include "engine/cluster/ranks.hpp"
 #include "engine/graph/build.hpp"
 #include "engine/logic/ctl.hpp"
 #include "engine/logic/safety.hpp"
@@ -44,18 +45,29 @@ Question deadlock_question() {
 }
 
 Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job,
-              Ranks* /*ranks*/) {
+              Ranks* given) {
+  Ranks alone;
+  Ranks& ranks = given != nullptr ? *given : alone;
   Answers answers{.list = std::vector<Answer>(questions.size())};
-  const bool explored = dynamic_cast<const ExploredModel*>(model.get()) != nullptr;
+  const bool explored =
+      ranks.size() == 1 && dynamic_cast<const ExploredModel*>(model.get()) != nullptr;
   std::vector<OpenQuestion> by_search, on_graph;
   for (std::size_t i = 0; i < questions.size(); ++i) {
     const Formula& formula = questions[i].formula;
     compile_predicates(*model, formula);
     const bool searchable = explored ? formula.asks_for_bound() : is_safety_question(formula);
+    if (!searchable && ranks.size() > 1) {
+      throw InputError(
+          "'" + questions[i].name.substr(0, 200) +
+          "' needs the whole graph, so it does not run distributed; deadlocks, bounds, "
+          "and EF or AG of a condition on one state do");
+    }
     (searchable ? by_search : on_graph).push_back({&formula, &answers.list[i]});
   }
   try {
-    if (!by_search.empty()) answer_safety_questions(model, by_search, job);
+    if (!by_search.empty()) {
+      ranks.together([&] { answer_safety_questions(model, by_search, job, ranks); });
+    }
     if (!on_graph.empty()) answer_on_graph(build_graph(model, job), on_graph, job);
   } catch (const LimitReached& limit) {
     answers.stopped = limit;

@@ -19,9 +19,9 @@ struct OpenQuestion {
   Answer* answer;
 };
 
-// Searches breadth first until all are answered. Each trace is the first of the shortest. When it
-// throws LimitReached, the answers that it has found stay.
+// Searches breadth first until all are answered. Each trace is one of the shortest, and on one
+// rank the first. When it throws LimitReached, the answers that it has found stay.
 void answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuestion>& questions,
-                             Job& job);
+                             Job& job, Ranks& ranks);
 
 }  // namespace trawl

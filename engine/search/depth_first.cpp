@@ -1,4 +1,5 @@
 // Each worker expands its newest states, a batch at a time, and gives its oldest to idle workers.
+// A round lasts until some rank has none left.
 
 #include <condition_variable>
 #include <mutex>
@@ -10,8 +11,12 @@ namespace {
 
 class Exchange {
  public:
+  explicit Exchange(Pile& first) : first_(first) { offered_.swap(first.blocks); }
+  Exchange(const Exchange&) = delete;
+  Exchange& operator=(const Exchange&) = delete;
+  ~Exchange() { first_.blocks.insert(first_.blocks.end(), offered_.begin(), offered_.end()); }
+
   bool wanted() const { return waiting_.load(std::memory_order_relaxed) != 0; }
-  bool failed() const { return failed_.load(std::memory_order_relaxed); }
 
   void give(Pile& pile) {
     const auto half = pile.blocks.begin() + static_cast<std::ptrdiff_t>(pile.blocks.size() / 2);
@@ -22,64 +27,88 @@ class Exchange {
     changed_.notify_one();
   }
 
-  // Waits for work as long as some worker has any. False when the search is over.
+  // Waits for work as long as some worker has any. False when the round is over.
   bool take(Pile& pile, bool was_busy) {
     std::unique_lock lock(mutex_);
     if (was_busy && --busy_ == 0) changed_.notify_all();
     ++waiting_;
-    changed_.wait(lock, [&] { return !offered_.empty() || busy_ == 0 || failed_; });
+    changed_.wait(lock, [&] { return !offered_.empty() || busy_ == 0 || closed_; });
     --waiting_;
-    if (offered_.empty() || failed_) return false;
+    if (offered_.empty() || closed_) return false;
     pile.blocks.swap(offered_);
     ++busy_;
     return true;
   }
 
-  void offer_all(Pile& pile) { offered_.swap(pile.blocks); }
-
-  void fail() {
+  void close() {
     const std::scoped_lock lock(mutex_);
-    failed_ = true;
+    closed_ = true;
     changed_.notify_all();
   }
 
  private:
+  Pile& first_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Block*> offered_;
   unsigned busy_ = 0;
+  bool closed_ = false;
   std::atomic<unsigned> waiting_{0};
-  std::atomic<bool> failed_{false};
 };
 
-void visit_newest(Search& search, unsigned worker) {
-  Block batch;
-  search.pile(worker).pop(Block::kCapacity, batch);
-  search.visit(worker, batch, Block::kCapacity);
-}
+class Dives final : public Order {
+ public:
+  explicit Dives(Search& search) : search_(search), halt_(search.halt()) {}
 
-}  // namespace
+  void advance() override {}
 
-void depth_first(Search& search) {
-  // No other thread is woken until there is something to share.
-  while (search.pile(0).blocks.size() == 1) visit_newest(search, 0);
-  if (search.pile(0).blocks.empty()) return;
-  Exchange exchange;
-  exchange.offer_all(search.pile(0));
-  search.job().on_each_worker([&](unsigned worker) {
-    Pile& pile = search.pile(worker);
+  void visit() override {
+    std::vector<Block*>& blocks = search_.pile(0).blocks;
+    for (unsigned worker = 1; worker < search_.job().threads(); ++worker) {
+      std::vector<Block*>& left = search_.pile(worker).blocks;
+      blocks.insert(blocks.end(), left.begin(), left.end());
+      left.clear();
+    }
+    // No other thread is woken until there is something to share.
+    while (blocks.size() == 1 && !halt_.called()) visit_newest(0);
+    if (blocks.size() > 1) {
+      Exchange exchange(search_.pile(0));
+      search_.job().on_each_worker([&](unsigned worker) { work(worker, exchange); });
+    }
+    halt_.call();
+  }
+
+ private:
+  void work(unsigned worker, Exchange& exchange) {
+    Pile& pile = search_.pile(worker);
     try {
-      for (bool busy = false; exchange.take(pile, busy); busy = true) {
-        while (!pile.blocks.empty() && !exchange.failed()) {
+      for (bool busy = false; !halt_.called() && exchange.take(pile, busy); busy = true) {
+        while (!pile.blocks.empty() && !halt_.called()) {
           if (pile.blocks.size() > 1 && exchange.wanted()) exchange.give(pile);
-          visit_newest(search, worker);
+          visit_newest(worker);
         }
       }
     } catch (...) {
-      exchange.fail();
+      exchange.close();
       throw;
     }
-  });
-}
+    if (halt_.called()) exchange.close();
+  }
+
+  void visit_newest(unsigned worker) {
+    Pile& pile = search_.pile(worker);
+    Block* newest = pile.take_newest();
+    halt_.on_failure([&] { search_.visit(worker, *newest, Block::kCapacity); });
+    if (newest->size == 0) return pile.recycle(newest);
+    pile.blocks.push_back(newest);
+  }
+
+  Search& search_;
+  Halt& halt_;
+};
+
+}  // namespace
+
+std::unique_ptr<Order> depth_first(Search& search) { return std::make_unique<Dives>(search); }
 
 }  // namespace trawl

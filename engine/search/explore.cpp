@@ -1,28 +1,57 @@
 #include "engine/search/explore.hpp"
 
-#include <new>
+#include <algorithm>
 #include <utility>
 
-#include "engine/search/search.hpp"
+#include "engine/search/course.hpp"
 
 namespace trawl {
+namespace {
+
+Exploration saved_result(Exploration figures, const Job& job) {
+  try {
+    job.check_states(figures.states);
+  } catch (const LimitReached& limit) {
+    figures.states = job.max_states();
+    figures.stopped = limit;
+  }
+  return figures;
+}
+
+Exploration explore_with(ModelPtr model, Job& job, const SearchOptions& options, Ranks& ranks) {
+  const auto saved_heading = [&]() -> std::optional<SavedHeading> {
+    if (options.archive == nullptr || options.archive->parts() == 0) return std::nullopt;
+    return read_heading(*options.archive, model);
+  };
+  require_same_packing(*model, ranks);
+  const std::optional<SavedHeading> first = saved_heading();
+  if (first && first->finished) return saved_result(first->figures, job);
+
+  // A roomier packing starts again from the last checkpoint.
+  return until_it_fits(first ? first->model : model, [&](const ModelPtr& packed) {
+    Course course(packed, job, options, ranks);
+    if (const std::optional<SavedHeading> heading = saved_heading()) {
+      course.resume(*heading);
+    } else {
+      course.start();
+    }
+    while (course.run_level()) {
+    }
+    return course.finish();
+  });
+}
+
+}  // namespace
 
 Exploration explore(ModelPtr model, Job& job, const SearchOptions& options) {
-  return until_it_fits(std::move(model), [&](const ModelPtr& packed) {
-    Search search(*packed, job, options);
-    std::optional<LimitReached> stopped;
-    try {
-      search.start();
-      (options.order == SearchOrder::breadth_first ? breadth_first : depth_first)(search);
-    } catch (const Search::DeadlockFound&) {
-      stopped.reset();
-    } catch (const LimitReached& limit) {
-      stopped = limit;
-    } catch (const std::bad_alloc&) {
-      stopped = no_more_memory();
-    }
-    return search.result(stopped);
-  });
+  if (options.archive != nullptr && options.store != StoreKind::tree) {
+    throw InputError("a checkpoint needs the tree store");
+  }
+  Ranks alone;
+  Ranks& ranks = options.ranks != nullptr ? *options.ranks : alone;
+  Exploration found;
+  ranks.together([&] { found = explore_with(std::move(model), job, options, ranks); });
+  return found;
 }
 
 }  // namespace trawl

@@ -4,14 +4,16 @@
 
 namespace trawl {
 
+void Pile::add_slab() {
+  constexpr std::size_t kFirstSlab = 16 * sizeof(Block);
+  const std::size_t bytes =
+      slabs_.empty() ? kFirstSlab : std::min(4 * slabs_.back().size(), Pages::kHuge);
+  auto* first = slabs_.emplace_back(bytes).as<Block>();
+  for (std::size_t i = bytes / sizeof(Block); i-- > 0;) spare_.push_back(first + i);
+}
+
 Block* Pile::empty_block() {
-  if (spare_.empty()) {
-    constexpr std::size_t kFirstSlab = 16 * sizeof(Block);
-    const std::size_t bytes =
-        slabs_.empty() ? kFirstSlab : std::min(4 * slabs_.back().size(), Pages::kHuge);
-    auto* first = slabs_.emplace_back(bytes).as<Block>();
-    for (std::size_t i = bytes / sizeof(Block); i-- > 0;) spare_.push_back(first + i);
-  }
+  if (spare_.empty()) add_slab();
   Block* block = spare_.back();
   spare_.pop_back();
   block->size = 0;
@@ -35,19 +37,21 @@ void Pile::push(const Word* keys, const Word* arrivals, const std::uint32_t* cho
   }
 }
 
-void Pile::pop(std::size_t count, Block& batch) {
-  for (batch.size = 0; batch.size < count && !blocks.empty();) {
-    Block& top = *blocks.back();
-    const std::size_t taken = std::min(count - batch.size, top.size);
-    top.size -= taken;
-    std::copy_n(&top.keys[top.size], taken, &batch.keys[batch.size]);
-    std::copy_n(&top.arrivals[top.size], taken, &batch.arrivals[batch.size]);
-    batch.size += taken;
-    if (top.size == 0) {
-      recycle(&top);
-      blocks.pop_back();
-    }
+Block* Pile::take_newest() {
+  Block* newest = blocks.back();
+  blocks.pop_back();
+  while (newest->size < Block::kCapacity && !blocks.empty()) {
+    Block& below = *blocks.back();
+    const std::size_t taken = std::min(Block::kCapacity - newest->size, below.size);
+    below.size -= taken;
+    std::copy_n(&below.keys[below.size], taken, &newest->keys[newest->size]);
+    std::copy_n(&below.arrivals[below.size], taken, &newest->arrivals[newest->size]);
+    newest->size += taken;
+    if (below.size != 0) break;
+    recycle(&below);
+    blocks.pop_back();
   }
+  return newest;
 }
 
 }  // namespace trawl

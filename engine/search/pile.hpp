@@ -25,13 +25,18 @@ class Pile {
   // Adds keys[i] with arrivals[i] for each i in `chosen`. Blocks take `fill` states at most.
   void push(const Word* keys, const Word* arrivals, const std::uint32_t* chosen, std::size_t count,
             std::size_t fill);
-  // Moves up to `count` of the newest states into `batch`.
-  void pop(std::size_t count, Block& batch);
+  // Takes the memory for that many, so that pushing them cannot fail.
+  void reserve(std::size_t count, std::size_t fill) {
+    while (spare_.size() * fill < count) add_slab();
+  }
+  // Takes the newest block off, filled up from the one below. There must be one.
+  Block* take_newest();
   void recycle(Block* block) { spare_.push_back(block); }
 
   std::vector<Block*> blocks;
 
  private:
+  void add_slab();
   Block* empty_block();
 
   std::vector<Block*> spare_;

@@ -1,102 +1,250 @@
 #include "engine/search/search.hpp"
 
 #include <algorithm>
+#include <limits>
 
+#include "engine/cluster/archive.hpp"
+#include "engine/search/figures.hpp"
 #include "engine/support/scratch.hpp"
 
 namespace trawl {
 
 struct Search::Scratch {
-  Scratch(const Model& model, StateTree& tree, std::uint64_t seed)
-      : expander(model.expander(Edges::enough, seed)),
-        packer(tree),
-        successors(model.state_words()) {}
+  Scratch(Search& search, unsigned worker)
+      : expander(search.model_.expander(search.inspector_ != nullptr ? Edges::every : Edges::enough,
+                                        search.job_.seed())),
+        packer(search.key_maker()),
+        receiver(search.key_maker()),
+        successors(search.model_.state_words()),
+        meanwhile([&search, worker] { return search.receive(worker); }) {
+    if (search.post_) post.emplace(*search.post_);
+  }
 
   std::unique_ptr<Expander> expander;
-  StateTree::Worker packer;
+  KeyMaker packer, receiver;  // a message may be taken in while a batch is being sent
   Successors successors;
+  std::optional<Post::Worker> post;
+  Ranks::Meanwhile meanwhile;
   std::vector<std::uint32_t> fresh;
   std::vector<Word> recent_keys;  // of the last batch
   std::size_t batch_size = 1;
   std::uint64_t batches = 0, lookups = 0, skipped = 0, deadlocks = 0;
 };
 
-Search::Search(const Model& model, Job& job, const SearchOptions& options)
+Search::Search(const Model& model, Job& job, const SearchOptions& options, Ranks& ranks,
+               Inspector* inspector)
     : model_(model),
       job_(job),
-      until_deadlock_(options.until_deadlock),
+      options_(options),
+      ranks_(ranks),
+      inspector_(inspector),
+      halt_(ranks),
       tree_(model.state_words()),
       watch_(model),
-      workers_(job.threads()) {}
+      workers_(job.threads()) {
+  if (options.store == StoreKind::flat && model.state_words() > 1) whole_states_.emplace();
+  if (ranks.size() > 1) post_.emplace(model, ranks);
+  scratch(0);  // it receives between rounds, when the memory may be full
+}
 
 Search::~Search() = default;
 
 Search::Scratch& Search::scratch(unsigned worker) {
   auto& scratch = workers_[worker].scratch;
-  if (!scratch) scratch = std::make_unique<Scratch>(model_, tree_, job_.seed());
+  if (!scratch) scratch = std::make_unique<Scratch>(*this, worker);
   return *scratch;
 }
 
-void Search::start() {
-  const Word key = scratch(0).packer.pack(model_.initial_state());
-  std::uint32_t first = 0;
-  seen_.insert({&key, 1}, &first);
-  pile(0).push(&key, &kNoArrival, &first, 1, 1);
-  job_.check_states(++states_);
+void Search::visit(unsigned worker, Block& block, std::size_t fill) {
+  Scratch& own = scratch(worker);
+  const bool skips = options_.skip_commuting && inspector_ == nullptr;
+  do {
+    job_.check();
+    const std::size_t size = std::min(own.batch_size, block.size), first = block.size - size;
+    own.recent_keys.assign(&block.keys[first], &block.keys[first] + size);
+    const Batch batch{own.packer.unpack(own.recent_keys), skips ? &block.arrivals[first] : nullptr,
+                      size};
+    expand(worker, batch, fill);
+    block.size = first;
+    review(worker, batch);
+  } while (block.size != 0 && !halt_.called());
 }
 
-void Search::visit(unsigned worker, const Block& block, std::size_t fill) {
+// If it throws, nothing is counted, and expanding the batch again does no harm.
+void Search::expand(unsigned worker, const Batch& batch, std::size_t fill) {
+  Scratch& own = scratch(worker);
+  Successors& next = own.successors;
+  next.clear();
+  own.expander->expand(batch, next);
+  if (inspector_ != nullptr) inspector_->inspect(worker, own.recent_keys, batch, next);
+
+  Parcel found{{next.states(), next.size() * tree_.state_words()}, {next.labels(), next.size()}};
+  const std::uint32_t* sources = next.sources();
+  if (own.post) {
+    found = own.post->route(found, sources, own.meanwhile);
+    sources = own.post->sources();
+  }
+  admit(worker, own.packer.pack_successors(found.states, sources), found.labels.data(), fill);
+  own.lookups += next.size();
+  own.skipped += next.skipped;
+  own.deadlocks += next.deadlocks;
+}
+
+void Search::review(unsigned worker, const Batch& batch) {
   // Successors of this many words stay in the processor's cache until they are looked up.
   constexpr std::size_t kBatchWords = 8192;
   constexpr std::uint64_t kBatchesPerProgress = 16;
   Scratch& own = scratch(worker);
-  Successors& next = own.successors;
-  for (std::size_t at = 0; at < block.size; at += own.recent_keys.size()) {
-    job_.check();
-    const std::size_t size = std::min(own.batch_size, block.size - at);
-    own.recent_keys.assign(&block.keys[at], &block.keys[at] + size);
-    const Batch batch{own.packer.unpack(own.recent_keys), &block.arrivals[at], size};
-    next.clear();
-    own.expander->expand(batch, next);
+  const std::size_t words = (batch.size + own.successors.size()) * tree_.state_words();
+  if (words > 2 * kBatchWords) own.batch_size = (batch.size + 1) / 2;
+  if (words < kBatchWords / 2 && batch.size == own.batch_size) own.batch_size *= 2;
+  while (receive(worker)) {
+  }
 
-    const auto keys = own.packer.pack_successors(next.states(), {next.sources(), next.size()});
-    const std::size_t found = seen_.insert(keys, room_for(own.fresh, keys.size()));
-    const std::uint64_t states = states_.fetch_add(found, std::memory_order_relaxed) + found;
-    own.lookups += next.size();
-    own.skipped += next.skipped;
-    own.deadlocks += next.deadlocks;
-    pile(worker).push(keys.data(), next.labels(), own.fresh.data(), found, fill);
-
-    const std::size_t words = (size + next.size()) * tree_.state_words();
-    if (words > 2 * kBatchWords) own.batch_size = (size + 1) / 2;
-    if (words < kBatchWords / 2 && size == own.batch_size) own.batch_size *= 2;
-    if (++own.batches % kBatchesPerProgress == 1) job_.show_progress("states", states);
-    if (until_deadlock_ && next.deadlocks != 0) throw DeadlockFound();
-    job_.check_states(states);
-    watch_.observe(states, batch);
+  // The other ranks find about as many as this one. They count exactly when the round ends.
+  const std::uint64_t all_states = all_at_start_ + (states() - own_at_start_) * ranks_.size();
+  if (++own.batches % kBatchesPerProgress == 1) job_.show_progress("states", all_states);
+  if (all_states > job_.max_states() || (options_.until_deadlock && own.deadlocks != 0) ||
+      (options_.archive != nullptr && options_.archive->due())) {
+    halt_.call();
+  }
+  try {
+    watch_.observe(states(), batch);
+  } catch (const LimitReached& limit) {
+    if (inspector_ == nullptr || limit.limit() != Limit::unbounded) throw;
+    inspector_->note_unbounded(limit);
   }
 }
 
-Exploration Search::result(const std::optional<LimitReached>& stopped) {
-  Exploration result{.states = std::min(states(), job_.max_states()), .depth = depth_};
-  result.stopped = stopped;
-  bool explained = false;
+void Search::admit(unsigned worker, std::span<const Word> keys, const Word* arrivals,
+                   std::size_t fill) {
+  // So many fit in a few spare blocks, which are taken before anything is stored.
+  constexpr std::size_t kAtOnce = SlotTable::kMaxLease;
+  std::uint32_t* const fresh = room_for(scratch(worker).fresh, std::min(keys.size(), kAtOnce));
+  for (std::size_t at = 0; at < keys.size(); at += kAtOnce) {
+    const auto part = keys.subspan(at, std::min(kAtOnce, keys.size() - at));
+    pile(worker).reserve(part.size(), fill);
+    std::uint32_t* fresh_end = fresh;
+    const auto push = [&] {
+      pile(worker).push(part.data(), arrivals + at, fresh, fresh_end - fresh, fill);
+      states_.fetch_add(fresh_end - fresh, std::memory_order_relaxed);
+    };
+    try {
+      seen_.insert_counting(part, fresh_end);
+    } catch (...) {
+      push();
+      throw;
+    }
+    push();
+  }
+}
+
+void Search::deliver(unsigned worker, Parcel parcel) {
+  Scratch& own = scratch(worker);
+  take_in(worker, own.post ? own.post->route(parcel, nullptr, own.meanwhile) : parcel);
+  while (receive(worker)) {
+  }
+}
+
+void Search::take_in(unsigned worker, Parcel parcel) {
+  const auto keys = scratch(worker).receiver.pack_all(parcel.states);
+  if (restoring_) return put_back(worker, keys, parcel.labels.data());
+  admit(worker, keys, parcel.labels.data(), Block::kCapacity);
+}
+
+// A waiting state comes twice, in any order: as a stored one, and as a waiting one.
+void Search::put_back(unsigned worker, std::span<const Word> keys, const Word* places) {
+  states_ += seen_.insert(keys, room_for(scratch(worker).fresh, keys.size()));
+  constexpr std::uint32_t kOnly = 0;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (places[i] == kExpanded) continue;
+    (places[i] == kInLevel ? level(worker) : pile(worker))
+        .push(&keys[i], &kNoArrival, &kOnly, 1, Block::kCapacity);
+  }
+}
+
+// It never throws for a limit, since it runs in the middle of sending and of settling.
+bool Search::receive(unsigned worker) {
+  Scratch& own = scratch(worker);
+  if (!own.post) return false;
+  std::optional<Parcel> parcel;
+  bool stored = false;
+  halt_.on_failure([&] {
+    parcel = own.post->receive();
+    if (parcel) take_in(worker, *parcel);
+    stored = true;
+  });
+  if (parcel && !stored) keep_strays(parcel->states);
+  return parcel.has_value();
+}
+
+void Search::keep_strays(std::span<const Word> states) {
+  const std::scoped_lock lock(strays_mutex_);
+  strays_.insert(strays_.end(), states.begin(), states.end());
+}
+
+// Their values are few, and a checkpoint would not be whole without them.
+void Search::keep_unread_messages() {
+  std::optional<Post::Worker>& reader = scratch(0).post;
+  if (!post_ || !reader) return;
+  const std::size_t limit = set_memory_limit(std::numeric_limits<std::size_t>::max());
+  post_->retry();
+  try {
+    while (const std::optional<Parcel> parcel = reader->receive()) keep_strays(parcel->states);
+  } catch (...) {
+    set_memory_limit(limit);
+    throw;
+  }
+  set_memory_limit(limit);
+}
+
+std::vector<std::string> Search::settle(const std::function<std::string()>& report) {
+  const Ranks::Meanwhile& meanwhile = scratch(0).meanwhile;
+  for (const Worker& worker : workers_) {
+    if (worker.scratch && worker.scratch->post) worker.scratch->post->flush(meanwhile);
+  }
+  return ranks_.settle(meanwhile, [&] {
+    try {
+      if (halt_.limit && !halt_.roomier && options_.archive != nullptr) keep_unread_messages();
+    } catch (const Outgrown& outgrown) {
+      halt_.roomier = outgrown.roomier;
+    }
+    return report();
+  });
+}
+
+void Search::start_round(std::uint64_t all_states) {
+  all_at_start_ = all_states;
+  own_at_start_ = states();
+}
+
+bool Search::found_deadlock() const {
+  return std::ranges::any_of(workers_, [](const Worker& worker) {
+    return worker.scratch && worker.scratch->deadlocks != 0;
+  });
+}
+
+Exploration Search::figures() const {
+  Exploration figures{.states = states(), .bytes_sent = post_ ? post_->bytes_sent() : 0};
   for (const Worker& worker : workers_) {
     if (!worker.scratch) continue;
-    Scratch& own = *worker.scratch;
-    result.lookups += own.lookups;
-    result.edges += own.lookups + own.skipped;
-    result.deadlocks += own.deadlocks;
-    const TokenBounds tokens = own.expander->token_bounds();
-    result.tokens.in_place = std::max(result.tokens.in_place, tokens.in_place);
-    result.tokens.per_marking = std::max(result.tokens.per_marking, tokens.per_marking);
-    if (stopped && !explained && !own.recent_keys.empty()) {
-      const Batch recent{own.packer.unpack(own.recent_keys), nullptr, own.recent_keys.size()};
-      result.stopped = watch_.explain(*stopped, recent);
-      explained = true;
-    }
+    const Scratch& own = *worker.scratch;
+    add_figures(figures, {.edges = own.lookups + own.skipped,
+                          .deadlocks = own.deadlocks,
+                          .lookups = own.lookups,
+                          .tokens = own.expander->token_bounds()});
   }
-  return result;
+  return figures;
+}
+
+LimitReached Search::explain(const LimitReached& limit) {
+  for (const Worker& worker : workers_) {
+    if (!worker.scratch || worker.scratch->recent_keys.empty()) continue;
+    Scratch& own = *worker.scratch;
+    return watch_.explain(limit,
+                          {own.packer.unpack(own.recent_keys), nullptr, own.recent_keys.size()});
+  }
+  return limit;
 }
 
 }  // namespace trawl

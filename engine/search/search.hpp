@@ -3,59 +3,121 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <vector>
 
+#include "engine/cluster/post.hpp"
 #include "engine/search/explore.hpp"
 #include "engine/search/growth_watch.hpp"
+#include "engine/search/halt.hpp"
+#include "engine/search/key_maker.hpp"
 #include "engine/search/pile.hpp"
-#include "engine/store/state_tree.hpp"
 #include "engine/store/word_set.hpp"
 
 namespace trawl {
 
-// What every order of search shares: the store, and the step from a block of states to the new
-// states among their successors. An order only decides which worker visits which block when.
+// Sees each state that a rank expands, with every edge. Workers call it at the same time.
+class Inspector {
+ public:
+  virtual ~Inspector() = default;
+  virtual void inspect(unsigned worker, std::span<const Word> keys, const Batch& states,
+                       const Successors& edges) = 0;
+  // The model has proved that it is infinite. The search goes on.
+  virtual void note_unbounded(const LimitReached& proof) = 0;
+};
+
+// One rank's part of a search: its store, and the step from a block of states to the new states
+// among their successors. An order only decides which worker visits which block when.
+//
+// However a visit ends, each stored state is either expanded and counted or in a block, so the
+// search can go on or be saved.
 class Search {
  public:
-  struct DeadlockFound {};
-
-  Search(const Model& model, Job& job, const SearchOptions& options);
+  Search(const Model& model, Job& job, const SearchOptions& options, Ranks& ranks,
+         Inspector* inspector);
   ~Search();
 
+  const Model& model() const { return model_; }
   Job& job() const { return job_; }
+  Ranks& ranks() const { return ranks_; }
+  Halt& halt() { return halt_; }
+  const StateTree& tree() const { return tree_; }
+  WordSet& seen() { return seen_; }
+  KeyMaker key_maker() { return {tree_, whole_states_ ? &*whole_states_ : nullptr}; }
+  // The states that a worker has found, and its share of the level of a breadth-first search.
   Pile& pile(unsigned worker) { return workers_[worker].pile; }
-
-  // Puts the initial state on the pile of worker 0.
-  void start();
-  // Expands the block, and puts the new states on the worker's pile in blocks of `fill`.
-  void visit(unsigned worker, const Block& block, std::size_t fill);
-
+  Pile& level(unsigned worker) { return workers_[worker].level; }
   std::uint64_t states() const { return states_.load(std::memory_order_relaxed); }
-  void reach_depth(std::uint64_t depth) { depth_ = depth; }
-  Exploration result(const std::optional<LimitReached>& stopped);
+
+  // Expands states of the block and takes them out of it, until it is empty or the search halts.
+  // New states go on their owner's piles, in blocks of `fill`.
+  void visit(unsigned worker, Block& block, std::size_t fill);
+  // Takes states to their owners. Labels are arrivals, or else say where a saved state was.
+  void deliver(unsigned worker, Parcel parcel);
+  enum SavedAs : Word { kExpanded, kInLevel, kOnPile };
+  void expect_saved_states(bool saved) { restoring_ = saved; }
+
+  // Collective. Once no state is on its way, gathers `report()`.
+  std::vector<std::string> settle(const std::function<std::string()>& report);
+  // Tells a round how many states all ranks had at its start.
+  void start_round(std::uint64_t all_states);
+  // States that came from other ranks when the memory was full. They may be stored or not.
+  const std::vector<Word>& strays() const { return strays_; }
+
+  // Of this rank.
+  bool found_deadlock() const;
+  Exploration figures() const;
+  // The limit, with the parts of the model that were still growing.
+  LimitReached explain(const LimitReached& limit);
 
  private:
   struct Scratch;
   struct alignas(2 * kCacheLine) Worker {
-    Pile pile;
+    Pile pile, level;
     std::unique_ptr<Scratch> scratch;  // made by the thread that first needs it
   };
 
   Scratch& scratch(unsigned worker);
+  void expand(unsigned worker, const Batch& batch, std::size_t fill);
+  void review(unsigned worker, const Batch& batch);
+  void admit(unsigned worker, std::span<const Word> keys, const Word* arrivals, std::size_t fill);
+  void take_in(unsigned worker, Parcel parcel);
+  void put_back(unsigned worker, std::span<const Word> keys, const Word* places);
+  bool receive(unsigned worker);
+  void keep_strays(std::span<const Word> states);
+  void keep_unread_messages();
 
   const Model& model_;
   Job& job_;
-  bool until_deadlock_;
+  SearchOptions options_;
+  Ranks& ranks_;
+  Inspector* inspector_;
+  Halt halt_;
   StateTree tree_;
+  std::optional<ByteInterner> whole_states_;
   WordSet seen_;
   GrowthWatch watch_;
+  std::optional<Post> post_;
   std::vector<Worker> workers_;
-  std::uint64_t depth_ = 0;
+  bool restoring_ = false;
+  std::uint64_t all_at_start_ = 0, own_at_start_ = 0;
+  std::mutex strays_mutex_;
+  std::vector<Word> strays_;
   alignas(kCacheLine) std::atomic<std::uint64_t> states_{0};
 };
 
-void breadth_first(Search& search);
-void depth_first(Search& search);
+// Decides who visits what. A round lasts until its states are all visited or the search halts.
+class Order {
+ public:
+  virtual ~Order() = default;
+  // Starts the next round, once all ranks have finished theirs.
+  virtual void advance() = 0;
+  // Starts or continues the round.
+  virtual void visit() = 0;
+};
+
+std::unique_ptr<Order> breadth_first(Search& search);
+std::unique_ptr<Order> depth_first(Search& search);
 
 }  // namespace trawl

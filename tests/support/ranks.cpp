@@ -44,6 +44,7 @@ class ThreadTransport final : public Transport {
     const std::scoped_lock lock(network_.mutex);
     return network_.unreceived[rank_];
   }
+  bool receiving() override { return false; }
   std::optional<Message> receive() override {
     const std::scoped_lock lock(network_.mutex);
     auto& queue = network_.queues[rank_];

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/cluster/ranks.hpp"
 #include "formats/logic/formula_text.hpp"
 #include "formats/logic/mcc.hpp"
 #include "formats/logic/trace_text.hpp"
@@ -46,6 +47,8 @@ class Check final : public Command {
     options.add("-o,--output", suite_path_, "Save the traces as a suite");
   }
 
+  bool distributes() const override { return true; }
+
   Exit run(Session& session) override {
     if (!deadlock_ && formulas_.empty() && bounds_.empty() && contest_files_.empty()) {
       throw InputError("nothing to check: give --deadlock, --ctl, --bound or --mcc");
@@ -57,8 +60,9 @@ class Check final : public Command {
     for (const std::string& file : contest_files_) {
       std::ranges::move(read_mcc_formulas(file, vocabulary), std::back_inserter(questions));
     }
-    const auto suite = suite_path_.empty() ? nullptr : open_suite(suite_path_);
-    const Answers answers = check(model, questions, session.job());
+    const bool writes = !suite_path_.empty() && session.ranks().leads();
+    const auto suite = writes ? open_suite(suite_path_) : nullptr;
+    const Answers answers = check(model, questions, session.job(), &session.ranks());
 
     Json json{{"results", Json::array()}, {"complete", !answers.stopped}};
     std::string text;

@@ -1,8 +1,10 @@
 #include "engine/search/explore.hpp"
 
+#include "engine/cluster/ranks.hpp"
 #include "engine/graph/build.hpp"
 #include "formats/graph/graph_file.hpp"
 #include "formats/machine/unreachable.hpp"
+#include "tools/checkpoint_options.hpp"
 #include "tools/command.hpp"
 #include "tools/sizes.hpp"
 
@@ -14,26 +16,50 @@ class Explore final : public Command {
   void declare(Options& options) override {
     options.choice("--search", search_, {"bfs", "dfs"}, "Breadth first (default) or depth first");
     options.add("-o,--output", graph_path_, "Save the graph: .trawl, .aut, .dot, .svg or .tra");
+    options.choice("--store", store_, {"tree", "flat"},
+                   "Keep long states as trees of shared parts (default) or whole");
+    options.choice("--commuting", commuting_, {"skip", "follow"},
+                   "Only count an edge whose target another order reaches (default), or follow it");
+    checkpoint_.declare(options);
   }
 
+  bool distributes() const override { return true; }
+
   Exit run(Session& session) override {
+    const bool in_one_go = session.ranks().size() == 1 && !checkpoint_.wanted();
+    if (!graph_path_.empty() && !in_one_go) {
+      throw InputError(
+          "-o does not run distributed or with --checkpoint: a graph is built in one go");
+    }
     const ModelPtr model = session.load_model();
-    const bool breadth_first = search_ == "bfs";
-    const Exploration found =
-        search(model, session.job(),
-               breadth_first ? SearchOrder::breadth_first : SearchOrder::depth_first);
+    const bool explored = dynamic_cast<const ExploredModel*>(model.get()) != nullptr;
+    const bool from_graph = in_one_go && (explored || !graph_path_.empty());
+    const Exploration found = from_graph ? build(model, session.job()) : count(model, session);
 
     if (!found.stopped) warn_of_unvisited(*model, session.options().load.warn);
-    const Figures figures = sizes_of(found, model->outline(), breadth_first);
+    Figures figures = sizes_of(found, model->outline(), search_ == "bfs");
+    if (session.ranks().size() > 1 && !found.states_by_rank.empty()) {
+      figures.json["states_by_rank"] = found.states_by_rank;
+      figures.json["bytes_sent"] = found.bytes_sent;
+    }
     session.print(figures.json, figures.text);
     return found.stopped ? session.stopped(*found.stopped) : Exit::done;
   }
 
  private:
+  Exploration count(const ModelPtr& model, Session& session) const {
+    const auto archive = checkpoint_.open(session, "explore --search " + search_);
+    return explore(
+        model, session.job(),
+        {.order = search_ == "bfs" ? SearchOrder::breadth_first : SearchOrder::depth_first,
+         .store = store_ == "tree" ? StoreKind::tree : StoreKind::flat,
+         .skip_commuting = commuting_ == "skip",
+         .ranks = &session.ranks(),
+         .archive = archive.get()});
+  }
+
   // A graph is always numbered breadth first, whatever the order.
-  Exploration search(const ModelPtr& model, Job& job, SearchOrder order) const {
-    const bool explored = dynamic_cast<const ExploredModel*>(model.get()) != nullptr;
-    if (graph_path_.empty() && !explored) return explore(model, job, {.order = order});
+  Exploration build(const ModelPtr& model, Job& job) const {
     std::optional<GraphFile> file;
     if (!graph_path_.empty()) file.emplace(graph_path_);
     return use_graph(model, job, [&](const Graph& graph) {
@@ -41,11 +67,14 @@ class Explore final : public Command {
     });
   }
 
-  std::string search_ = "bfs", graph_path_;
+  std::string search_ = "bfs", store_ = "tree", commuting_ = "skip", graph_path_;
+  CheckpointOptions checkpoint_;
 };
 
-const bool kExploreAdded = add_command<Explore>("explore", "Count a model's reachable states",
-                                                "trawl explore data/kanban.pnml");
+const bool kExploreAdded =
+    add_command<Explore>("explore", "Count a model's reachable states",
+                         "trawl explore data/kanban.pnml\n"
+                         "trawl explore data/insulin-pump.cpn --set hours=4 --checkpoint progress");
 
 }  // namespace
 }  // namespace trawl

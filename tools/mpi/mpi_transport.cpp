@@ -98,7 +98,12 @@ class MpiTransport final : public Transport {
   std::size_t in_flight() override {
     const std::scoped_lock lock(mutex_);
     std::erase_if(sending_, [](Transfer& transfer) { return completed(transfer.request); });
-    return sending_.size() + receiving_.size();
+    return sending_.size();
+  }
+
+  bool receiving() override {
+    const std::scoped_lock lock(mutex_);
+    return !receiving_.empty();
   }
 
   std::optional<Message> receive() override {

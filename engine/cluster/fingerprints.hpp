@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "engine/cluster/fields.hpp"
+
+namespace trawl {
+
+// Hashes states by their content, for one thread. Processes with the same layout get the same
+// hashes, whatever ids they have handed out. A state is never known by its hash alone.
+class Fingerprints {
+ public:
+  explicit Fingerprints(const Model& model);
+
+  // Valid until the next call.
+  const Word* of(const Word* states, std::size_t count);
+
+ private:
+  void hash_plain_bits(const Word* states, std::size_t count, Word* hashes) const;
+  void add_values(const Word* states, std::size_t count, Word* hashes);
+  Word hash_value(std::uint32_t dictionary, std::uint32_t id);
+
+  std::unique_ptr<Porter> porter_;
+  Layout layout_;
+  bool has_ids_;
+  FieldFollower follower_;
+  std::vector<std::vector<Word>> values_;  // by dictionary and id; 0 until it is met
+  std::vector<Word> terms_;                // by field, in the follower's state
+  std::vector<Word> hashes_;
+};
+
+}  // namespace trawl

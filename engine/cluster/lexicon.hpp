@@ -1,0 +1,58 @@
+#pragma once
+
+// States travel with their writer's ids. Before it uses an id, the writer defines it by the value's
+// spelling, and the reader notes its own id for that value.
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "engine/cluster/fields.hpp"
+
+namespace trawl {
+
+// Appends the definition of an id, unless it is unused.
+void define_id(Porter& porter, std::uint32_t dictionary, std::uint32_t id, ByteWriter& out);
+
+// This process's ids for those of one other process.
+class Lexicon {
+ public:
+  explicit Lexicon(const Layout& layout);
+
+  // Throws DamagedBytes.
+  void learn(std::string_view definitions, Porter& porter);
+  std::uint32_t own_id(std::uint32_t dictionary, Word id) const {
+    const std::vector<std::uint32_t>& ids = ids_[dictionary];
+    require_sound(id < ids.size() && ids[id] != 0, "a state holds a value that is not defined");
+    return ids[id] - 1;
+  }
+
+ private:
+  std::vector<std::vector<std::uint32_t>> ids_;  // by dictionary; one more than the id, or 0
+};
+
+// Turns another process's states into a model's own, for one thread.
+class Translator {
+ public:
+  // `foreign` has the layout of the other process, which is no roomier than that of `model`.
+  Translator(const Model& foreign, const Model& model);
+
+  Porter& porter() { return *porter_; }
+  // Valid until the next call, and as long as `states`. Throws Outgrown or DamagedBytes.
+  std::span<const Word> translate(std::span<const Word> states, const Lexicon& lexicon);
+
+ private:
+  void replace_ids(const Word* states, std::size_t count, const Lexicon& lexicon);
+  [[noreturn]] void outgrow(std::uint32_t field, Word value) const;
+
+  const Model &foreign_, &model_;
+  std::unique_ptr<Porter> porter_;
+  Layout from_, to_;
+  bool has_ids_, same_layout_;
+  FieldFollower follower_;
+  std::vector<Word> translated_;
+};
+
+}  // namespace trawl

@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <set>
+
+#include "engine/search/figures.hpp"
+#include "engine/search/saved_search.hpp"
+
+namespace trawl {
+namespace {
+
+// Collects bytes of one kind into records of a moderate size.
+class RecordWriter {
+ public:
+  RecordWriter(SavedRecord kind, const Archive::Records& put) : put_(put) {
+    out.bytes = {static_cast<char>(kind)};
+  }
+
+  void add(std::span<const Word> words) {
+    out.bytes += bytes_of(words);
+    flush_if_long();
+  }
+  void flush_if_long() {
+    constexpr std::size_t kLong = std::size_t{256} << 10;
+    if (out.bytes.size() >= kLong) flush();
+  }
+  void flush() {
+    if (out.bytes.size() > 1) put_(out.bytes);
+    out.bytes.resize(1);
+  }
+
+  ByteWriter out;
+
+ private:
+  const Archive::Records& put_;
+};
+
+void put_heading(Porter& porter, const Exploration& figures, bool finished,
+                 const Archive::Records& put) {
+  RecordWriter heading(SavedRecord::heading, put);
+  write_figures(heading.out, figures);
+  heading.out.text(porter.notes()).number(finished ? 1 : 0);
+  if (!finished) write_layout(heading.out.text(porter.legend()), porter.layout());
+  heading.flush();
+}
+
+void put_definitions(Porter& porter, const Archive::Records& put) {
+  std::set<std::uint32_t> dictionaries;
+  for (const Layout::Field& field : porter.layout().fields) {
+    if (field.dictionary) dictionaries.insert(*field.dictionary);
+  }
+  RecordWriter definitions(SavedRecord::definitions, put);
+  for (const std::uint32_t dictionary : dictionaries) {
+    for (std::uint32_t id = 0, bound = porter.id_bound(dictionary); id < bound; ++id) {
+      define_id(porter, dictionary, id, definitions.out);
+      definitions.flush_if_long();
+    }
+  }
+  definitions.flush();
+}
+
+void put_nodes(const WordInterner& nodes, const Archive::Records& put) {
+  constexpr std::uint32_t kAtOnce = 4096;
+  RecordWriter writer(SavedRecord::nodes, put);
+  std::vector<Word> contents;
+  for (std::uint32_t id = 0, bound = nodes.id_bound(); id < bound; writer.add(contents)) {
+    contents.resize(std::min(kAtOnce, bound - id));
+    for (Word& content : contents) content = nodes.any(id++);
+  }
+  writer.flush();
+}
+
+void put_states(Search& search, const Archive::Records& put) {
+  RecordWriter stored(SavedRecord::stored, put);
+  search.seen().list([&](std::span<const Word> keys) { stored.add(keys); });
+  stored.flush();
+  for (const SavedRecord kind : {SavedRecord::level, SavedRecord::pile}) {
+    RecordWriter waiting(kind, put);
+    for (unsigned worker = 0; worker < search.job().threads(); ++worker) {
+      const Pile& pile = kind == SavedRecord::level ? search.level(worker) : search.pile(worker);
+      for (const Block* block : pile.blocks) waiting.add({block->keys.data(), block->size});
+    }
+    waiting.flush();
+  }
+  RecordWriter strays(SavedRecord::strays, put);
+  const std::size_t words = search.model().state_words();
+  for (std::size_t at = 0; at < search.strays().size(); at += words) {
+    strays.add({&search.strays()[at], words});
+  }
+  strays.flush();
+}
+
+}  // namespace
+
+void save_search(Search& search, const Exploration& figures, bool finished, Archive& archive) {
+  archive.save([&](const Archive::Records& put) {
+    const std::unique_ptr<Porter> porter = search.model().porter();
+    if (search.ranks().leads()) put_heading(*porter, figures, finished, put);
+    if (finished) return;
+    put_definitions(*porter, put);
+    put_nodes(search.tree().nodes(), put);
+    put_states(search, put);
+  });
+}
+
+}  // namespace trawl
