@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "tools/session.hpp"
@@ -29,7 +29,20 @@ class Options {
            char separator = '\0');
   void choice(const std::string& names, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
+  // These two take a list with commas.
+  void choices(const std::string& names, std::vector<std::string>& values,
+               const std::vector<std::string>& choices, const std::string& help);
+  void thread_counts(const std::string& names, std::vector<std::string>& values,
+                     const std::string& help);
   void require(const std::string& name);
+  // Removes MODEL or a shared option, for a command that has its own form of it.
+  void drop(const std::string& name);
+
+  // After parsing: each use of an option, as its long name and its value, in the order of their
+  // declaration. A flag has no value, and an argument no name.
+  using Uses = std::vector<std::pair<std::string, std::string>>;
+  Uses given() const;
+  Uses shared_given() const;
 
  private:
   CLI::App& app_;
@@ -53,6 +66,7 @@ struct CommandEntry {
 std::vector<CommandEntry>& commands();
 
 // A command's file adds it with: const bool kAdded = add_command<Explore>(...);
+// The example's lines must work in a folder that has only data/; a test runs them.
 template <class Kind>
 bool add_command(const char* name, const char* summary, const char* example) {
   commands().push_back({name, summary, example, std::make_unique<Kind>()});
