@@ -1,3 +1,4 @@
+# What the library needs. Those that are linked are in trawlConfig.cmake and package.cmake too.
 find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
@@ -5,11 +6,11 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(Boost REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(CLI11 REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(lemon REQUIRED IMPORTED_TARGET lemon)
+pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
 
 # Duktape's step limit is an option of its build, so it is compiled from the installed source.
 find_path(DUKTAPE_SOURCE_DIR duktape.c PATH_SUFFIXES share/duktape ../share/duktape REQUIRED)

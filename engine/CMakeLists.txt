@@ -1,9 +1,10 @@
 add_library(trawl_engine STATIC)
 trawl_add_sources(trawl_engine)
 add_library(trawl::engine ALIAS trawl_engine)
-target_include_directories(trawl_engine PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(trawl_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+# Users of the installed library need none of the libraries that are only headers.
 target_link_libraries(trawl_engine
-  PUBLIC TBB::tbb fmt::fmt Threads::Threads PkgConfig::xxhash Boost::headers
-  PRIVATE Eigen3::Eigen PkgConfig::lemon ${CMAKE_DL_LIBS})
+  PUBLIC TBB::tbb fmt::fmt Threads::Threads PkgConfig::xxhash $<BUILD_INTERFACE:Boost::headers>
+  PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> PkgConfig::lemon ${CMAKE_DL_LIBS})
 set_source_files_properties(machine/script/duktape_source.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON INCLUDE_DIRECTORIES ${DUKTAPE_SOURCE_DIR})

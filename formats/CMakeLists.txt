@@ -1,4 +1,6 @@
 add_library(trawl_formats STATIC)
 trawl_add_sources(trawl_formats)
 add_library(trawl::formats ALIAS trawl_formats)
-target_link_libraries(trawl_formats PUBLIC trawl::engine pugixml::pugixml nlohmann_json::nlohmann_json)
+target_link_libraries(trawl_formats
+  PUBLIC trawl::engine pugixml::pugixml $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+  PRIVATE PkgConfig::md)

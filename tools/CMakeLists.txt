@@ -1,3 +1,5 @@
+find_package(CLI11 REQUIRED)
+
 add_executable(trawl)
 trawl_add_sources(trawl mpi)
 target_link_libraries(trawl PRIVATE trawl::formats CLI11::CLI11 ${CMAKE_DL_LIBS})

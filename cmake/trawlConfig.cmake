@@ -1,0 +1,18 @@
+# What find_package(trawl) reads. The libraries are static, so their own must be linked too.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(TBB)
+find_dependency(fmt)
+find_dependency(pugixml)
+find_dependency(PkgConfig)
+foreach(trawl_module libxxhash lemon libmd)
+  string(REGEX REPLACE "^lib" "" trawl_target ${trawl_module})
+  pkg_check_modules(${trawl_target} QUIET IMPORTED_TARGET ${trawl_module})
+  if(NOT ${trawl_target}_FOUND)
+    set(trawl_NOT_FOUND_MESSAGE "trawl needs ${trawl_module}, which pkg-config cannot find")
+    set(trawl_FOUND FALSE)
+    return()
+  endif()
+endforeach()
+
+include(${CMAKE_CURRENT_LIST_DIR}/trawlTargets.cmake)
