@@ -7,34 +7,21 @@ import os
 import shlex
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
+
+from timed_run import Run, timed_run
 
 LTSMIN = "pnml2lts-mc --strategy=bfs --state=tree --ratio=1 --size={log2} --threads={threads} {net}"
 GENERATED = {"kanban": 6, "philosophers": 14, "mutex": 19, "pipeline": 23, "counter": 20, "rings": 2}
 
 
-@dataclass
-class Run:
-    seconds: float
-    megabytes: float
-    output: str
-
-
 def run(command: list[str]) -> Run:
-    with tempfile.TemporaryFile("w+") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status != 0:
-            sys.exit(f"failed: {shlex.join(command)}")
-        output.seek(0)
-        return Run(seconds, usage.ru_maxrss / 1024, output.read())
+    done = timed_run(command)
+    if done.status != 0:
+        sys.exit(f"failed: {shlex.join(command)}\n{done.errors}")
+    return done
 
 
 def fastest_in_turns(commands: list[list[str]], repeats: int) -> list[Run]:
