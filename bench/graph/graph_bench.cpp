@@ -1,6 +1,5 @@
 // What can be done with a graph, each as a multiple of the time that counting its states takes.
 
-#include <chrono>
 #include <filesystem>
 #include <functional>
 
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "bench/nets.hpp"
+#include "bench/timing.hpp"
 #include "engine/graph/build.hpp"
 #include "engine/graph/report.hpp"
 #include "engine/logic/check.hpp"
@@ -19,12 +19,6 @@
 namespace trawl {
 namespace {
 
-double seconds_for(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
 void graph_stages(benchmark::State& state, const char* family, std::uint32_t size) {
   const ModelPtr model = petri::make_model(bench::scalable_net(family, size));
   const auto path = std::filesystem::temp_directory_path() / fmt::format("{}.trawl", getpid());
@@ -32,9 +26,9 @@ void graph_stages(benchmark::State& state, const char* family, std::uint32_t siz
   Vocabulary names(model->outline());
   const Question returns{"", parse_formula("AG EF initial", names)};
   for ([[maybe_unused]] auto iteration : state) {
-    const double counting = seconds_for([&] { explore(model, job); });
+    const double counting = seconds_of([&] { explore(model, job); });
     const auto measure = [&](const char* stage, const std::function<void()>& work) {
-      state.counters[stage] += seconds_for(work) / counting;
+      state.counters[stage] += seconds_of(work) / counting;
     };
     ModelPtr saved;
     std::optional<Graph> graph;

@@ -16,32 +16,35 @@ struct EdgeArrays {
 class GraphBuilder {
  public:
   GraphBuilder(const ModelPtr& model, Job& job)
-      : model_(model), job_(job), search_(model, job, OrderedSearch::Parents::forget) {
-    arrays_->offsets.push_back(0);
-  }
+      : model_(model),
+        job_(job),
+        search_(std::make_unique<OrderedSearch>(model, job, OrderedSearch::Parents::forget)) {}
 
   Graph build(const FarEnough& far_enough) && {
     // Without a goal there is no point in going on with an infinite model.
     const StateId patience = far_enough ? 1'000'000 : 0;
     try {
-      while (!search_.finished() && !(far_enough && far_enough(search_.expanded(), steps_))) {
-        const std::optional<LimitReached>& unbounded = search_.unbounded();
-        if (unbounded && search_.expanded() >= patience) throw LimitReached(*unbounded);
+      while (!search_->finished() && !(far_enough && far_enough(search_->expanded(), steps_))) {
+        const std::optional<LimitReached>& unbounded = search_->unbounded();
+        if (unbounded && search_->expanded() >= patience) throw LimitReached(*unbounded);
         add_round();
       }
     } catch (const LimitReached& limit) {
-      throw GraphCutShort(search_.explain(limit), search_.figures());
+      throw GraphCutShort(search_->explain(limit), search_->figures());
     }
-    Exploration figures = search_.figures();
-    if (!search_.finished())
+    Exploration figures = search_->figures();
+    if (!search_->finished())
       figures.stopped.emplace(Limit::size, "only the first states were needed");
-    while (arrays_->offsets.size() <= search_.found()) arrays_->offsets.push_back(figures.edges);
+    const StateId found = search_->found();
+    std::shared_ptr<const PackedStates> states = std::move(*search_).take_states();
+    search_.reset();
+    add_offsets(found);
     return Graph({.adjacency = {arrays_->offsets.view(), arrays_->targets.view()},
                   .labels = arrays_->labels.view(),
                   .memory = arrays_,
                   .steps = std::make_shared<std::vector<Step>>(std::move(steps_)),
                   .model = model_,
-                  .states = search_.states(),
+                  .states = std::move(states),
                   .figures = figures});
   }
 
@@ -50,22 +53,25 @@ class GraphBuilder {
   struct alignas(kCacheLine) PendingEdges {
     StateId first_state = 0;
     EdgeId first_edge = 0;
-    std::vector<std::uint32_t> ends, targets, steps, first_met_steps;
+    std::uint32_t most_edges = 0;  // of one state
+    std::vector<std::uint32_t> degrees, targets, steps, first_met_steps;
   };
 
   void add_round() {
-    const std::uint32_t blocks = search_.plan_round();
+    const std::uint32_t blocks = search_->plan_round();
     if (pending_.size() < blocks) pending_.resize(blocks);
-    search_.run_round([this](const OrderedSearch::Block& block) { keep(block); });
+    search_->run_round([this](const OrderedSearch::Block& block) { keep(block); });
 
     EdgeId edges = arrays_->targets.size();
+    std::uint32_t most_edges = 0;
     for (PendingEdges& block : std::span(pending_).first(blocks)) {
       block.first_edge = std::exchange(edges, edges + block.targets.size());
+      most_edges = std::max(most_edges, block.most_edges);
       for (const StepId step : block.first_met_steps) {
         if (labels_.add(step)) steps_.push_back(model_->step(step));
       }
     }
-    arrays_->offsets.grow_to(std::size_t{search_.expanded()} + 1);
+    degrees_.grow_to(search_->expanded(), std::uint64_t{most_edges} + 1);
     arrays_->targets.grow_to(edges);
     arrays_->labels.grow_to(edges, labels_.count());
     constexpr std::size_t kBlocksAtOnce = 8;
@@ -86,29 +92,42 @@ class GraphBuilder {
     for (const StepId step : pending.steps) {
       if (labels_.may_be_first(step, block.index)) pending.first_met_steps.push_back(step);
     }
-    // A dead state is left at 0 here, and takes the end of the state before it in store().
-    pending.ends.assign(block.states.size, 0);
+    // Each state's end comes first, since counting would make every edge wait for the one before.
+    pending.degrees.assign(block.states.size, 0);
     for (std::size_t edge = 0; edge < edges.size(); ++edge) {
-      pending.ends[edges.sources()[edge]] = edge + 1;
+      pending.degrees[edges.sources()[edge]] = edge + 1;
     }
+    std::uint32_t start = 0;
+    for (std::uint32_t& degree : pending.degrees) {
+      degree = std::max(degree, start) - start;
+      start += degree;
+    }
+    pending.most_edges = std::ranges::max(pending.degrees);
   }
 
   void store(PendingEdges& block) const {
-    EdgeId* offset = arrays_->offsets.data() + block.first_state;
-    std::uint32_t last_end = 0;
-    for (const std::uint32_t end : block.ends) {
-      last_end = std::max(last_end, end);
-      *++offset = block.first_edge + last_end;
-    }
+    degrees_.write(block.first_state, block.degrees);
     StateId* target = arrays_->targets.data() + block.first_edge;
-    for (const std::uint32_t id : block.targets) *target++ = search_.number_of(id);
+    for (const std::uint32_t id : block.targets) *target++ = search_->number_of(id);
     for (std::uint32_t& step : block.steps) step = labels_[step];
     arrays_->labels.write(block.first_edge, block.steps);
   }
 
+  // Offsets take eight bytes a state and degrees mostly one, so they wait until the search has
+  // given its tables back. A state that was found but not expanded has no edges.
+  void add_offsets(StateId states) {
+    degrees_.grow_to(states, 1);
+    GrowingArray<EdgeId>& offsets = arrays_->offsets;
+    offsets.grow_to(std::size_t{states} + 1);
+    const NarrowArray degrees = degrees_.view();
+    EdgeId edges = 0;
+    for (StateId state = 0; state < states; ++state) offsets[state + 1] = edges += degrees[state];
+  }
+
   ModelPtr model_;
   Job& job_;
-  OrderedSearch search_;
+  std::unique_ptr<OrderedSearch> search_;
+  GrowingNarrowArray degrees_;
   std::shared_ptr<EdgeArrays> arrays_ = std::make_shared<EdgeArrays>();
   std::vector<PendingEdges> pending_;
   Numbering labels_;

@@ -4,35 +4,19 @@
 #include <numeric>
 #include <optional>
 
-#include "engine/graph/state_set.hpp"
+#include "engine/graph/sweep.hpp"
 #include "engine/support/memory.hpp"
 
 namespace trawl {
 namespace {
 
-constexpr std::size_t kMostSweeps = 12;
-
 // When all states can be reached from the first, its component is those that can return to it. In
-// many models that is nearly all, and a few sweeps up and down find them far sooner than a
-// depth-first search, because they read memory in order. Gives up when sweeps achieve too little.
+// many models that is nearly all, and sweeps find them far sooner than a depth-first search.
 std::optional<StateSet> first_component(const Adjacency& graph, Job& job) {
-  StateSet returning(graph.state_count());
+  StateSet returning(graph.state_count()), any(graph.state_count());
   returning.insert(0);
-  std::vector<StateId> others(graph.state_count() - 1);
-  std::iota(others.begin(), others.end(), 1);
-  const auto joins = [&](StateId state) {
-    bool any = false;
-    for (const StateId next : graph.successors(state)) any |= returning.contains(next);
-    if (any) returning.insert(state);
-    return any;
-  };
-  for (std::size_t effort = 0; effort < kMostSweeps * graph.state_count();) {
-    job.check();
-    effort += others.size();
-    if (std::erase_if(others, joins) == 0) return returning;
-    std::ranges::reverse(others);
-  }
-  return std::nullopt;
+  any.complement();
+  return sweep_backwards(graph, returning, any, job) ? std::optional(returning) : std::nullopt;
 }
 
 // Pearce's form of Tarjan's algorithm, with its own stack. `rank` is 0 for a state not yet seen,

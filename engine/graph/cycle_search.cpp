@@ -24,7 +24,6 @@ void CycleSearch::restart(std::uint32_t shuffle, bool every_state_wanted, bool m
   shuffle_ = shuffle;
   every_state_wanted_ = every_state_wanted;
   may_leave_ = may_leave;
-  found_way_out_ = false;
   for (const StateId state : open_) rank_[state] = 0;
   for (const StateId state : finished_) done_.erase(state);
   open_.clear();
@@ -91,7 +90,6 @@ bool CycleSearch::search_from(StateId start) {
 bool CycleSearch::leads_on(StateId source, EdgeId edge) {
   const StateId target = graph_.target(edge);
   const bool allowed = !avoids(edge), inside = may_leave_ | wanted_.contains(target);
-  found_way_out_ |= allowed & !inside;
   return (allowed & inside & !done_.contains(target)) &&
          (components_.count() == 1 || components_.of(target) == components_.of(source));
 }

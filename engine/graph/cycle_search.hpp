@@ -24,8 +24,6 @@ class CycleSearch {
   // Whether there is a cycle among these states only, or one through any of them.
   bool finds_cycle_within(std::span<const StateId> states) { return search(states, false); }
   bool finds_cycle_through(std::span<const StateId> states) { return search(states, true); }
-  // After finding none within the states: whether a cycle through them could exist at all.
-  bool found_way_out() const { return found_way_out_; }
 
   // Any cycle, or none. `shuffle` varies the order in which edges are tried.
   Path find_cycle(std::uint32_t shuffle);
@@ -58,7 +56,7 @@ class CycleSearch {
   std::vector<std::uint8_t> avoided_;
   std::span<const LabelId> avoided_labels_;
   StateSet wanted_, done_;
-  bool every_state_wanted_ = false, may_leave_ = false, found_way_out_ = false;
+  bool every_state_wanted_ = false, may_leave_ = false;
   std::uint32_t shuffle_ = 0;
 
   Pages rank_memory_;

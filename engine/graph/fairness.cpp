@@ -5,9 +5,11 @@
 #include "engine/graph/fairness.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 
 #include "engine/graph/cycle_search.hpp"
+#include "engine/graph/neglect.hpp"
 #include "engine/graph/varint.hpp"
 
 namespace trawl {
@@ -28,10 +30,11 @@ class LabelSites {
 
   EdgeId edges() const { return edges_; }
   StateId last() const { return last_; }
-  void append_to(std::vector<StateId>& states) const {
+  void append_to(std::vector<StateId>& states, std::size_t most) const {
     StateId state = 0;
-    for (std::string_view gaps = gaps_; !gaps.empty();)
+    for (std::string_view gaps = gaps_; !gaps.empty() && states.size() < most;) {
       states.push_back(state += take_varint(gaps));
+    }
   }
 
  private:
@@ -59,12 +62,7 @@ class FairnessAnalysis {
     }
     grade_single_edges();
     find_impartial();
-    job_.for_each_block(
-        grades_.size(), 1, [&](std::size_t transition, std::size_t, unsigned worker) {
-          if (edges_of_[transition] > 1 && grades_[transition] != Fairness::impartial) {
-            grades_[transition] = grade_by_search(transition, search_for(worker));
-          }
-        });
+    grade_by_search();
     return std::move(grades_);
   }
 
@@ -191,14 +189,49 @@ class FairnessAnalysis {
     }
   }
 
-  Fairness grade_by_search(std::uint32_t transition, CycleSearch& search) const {
-    std::vector<StateId> enabling;
-    enabling.reserve(edges_of_[transition]);
-    for (const LabelId label : labels_of_[transition]) sites_[label].append_to(enabling);
-    search.avoid(labels_of_[transition]);
-    if (search.finds_cycle_within(enabling)) return Fairness::none;
-    const bool starves = search.found_way_out() && search.finds_cycle_through(enabling);
-    return starves ? Fairness::just : Fairness::fair;
+  // A transition that can be neglected mostly shows it among its first states.
+  void grade_by_search() {
+    constexpr std::size_t kFirstStates = 2048;
+    std::vector<std::uint32_t> open;
+    for (std::uint32_t transition = 0; transition < grades_.size(); ++transition) {
+      if (edges_of_[transition] > 1 && grades_[transition] == Fairness::fair) {
+        open.push_back(transition);
+      }
+    }
+    grade_each(open, [&](std::uint32_t transition, CycleSearch& search) {
+      const bool neglected = search.finds_cycle_within(enabling(transition, kFirstStates));
+      return neglected ? Fairness::none : Fairness::fair;
+    });
+    std::erase_if(open,
+                  [&](std::uint32_t transition) { return grades_[transition] == Fairness::none; });
+    if (open.empty()) return;
+
+    const Neglect neglect(graph_, open, job_);
+    grade_each(open, [&](std::uint32_t transition, CycleSearch& search) {
+      const std::vector<StateId> states = enabling(transition, edges_of_[transition]);
+      std::vector<StateId> suspects;
+      std::ranges::copy_if(states, std::back_inserter(suspects),
+                           [&](StateId state) { return neglect.possible(state, transition); });
+      if (search.finds_cycle_within(suspects)) return Fairness::none;
+      return search.finds_cycle_through(states) ? Fairness::just : Fairness::fair;
+    });
+  }
+
+  template <class Grade>
+  void grade_each(std::span<const std::uint32_t> transitions, Grade grade) {
+    job_.for_each_block(transitions.size(), 1, [&](std::size_t i, std::size_t, unsigned worker) {
+      CycleSearch& search = search_for(worker);
+      search.avoid(labels_of_[transitions[i]]);
+      grades_[transitions[i]] = grade(transitions[i], search);
+    });
+  }
+
+  // A state comes once for each of the transition's edges.
+  std::vector<StateId> enabling(std::uint32_t transition, std::size_t most) const {
+    std::vector<StateId> states;
+    states.reserve(std::min<std::size_t>(most, edges_of_[transition]));
+    for (const LabelId label : labels_of_[transition]) sites_[label].append_to(states, most);
+    return states;
   }
 
   const Graph& graph_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/store/state_tree.hpp"
+#include "engine/store/word_interner.hpp"
 
 namespace trawl {
 namespace {
@@ -12,19 +13,41 @@ constexpr std::size_t kBlockEdges = 2048, kRoundEdges = 1 << 19;
 constexpr std::size_t kLeastBlock = 16, kGreatestBlock = 256;
 static_assert(kRoundEdges / kLeastBlock <= Numbering::kMaxBlocks);
 
-}  // namespace
+void unpack(StateTree& tree, std::span<const Word> keys, std::vector<Word>& out) {
+  StateTree::Worker reader(tree);
+  const Word* states = reader.unpack(keys);
+  out.assign(states, states + keys.size() * tree.state_words());
+}
 
-struct OrderedSearch::States : PackedStates {
-  explicit States(std::size_t words) : tree(words) {}
-
+struct FinalStates : PackedStates {
   void read(StateId first, std::size_t count, std::vector<Word>& out) const override {
-    StateTree::Worker reader(tree);
-    const Word* states = reader.unpack(keys.view().subspan(first, count));
-    out.assign(states, states + count * tree.state_words());
+    unpack(*tree, keys.view().subspan(first, count), out);
   }
 
-  mutable StateTree tree;
+  std::shared_ptr<StateTree> tree;
   GrowingArray<Word> keys;
+};
+
+}  // namespace
+
+// While the search runs, a state's key is kept once, by the interner that knows it.
+struct OrderedSearch::States : PackedStates {
+  explicit States(std::size_t words) : tree(std::make_shared<StateTree>(words)) {}
+
+  void read(StateId first, std::size_t count, std::vector<Word>& out) const override {
+    std::vector<Word> room;
+    unpack(*tree, keys_of(first, count, room), out);
+  }
+
+  std::span<const Word> keys_of(StateId first, std::size_t count, std::vector<Word>& room) const {
+    room.resize(count);
+    for (std::size_t i = 0; i < count; ++i) room[i] = keys[ids[first + i]];
+    return room;
+  }
+
+  std::shared_ptr<StateTree> tree;
+  WordInterner keys;
+  GrowingArray<std::uint32_t> ids;  // of the keys, by number
 };
 
 struct alignas(kCacheLine) OrderedSearch::Worker {
@@ -32,6 +55,7 @@ struct alignas(kCacheLine) OrderedSearch::Worker {
   StateTree::Worker tree;
   WordInterner::Worker ids;
   Successors edges;
+  std::vector<Word> keys = {};
   std::vector<std::uint32_t> targets = {};
   std::uint64_t edge_count = 0, deadlocks = 0;
 };
@@ -47,13 +71,13 @@ OrderedSearch::OrderedSearch(ModelPtr model, Job& job, Parents parents)
   add_state({worker.ids.intern(worker.tree.pack(model_->initial_state())), kNoState});
 }
 
-OrderedSearch::~OrderedSearch() { states_->tree.seal(); }
+OrderedSearch::~OrderedSearch() = default;
 
 OrderedSearch::Worker& OrderedSearch::worker_for(unsigned number) {
   if (!workers_[number]) {
     workers_[number] = std::make_unique<Worker>(
-        Worker{model_->expander(Edges::every, job_.seed()), StateTree::Worker(states_->tree),
-               WordInterner::Worker(ids_), Successors(model_->state_words())});
+        Worker{model_->expander(Edges::every, job_.seed()), StateTree::Worker(*states_->tree),
+               WordInterner::Worker(states_->keys), Successors(model_->state_words())});
   }
   return *workers_[number];
 }
@@ -72,7 +96,7 @@ std::uint32_t OrderedSearch::plan_round() {
       std::min<std::size_t>(level_end_ - expanded_, std::max(kRoundEdges / degree, kGreatestBlock));
   block_size_ = std::clamp(std::min(kBlockEdges / degree, round_size_ / job_.threads() / 4),
                            kLeastBlock, kGreatestBlock);
-  numbering_.expect_ids(ids_.id_bound() + std::min(round_size_ * degree, kRoundEdges));
+  numbering_.expect_ids(states_->keys.id_bound() + std::min(round_size_ * degree, kRoundEdges));
   return (round_size_ + block_size_ - 1) / block_size_;
 }
 
@@ -83,7 +107,7 @@ void OrderedSearch::run_round(const std::function<void(const Block&)>& visit) {
     Worker& worker = worker_for(number);
     const StateId first = expanded_ + begin;
     const Batch states{
-        .states = worker.tree.unpack(states_->keys.view().subspan(first, end - begin)),
+        .states = worker.tree.unpack(states_->keys_of(first, end - begin, worker.keys)),
         .size = end - begin};
     Successors& edges = worker.edges;
     edges.clear();
@@ -126,19 +150,31 @@ void OrderedSearch::watch_growth(const Batch& recent) {
 }
 
 LimitReached OrderedSearch::explain(const LimitReached& limit) const {
-  const std::size_t count = std::min(states_->keys.size(), kGreatestBlock);
+  const std::size_t count = std::min<std::size_t>(found(), kGreatestBlock);
   std::vector<Word> recent;
-  states_->read(states_->keys.size() - count, count, recent);
+  states_->read(found() - count, count, recent);
   return watch_.explain(limit, {.states = recent.data(), .size = count});
 }
 
 void OrderedSearch::add_state(const Meeting& meeting) {
   if (!numbering_.add(meeting.id)) return;
-  states_->keys.push_back(ids_[meeting.id]);
+  states_->ids.push_back(meeting.id);
   if (keep_ == Parents::keep) parents_.push_back(meeting.source);
 }
 
 std::shared_ptr<const PackedStates> OrderedSearch::states() const { return states_; }
+
+std::shared_ptr<const PackedStates> OrderedSearch::take_states() && {
+  states_->tree->seal();
+  states_->keys.seal();
+  const auto kept = std::make_shared<FinalStates>();
+  kept->tree = states_->tree;
+  kept->keys.grow_to(found());
+  job_.for_each_block(found(), 1 << 18, [&](std::size_t begin, std::size_t end, unsigned) {
+    for (std::size_t i = begin; i < end; ++i) kept->keys[i] = states_->keys[states_->ids[i]];
+  });
+  return kept;
+}
 
 Exploration OrderedSearch::figures() const {
   Exploration figures{.states = std::min<std::uint64_t>(numbering_.count(), job_.max_states()),

@@ -10,7 +10,6 @@
 #include "engine/graph/growing_array.hpp"
 #include "engine/graph/numbering.hpp"
 #include "engine/search/growth_watch.hpp"
-#include "engine/store/word_interner.hpp"
 #include "engine/support/job.hpp"
 
 namespace trawl {
@@ -55,8 +54,9 @@ class OrderedSearch {
   StateId number_of(std::uint32_t id) const { return numbering_[id]; }
   // The state that first led to this one. Needs Parents::keep.
   StateId parent(StateId state) const { return parents_[state]; }
-  // They outlive the search, without its tables.
   std::shared_ptr<const PackedStates> states() const;
+  // Ends the search, and keeps the states in less memory.
+  std::shared_ptr<const PackedStates> take_states() &&;
   Exploration figures() const;
 
  private:
@@ -79,7 +79,6 @@ class OrderedSearch {
   std::shared_ptr<States> states_;
   GrowthWatch watch_;
   std::optional<LimitReached> unbounded_;
-  WordInterner ids_;  // of the states' keys
   Numbering numbering_;
   GrowingArray<StateId> parents_;
   std::vector<std::unique_ptr<Worker>> workers_;

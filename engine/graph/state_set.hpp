@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <span>
 #include <vector>
 
 #include "engine/graph/adjacency.hpp"
@@ -13,11 +14,22 @@ class StateSet {
  public:
   static constexpr unsigned kWordBits = 64;
 
+  enum class Order { up, down };
+
   StateSet() = default;
   explicit StateSet(StateId states)
       : states_(states), words_((std::size_t{states} + kWordBits - 1) / kWordBits) {}
 
+  // Of the graph.
+  StateId state_count() const { return states_; }
+
   bool contains(StateId state) const { return (words_[state / kWordBits] & bit(state)) != 0; }
+  // A loop that does not stop early is the faster, as its course can be foreseen.
+  bool contains_any(std::span<const StateId> states) const {
+    bool any = false;
+    for (const StateId state : states) any |= contains(state);
+    return any;
+  }
   void insert(StateId state) { words_[state / kWordBits] |= bit(state); }
   void erase(StateId state) { words_[state / kWordBits] &= ~bit(state); }
   // The word that holds the state's bit.
@@ -34,14 +46,24 @@ class StateSet {
     for (std::size_t i = 0; i < words_.size(); ++i) words_[i] |= other.words_[i];
   }
 
+  // `visit` may erase the state that it is given.
+  template <class Visit>
+  void for_each(Order order, Visit visit) const {
+    const bool up = order == Order::up;
+    for (std::size_t done = 0; done < words_.size(); ++done) {
+      const std::size_t i = up ? done : words_.size() - 1 - done;
+      for (Word word = words_[i]; word != 0;) {
+        const unsigned position = up ? std::countr_zero(word) : std::bit_width(word) - 1;
+        word ^= Word{1} << position;
+        visit(static_cast<StateId>(i * kWordBits + position));
+      }
+    }
+  }
+
   // In increasing order.
   std::vector<StateId> members() const {
     std::vector<StateId> states;
-    for (std::size_t i = 0; i < words_.size(); ++i) {
-      for (Word word = words_[i]; word != 0; word &= word - 1) {
-        states.push_back(i * kWordBits + std::countr_zero(word));
-      }
-    }
+    for_each(Order::up, [&](StateId state) { states.push_back(state); });
     return states;
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/graph/sweep.hpp"
 #include "engine/logic/conditions.hpp"
 #include "engine/support/memory.hpp"
 
@@ -32,11 +33,6 @@ StateSet states_where(const Graph& graph, Job& job, const Test& test) {
                        }
                      });
   return states;
-}
-
-bool leads_into(const Graph& graph, StateId state, const StateSet& set) {
-  return std::ranges::any_of(graph.successors(state),
-                             [&](StateId next) { return set.contains(next); });
 }
 
 }  // namespace
@@ -96,19 +92,19 @@ void CtlChecker::label_conditions(Labelling& labelling) {
 }
 
 StateSet CtlChecker::exists_next(const StateSet& a) {
-  return states_where(graph_, job_, [&](StateId state) { return leads_into(graph_, state, a); });
+  return states_where(graph_, job_,
+                      [&](StateId state) { return a.contains_any(graph_.successors(state)); });
 }
 
-// Both fixed points first sweep down through the states. Most edges lead to a higher number, so
-// that settles most states while reading memory in order, and few are left to follow backwards.
+// Both fixed points turn to the edges' sources, which are dear to find, only if sweeps give up.
 StateSet CtlChecker::exists_until(const StateSet& a, const StateSet& b) {
   StateSet result = b;
+  if (sweep_backwards(graph_, result, a, job_)) return result;
+
   const auto joins = [&](StateId state) {
-    return !result.contains(state) && a.contains(state) && leads_into(graph_, state, result);
+    return !result.contains(state) && a.contains(state) &&
+           result.contains_any(graph_.successors(state));
   };
-  for (StateId state = graph_.state_count(); state-- > 0;) {
-    if (joins(state)) result.insert(state);
-  }
   const StateSet joining = states_where(graph_, job_, joins);
   result |= joining;
   for (std::vector<StateId> waiting = joining.members(); !waiting.empty();) {
@@ -128,14 +124,11 @@ StateSet CtlChecker::exists_globally(const StateSet& a) {
   StateSet result = a;
   const auto leaves = [&](StateId state) {
     return result.contains(state) && !graph_.edges(state).empty() &&
-           !leads_into(graph_, state, result);
+           !result.contains_any(graph_.successors(state));
   };
-  for (StateId state = graph_.state_count(); state-- > 0;) {
-    if (leaves(state)) result.erase(state);
-  }
-  std::vector<StateId> waiting = states_where(graph_, job_, leaves).members();
-  if (waiting.empty()) return result;
+  if (sweep_until_settled(result, job_, leaves)) return result;
 
+  std::vector<StateId> waiting = states_where(graph_, job_, leaves).members();
   require_memory(graph_.state_count() * sizeof(std::uint32_t));
   std::vector<std::uint32_t> ways_on(graph_.state_count());  // edges that stay in the result
   job_.for_each_block(ways_on.size(), kLabellingGrain,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_map>
 #include <utility>
 
 #include <fmt/core.h>
@@ -20,10 +21,11 @@ Held take_part(Held& held, std::uint32_t part) {
 
 // The tokens that `a` has beyond `b`, each after the sign.
 std::string surplus(const Model& model, Held a, Held b, char sign) {
+  std::unordered_map<ValueId, std::uint64_t> in_b;
+  for (const Holding& holding : b) in_b[holding.value] = holding.count;
   std::string text;
   for (const Holding& holding : a) {
-    const auto other = std::ranges::find(b, holding.value, &Holding::value);
-    const std::uint64_t count = other == b.end() ? 0 : other->count;
+    const std::uint64_t count = in_b[holding.value];
     if (holding.count <= count) continue;
     text += fmt::format(" {}{}`{}", sign, holding.count - count, model.value_text(holding.value));
   }

@@ -1,9 +1,12 @@
 #include "engine/graph/report.hpp"
 
 #include <functional>
+#include <numeric>
+#include <random>
 
 #include <gtest/gtest.h>
 
+#include "engine/graph/neglect.hpp"
 #include "tests/support/graphs.hpp"
 
 namespace trawl::test {
@@ -109,6 +112,49 @@ TEST(Report, AgreesWithTheDefinitions) {
     for (const Fairness grade : found.fairness) ++grades_seen.at(static_cast<std::size_t>(grade));
   }
   for (const int count : grades_seen) EXPECT_GT(count, 100);
+}
+
+// Most of these graphs have more transitions than a word has bits.
+TEST(Neglect, RulesOutNoStateFromWhichARunNeglectsTheTransition) {
+  Job job;
+  std::size_t neglected = 0, ruled_out = 0;
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    std::mt19937_64 random(seed);
+    std::vector<Arc> arcs = random_arcs(seed, 12, 40 + 10 * seed);
+    for (Arc& arc : arcs) arc.input = std::to_string(random() % (4 + 4 * seed));
+    const Graph graph = graph_of(machine_of(arcs, Transitions::by_input));
+    const Definitions plain{graph};
+    std::vector<std::uint32_t> transitions(graph.outline().transitions.size());
+    std::iota(transitions.begin(), transitions.end(), 0);
+    const Neglect neglect(graph, transitions, job);
+    for (const std::uint32_t transition : transitions) {
+      const auto passes_over = [&](EdgeId edge) {
+        return !plain.fires(edge, transition) && plain.enabled(graph.target(edge), transition);
+      };
+      for (StateId state = 0; state < graph.state_count(); ++state) {
+        if (!plain.enabled(state, transition)) continue;
+        const bool on_cycle = reached_from(graph, state, passes_over)[state];
+        ASSERT_TRUE(!on_cycle || neglect.possible(state, transition)) << seed;
+        neglected += on_cycle ? 1 : 0;
+        ruled_out += neglect.possible(state, transition) ? 0 : 1;
+      }
+    }
+  }
+  EXPECT_GT(neglected, 100);
+  EXPECT_GT(ruled_out, 50);
+}
+
+TEST(Report, FindsANeglectedTransitionFarFromTheStart) {
+  constexpr int kRing = 5000;
+  std::vector<Arc> arcs;
+  for (int i = 0; i < kRing; ++i) {
+    arcs.push_back({std::to_string(i), "on", std::to_string((i + 1) % kRing)});
+  }
+  arcs.push_back({std::to_string(kRing - 1), "back", std::to_string(kRing - 2)});
+  arcs.push_back({std::to_string(kRing - 2), "skip", std::to_string(kRing - 1)});
+  Job job;
+  const Report report = make_report(graph_of(machine_of(arcs, Transitions::by_input)), job);
+  EXPECT_EQ(report.fairness.at(0), Fairness::none);
 }
 
 TEST(Report, BoundsEachPlaceAndEachValue) {

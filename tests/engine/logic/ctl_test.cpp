@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "engine/graph/components.hpp"
 #include "engine/logic/check.hpp"
 #include "engine/logic/safety.hpp"
 #include "tests/support/graphs.hpp"
@@ -137,6 +138,29 @@ TEST(Ctl, AgreesWithTheFixedPointEquationsAndWithTheSafetySearch) {
     }
   }
   EXPECT_GT(searched, 500);
+}
+
+// A path whose states are numbered in a zigzag, so that no sweep gets far along it.
+TEST(Ctl, FollowsEdgesBackwardsWhereSweepsGiveUp) {
+  constexpr int kLength = 400;
+  const auto name = [](int i) { return std::to_string(i); };
+  std::vector<Arc> arcs;
+  for (const int parity : {0, 1}) {
+    for (int i = parity; i < kLength; i += 2) arcs.push_back({"fan", "b", name(i)});
+  }
+  for (int i = 0; i < kLength; ++i) arcs.push_back({name(i), "a", name(i + 1)});
+  arcs.push_back({name(kLength), "b", "fan"});
+  const Graph graph = graph_of(arcs);
+  Job job;
+  EXPECT_EQ(Components(graph, job).count(), 1);
+  const auto count = [&](Formula::NodeId (Formula::*op)(Paths, Formula::NodeId),
+                         Formula::Node atom) {
+    Formula formula;
+    (formula.*op)(Paths::some, formula.add(std::move(atom)));
+    return CtlChecker(graph, job).check(formula).states().members().size();
+  };
+  EXPECT_EQ(count(&Formula::finally, {Formula::Op::initial}), kLength + 2);
+  EXPECT_EQ(count(&Formula::globally, {.op = Formula::Op::enabled, .text = "a"}), 0);
 }
 
 TEST(Ctl, AWitnessOfEGStaysInsideForEverOrEndsDead) {
