@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 #include <tuple>
+#include <utility>
 
 namespace trawl::petri {
 namespace {
@@ -16,7 +17,7 @@ struct Test {
   const Effect* effect;
 };
 
-std::vector<Test> tests_of(const Plan& plan, std::size_t row_bits) {
+std::vector<Test> tests_of(const Plan& plan, const Packing& packing, std::size_t row_bits) {
   std::vector<Test> tests;
   for (std::uint32_t i = 0; i < plan.order.size(); ++i) {
     for (const Effect& effect : plan.rules.all[plan.order[i]].effects) {
@@ -25,7 +26,9 @@ std::vector<Test> tests_of(const Plan& plan, std::size_t row_bits) {
                        static_cast<std::uint32_t>(i % row_bits), &effect});
     }
   }
-  std::ranges::sort(tests, {}, [](const Test& test) { return std::tuple(test.row, test.field); });
+  std::ranges::sort(tests, {}, [&](const Test& test) {
+    return std::tuple(test.row, packing.range(test.field).word, packing.range(test.field).shift);
+  });
   return tests;
 }
 
@@ -35,7 +38,7 @@ class TableBuilder {
       : plan_(plan),
         packing_(packing),
         tables_(tables),
-        tests_(tests_of(plan, 64 * tables.row_words)),
+        tests_(tests_of(plan, packing, 64 * tables.row_words)),
         slice_of_(plan.fields.size()) {}
 
   void build() {
@@ -63,10 +66,12 @@ class TableBuilder {
     auto& slices = tables_.slices;
     slices.clear();
     tables_.wide.clear();
-    for (std::uint32_t field = 0; field < slice_of_.size(); ++field) {
+    bool after_slice = false;
+    for (const std::uint32_t field : packing_.fields_in_order()) {
+      const bool adjoins = std::exchange(after_slice, !is_wide(field));
       if (is_wide(field)) continue;
       const BitRange& range = packing_.range(field);
-      const bool joins = field != 0 && !is_wide(field - 1) && slices.back().word == range.word &&
+      const bool joins = adjoins && slices.back().word == range.word &&
                          range.shift + range.width - slices.back().shift <= bits;
       if (!joins) slices.push_back({range.word, range.shift, 0, 0, 0});
       slices.back().mask = (1U << (range.shift + range.width - slices.back().shift)) - 1;
@@ -170,7 +175,7 @@ class TableBuilder {
 }  // namespace
 
 Enabling::Enabling(const Plan& plan, const Packing& packing)
-    : state_words(packing.words()), row_words(plan.order.size() <= 64 ? 1 : kRowWords) {
+    : state_words(packing.whole_words()), row_words(plan.order.size() <= 64 ? 1 : kRowWords) {
   const std::size_t rows = (std::max<std::size_t>(plan.order.size(), 1) - 1) / (64 * row_words) + 1;
   all_rules.resize(rows * row_words);
   for (std::size_t i = 0; i < plan.order.size(); ++i) all_rules[i / 64] |= Word{1} << i % 64;

@@ -10,8 +10,7 @@ namespace trawl::petri {
 
 // Tables that give a packed marking's enabled rules as a bit set, in the plan's order. The marking
 // is cut into slices of a few bits, each value of a slice allows some rules, and a rule is enabled
-// if all slices allow it. The set is cut into rows, and a row reads only the slices that bear on
-// it.
+// if all slices allow it. The set is cut into rows, and each reads only the slices that bear on it.
 struct Enabling {
   static constexpr std::size_t kRowWords = 4;
 
@@ -34,8 +33,8 @@ struct Enabling {
 
   std::size_t set_words() const { return all_rules.size(); }
 
-  std::size_t state_words;
-  std::size_t row_words;  // 1 for at most 64 rules, else kRowWords
+  std::size_t state_words;  // of the whole marking
+  std::size_t row_words;    // 1 for at most 64 rules, else kRowWords
   std::vector<Word> all_rules;
   std::vector<Slice> slices;
   std::vector<WideCounter> wide;

@@ -34,7 +34,8 @@ class NetExpander final : public Expander {
   void expand(const Batch& batch, Successors& out) override {
     if (batch.size == 0) return;
     const std::size_t first = out.size();
-    if (!expand_fitting(batch, out)) {
+    const Word* markings = net_.packing().whole(batch.states, batch.size, markings_);
+    if (!expand_fitting({markings, batch.arrivals, batch.size}, out)) {
       for (std::size_t i = first; i < out.size(); ++i) {
         net_.check_room(batch.states + out.sources()[i] * words_, rules_[i - first], expanded_);
       }
@@ -47,6 +48,10 @@ class NetExpander final : public Expander {
  private:
   static constexpr std::size_t kListedAtOnce = 4;
 
+  // What a state is of the whole marking.
+  enum class Stored { only_word, first_word, all_words };
+
+  // The batch is of whole markings.
   TRAWL_HOT bool expand_fitting(const Batch& batch, Successors& out) {
     const std::size_t first = out.size();
     const bool few_rules = tables_.set_words() == 1;
@@ -54,7 +59,9 @@ class NetExpander final : public Expander {
     const std::size_t count = few_rules ? choose<true>(batch, out) : choose<false>(batch, out);
     list(count, out);
     label(out.size() - first, out.sources() + first, out.labels() + first);
-    return words_ == 1 ? fire<true>(batch, first, out) : fire<false>(batch, first, out);
+    if (words_ > 1) return fire<Stored::all_words>(batch, first, out);
+    return tables_.state_words > 1 ? fire<Stored::first_word>(batch, first, out)
+                                   : fire<Stored::only_word>(batch, first, out);
   }
 
   // Fills chosen_ and returns its length. Makes room for the successors.
@@ -123,9 +130,10 @@ class NetExpander final : public Expander {
   }
 
   // False if some field overflowed.
-  template <bool kOneWord>
+  template <Stored kStored>
   bool fire(const Batch& batch, std::size_t first, Successors& out) const {
-    const std::size_t words = kOneWord ? 1 : words_;
+    const std::size_t words = kStored == Stored::all_words ? words_ : 1;
+    const std::size_t whole_words = kStored == Stored::only_word ? 1 : tables_.state_words;
     const std::size_t count = out.size() - first;
     const std::uint32_t* sources = out.sources() + first;
     const std::uint32_t* rules = rules_.data();
@@ -141,13 +149,16 @@ class NetExpander final : public Expander {
       return sum;
     };
     for (std::size_t i = 0; i < count; ++i, target += words) {
-      const Word* source = states + sources[i] * words;
-      if constexpr (kOneWord) {
+      const Word* source = states + sources[i] * whole_words;
+      if constexpr (kStored == Stored::only_word) {
         *target = updated(*source, updates[rules[i]]);
-      } else {
-        const std::span own(updates + starts[rules[i]], updates + starts[rules[i] + 1]);
-        if (own.size() != words) std::memcpy(target, source, words * sizeof(Word));
-        for (const auto& update : own) target[update.word] = updated(source[update.word], update);
+        continue;
+      }
+      const std::span own(updates + starts[rules[i]], updates + starts[rules[i] + 1]);
+      if (own.size() != whole_words) std::memcpy(target, source, words * sizeof(Word));
+      for (const auto& update : own) {
+        const Word word = updated(source[update.word], update);
+        if (kStored == Stored::all_words || update.word == 0) target[update.word] = word;
       }
     }
     return carries == 0;
@@ -160,7 +171,7 @@ class NetExpander final : public Expander {
   bool lean_;
   EnabledFinder finder_;
   const Word* enabled_ = nullptr;  // a set for each state of the batch
-  std::vector<Word> nothing_;
+  std::vector<Word> markings_, nothing_;
   std::vector<RuleWord> chosen_;
   std::vector<std::uint32_t> rules_;  // of the batch's successors
   std::uint64_t expanded_ = 0;

@@ -31,7 +31,8 @@ void add_updates(const Plan& plan, const Packing& packing, const Rule& rule,
   // In a short state every rule updates every word, so that the processor foresees the loop.
   constexpr std::uint32_t kShortState = 3;
   std::map<std::uint32_t, PackedNet::Update> by_word;
-  for (std::uint32_t word = 0; packing.words() <= kShortState && word < packing.words(); ++word) {
+  const std::size_t words = packing.whole_words();
+  for (std::uint32_t word = 0; words <= kShortState && word < words; ++word) {
     by_word[word].word = word;
   }
   for (const Effect& effect : rule.effects) {
@@ -39,7 +40,7 @@ void add_updates(const Plan& plan, const Packing& packing, const Rule& rule,
     const Plan::Home home = plan.homes[effect.place];
     const Field& field = plan.fields[home.field];
     const BitRange& range = packing.range(home.field);
-    const Word unit = (field.counts() ? 1 : field.position(home.member)) << range.shift;
+    const Word unit = field.unit(home.member) << range.shift;
     PackedNet::Update& update = by_word[range.word];
     update.word = range.word;
     if (effect.resets) update.keep &= ~(range.largest() << range.shift);

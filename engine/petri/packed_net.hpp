@@ -44,6 +44,7 @@ class PackedNet final : public Model {
   std::unique_ptr<Porter> porter() const override;
 
   const Net& net() const { return plan_->net; }
+  const Packing& packing() const { return packing_; }
   const Enabling& enabling() const { return enabling_; }
   const Firing& firing() const { return firing_; }
   // Throws Outgrown if the rule's successor does not fit. `expanded` is the work that is lost.

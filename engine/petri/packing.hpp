@@ -1,20 +1,18 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "engine/petri/completion.hpp"
+#include "engine/petri/marking_reader.hpp"
 #include "engine/petri/plan.hpp"
 
 namespace trawl::petri {
 
-// Where a field lies in a packed marking. None crosses a word.
-struct BitRange {
-  std::uint32_t word = 0, shift = 0, width = 0;
-
-  Word largest() const { return ~Word{0} >> (64 - width); }
-  Word in(const Word* state) const { return state[word] >> shift & largest(); }
-};
-
+// Where the fields lie in a marking's words. A state is the whole marking, or else just its first
+// word, if the fields in the further words are implied.
 class Packing {
  public:
   // `expected` gives the tokens that each place needs room for. Spare bits are shared out too.
@@ -23,29 +21,36 @@ class Packing {
   Packing(const Plan& plan, std::vector<BitRange> ranges, std::size_t words);
 
   std::size_t words() const { return words_; }
+  std::size_t whole_words() const { return whole_words_; }
   const BitRange& range(std::size_t field) const { return ranges_[field]; }
+  // From the lowest bit of the first word on.
+  std::vector<std::uint32_t> fields_in_order() const;
 
-  Tokens tokens(const Word* state, std::uint32_t place) const {
+  // The whole markings of some states: those themselves, or words in `room`.
+  const Word* whole(const Word* states, std::size_t count, std::vector<Word>& room) const;
+  Tokens tokens(const Word* whole, std::uint32_t place) const {
     if (plan_.rules.constant(place)) return plan_.rules.initial[place];
     const Plan::Home home = plan_.homes[place];
-    return plan_.fields[home.field].tokens(home.member, ranges_[home.field].in(state));
+    return plan_.fields[home.field].tokens(home.member, ranges_[home.field].in(whole));
   }
-  // Appends the marked places, in their order.
-  void list_tokens(const Word* state, std::vector<Holding>& out) const;
 
+  // Appends the marked places of a state, in their order.
+  void list_tokens(const Word* state, std::vector<Holding>& out) const;
   std::vector<Word> pack(const Marking& marking) const;
   Marking unpack(const Word* state) const;
 
  private:
-  bool lay_out(std::size_t bits_per_word, std::size_t most_words);
+  std::uint32_t lay_out(std::span<const std::uint32_t> fields, std::uint32_t first_word);
+  std::vector<ImpliedField> leave_out_implied(std::span<const std::uint32_t> fields);
   void share_spare_bits();
-  void find_constants();
+  void make_tables(std::span<const ImpliedField> implied);
+  std::vector<Word> pack_whole(const Marking& marking) const;
 
   const Plan& plan_;
   std::vector<BitRange> ranges_;
-  std::size_t words_ = 1;
-  std::vector<std::uint32_t> constants_;  // the marked places that never change
-  std::vector<Word> marked_constants_;    // the same, as a bit set
+  std::size_t words_ = 1, whole_words_ = 1;
+  Completion completion_;
+  MarkingReader reader_;
 };
 
 }  // namespace trawl::petri

@@ -17,10 +17,20 @@ struct Field {
 
   bool counts() const { return places.size() == 1; }
   Word position(std::size_t member) const { return member + (may_be_empty ? 1 : 0); }
+  // What one token on the member adds to the field's value.
+  Word unit(std::size_t member) const { return counts() ? 1 : position(member); }
   Tokens tokens(std::size_t member, Word value) const {
     if (counts()) return value;
     return value == position(member) ? 1 : 0;
   }
+};
+
+// Where a field lies in a packed marking. None crosses a word.
+struct BitRange {
+  std::uint32_t word = 0, shift = 0, width = 0;
+
+  Word largest() const { return ~Word{0} >> (64 - width); }
+  Word in(const Word* state) const { return state[word] >> shift & largest(); }
 };
 
 // What is worked out once for a net, and holds for all of its packings.

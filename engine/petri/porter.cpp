@@ -48,11 +48,12 @@ class PackedNet::NetPorter final : public Porter {
   }
 
   bool is_state(StateView state) const override {
+    const Word* whole = net_.packing_.whole(state.data(), 1, room_);
     for (std::size_t i = 0; i < plan_.fields.size(); ++i) {
       const Field& field = plan_.fields[i];
       const Word most =
           field.counts() ? plan_.bounds[field.places[0]] : field.position(field.places.size() - 1);
-      if (net_.packing_.range(i).in(state.data()) > most) return false;
+      if (net_.packing_.range(i).in(whole) > most) return false;
     }
     return true;
   }
@@ -60,6 +61,7 @@ class PackedNet::NetPorter final : public Porter {
  private:
   const PackedNet& net_;
   const Plan& plan_;
+  mutable std::vector<Word> room_;
 };
 
 std::unique_ptr<Porter> PackedNet::porter() const { return std::make_unique<NetPorter>(*this); }

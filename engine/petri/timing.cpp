@@ -61,11 +61,12 @@ class VaryingSteps::Relabeller final : public Expander {
   void expand(const Batch& batch, Successors& out) override {
     const std::size_t first = out.size();
     plain_->expand(batch, out);
+    const Word* markings = packing_.whole(batch.states, batch.size, room_);
     for (std::size_t edge = first; edge < out.size(); ++edge) {
       Word& label = out.labels()[edge];
       if (varying_[label] == nullptr) continue;
-      const Word* state = batch.states + out.sources()[edge] * packing_.words();
-      const VaryingStep step{amount_of(label, state), label};
+      const Word* marking = markings + out.sources()[edge] * packing_.whole_words();
+      const VaryingStep step{amount_of(label, marking), label};
       label =
           varying_.size() + steps_.intern({reinterpret_cast<const char*>(&step), sizeof step}).id;
     }
@@ -75,9 +76,9 @@ class VaryingSteps::Relabeller final : public Expander {
 
  private:
   // As many servers are busy as the tokens allow firings at once. A source has one.
-  double amount_of(std::uint32_t transition, const Word* state) {
+  double amount_of(std::uint32_t transition, const Word* marking) {
     const Net::Timing& timing = *varying_[transition];
-    const auto tokens = [&](std::uint32_t place) { return packing_.tokens(state, place); };
+    const auto tokens = [&](std::uint32_t place) { return packing_.tokens(marking, place); };
     Tokens busy = taken_[transition].empty() ? 1 : timing.servers;
     for (const auto& [place, weight] : taken_[transition]) {
       busy = std::min(busy, tokens(place) / weight);
@@ -96,6 +97,7 @@ class VaryingSteps::Relabeller final : public Expander {
   std::vector<const Net::Timing*> varying_;  // by transition
   std::vector<std::vector<std::pair<std::uint32_t, Tokens>>> taken_;
   std::vector<double> stack_;
+  std::vector<Word> room_;
 };
 
 bool VaryingSteps::needed_for(const Net& net) {

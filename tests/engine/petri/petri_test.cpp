@@ -29,7 +29,22 @@ struct Shape {
   Tokens tokens_each, scale;  // every weight and marking is a multiple of the scale
   unsigned oddities;          // in a hundred transitions
   unsigned nets;
+  unsigned sums = 0;  // further places, each of which counts the tokens of some others
 };
+
+void add_sum(Net& net, std::span<const Net::Arc> summands) {
+  const auto sum = static_cast<std::uint32_t>(net.places.size());
+  net.places.push_back({.name = "sum"});
+  for (const Net::Arc& summand : summands) {
+    net.places[sum].tokens += summand.weight * net.places[summand.place].tokens;
+    for (Net::Transition& transition : net.transitions) {
+      for (const Net::Arc& arc : std::vector(transition.arcs)) {
+        if (arc.place != summand.place || (arc.kind != input && arc.kind != output)) continue;
+        transition.arcs.push_back({sum, arc.kind, arc.weight * summand.weight});
+      }
+    }
+  }
+}
 
 // Components that each keep their tokens and sometimes move together, plus arcs of every kind.
 Net random_net(const Shape& shape, unsigned seed) {
@@ -58,6 +73,12 @@ Net random_net(const Shape& shape, unsigned seed) {
   }
   for (Net::Place& place : net.places) {
     if (below(100) < shape.oddities) place.capacity = place.tokens + weight();
+  }
+  for (unsigned n = 0; n < shape.sums; ++n) {
+    const Net::Arc summands[] = {{below(places), input, 1 + below(3)}, {below(places), input, 2}};
+    add_sum(net, summands);
+    if (below(20) != 0) continue;
+    net.transitions[below(shape.transitions)].arcs.push_back({places + n, inhibitor, 4});
   }
   return net;
 }
@@ -104,7 +125,7 @@ class RandomNets : public testing::TestWithParam<Shape> {};
 
 TEST_P(RandomNets, MatchThePlainFiringRule) {
   Job job({.threads = 3});
-  unsigned finite = 0;
+  unsigned finite = 0, one_word = 0;
   for (unsigned seed = 0; seed < GetParam().nets; ++seed) {
     SCOPED_TRACE(seed);
     const Net net = random_net(GetParam(), seed);
@@ -115,7 +136,9 @@ TEST_P(RandomNets, MatchThePlainFiringRule) {
     ASSERT_NO_FATAL_FAILURE(expect_space(net, expected, job));
     const ModelPtr model = make_model(net);
     ASSERT_FALSE(model->growth({}, 500).proven);
+    one_word += model->state_words() == 1 ? 1 : 0;
   }
+  EXPECT_GE(one_word, GetParam().sums > 0 ? finite / 2 : 0);
   EXPECT_GE(finite, GetParam().nets / 5);
 }
 
@@ -125,6 +148,8 @@ INSTANTIATE_TEST_SUITE_P(Petri, RandomNets,
                                          Shape{"ManyTransitions", 3, 7, 100, 1, 1, 2, 30},
                                          Shape{"SeveralRows", 2, 30, 300, 1, 1, 1, 12},
                                          Shape{"LongStates", 1, 60, 90, 2, 3, 2, 30},
+                                         Shape{"ImpliedPlaces", 3, 3, 9, 2, 1, 15, 150, 70},
+                                         Shape{"ImpliedByPositions", 4, 6, 30, 1, 1, 2, 60, 90},
                                          Shape{"WideCounters", 2, 3, 8, 3, 1000, 40, 100},
                                          Shape{"HugeCounters", 2, 3, 8, 3, (Tokens{1} << 45) + 1,
                                                40, 100}),
@@ -151,6 +176,35 @@ TEST(Petri, WidensAPlaceThatOverflowsLate) {
   const Exploration found = explored(net);
   EXPECT_EQ(found.states, 100'102);
   EXPECT_EQ(found.depth, 100'101);
+}
+
+// 40 places of three bits each would take two words.
+TEST(Petri, LeavesImpliedPlacesOutOfTheState) {
+  constexpr std::uint32_t kBuffers = 20;
+  Net net = net_of(std::vector<Tokens>(2 * kBuffers), {});
+  for (std::uint32_t i = 0; i < kBuffers; ++i) {
+    const std::uint32_t full = 2 * i, room = full + 1, next = (full + 2) % (2 * kBuffers);
+    net.places[full].tokens = i == 0 ? 4 : 0;
+    net.places[room].tokens = i == 0 ? 1 : 5;
+    net.transitions.push_back(
+        {.arcs = {{full, input}, {room, output}, {next + 1, input}, {next, output}}});
+  }
+  EXPECT_EQ(make_model(net)->state_words(), 1);
+  Job job;
+  expect_space(net, test::plain_space(net, 10'000), job);
+}
+
+TEST(Petri, WidensAnImpliedPlaceThatOverflowsLate) {
+  // p3 and p4 gain in step, in a way that no short walk sees; p5 and p6 mirror p0 and p1.
+  constexpr Tokens kFar = Tokens{1} << 17;
+  const Net net =
+      net_of({kFar, 0, 0, 0, 0, kFar, 0}, {{{0, input}, {5, input}, {1, output}, {6, output}},
+                                           {{1, input, kFar}, {6, input, kFar}, {2, output, 100}},
+                                           {{2, input}, {3, output}, {4, output, 7}}});
+  EXPECT_EQ(make_model(net)->state_words(), 1);
+  const Exploration found = explored(net);
+  EXPECT_EQ(found.states, kFar + 102);
+  EXPECT_TRUE(found.tokens.per_marking == 2 * kFar);
 }
 
 TEST(Petri, CountsTokensTo64BitsAndNoFurther) {
