@@ -1,6 +1,7 @@
 #include "engine/coloured/binder.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include <fmt/core.h>
@@ -72,6 +73,9 @@ void Binder::descend(BindingId first, std::size_t stage) {
 // Makes the bindings that follow from the stage's pick, and returns the first.
 BindingId Binder::extend(BindingId parent, std::size_t stage) {
   check_work();
+  retention_.note_new_result(
+      std::accumulate(picked_.begin(), picked_.begin() + stage, Word{index_} + 1,
+                      [](Word key, TokenId colour) { return scramble(key) + colour; }));
   const BindingPlan& plan = transition_->plan;
   Flow picked;
   std::exception_ptr fault;

@@ -11,6 +11,7 @@
 
 #include "engine/coloured/arena.hpp"
 #include "engine/coloured/interpreter.hpp"
+#include "engine/coloured/retention.hpp"
 #include "engine/coloured/word_map.hpp"
 
 namespace trawl::coloured {
@@ -38,6 +39,8 @@ class Binder {
   const Binding& operator[](BindingId id) const { return bindings_[id]; }
   // How many bindings and failed matches it holds.
   std::size_t size() const { return bindings_.size() + children_.size(); }
+  // Whether it is time for clear(), if the caller keeps so many results about the bindings.
+  bool should_forget(std::size_t others) { return retention_.should_forget(size() + others); }
   void clear();
   // Makes find() throw LimitReached past that size, or once it has tried that many tokens in all.
   void limit_work(std::size_t size, std::size_t tried) { most_size_ = size, most_tried_ = tried; }
@@ -71,6 +74,7 @@ class Binder {
   std::vector<Flow> checks_;
   std::vector<BindingId> roots_;
   WordMap children_;  // by parent and picked colour
+  Retention retention_;
   std::size_t tried_ = 0, most_tried_ = SIZE_MAX, most_size_ = kMaxSize;
 
   // The current find().

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <sstream>
 #include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "engine/support/suggestion.hpp"
 
 namespace trawl::coloured {
 namespace {
@@ -22,12 +25,31 @@ void sort_unique(std::vector<std::uint32_t>& numbers) {
   numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
 }
 
+// Only for a suggestion, so a glance at each declaration will do.
+std::vector<std::string> settable_names(const Net& net) {
+  std::vector<std::string> names;
+  for (const Text& declaration : net.declarations) {
+    std::string keyword, name;
+    std::istringstream(declaration.text) >> keyword >> name;
+    if (keyword != "val" && keyword != "globref") continue;
+    names.push_back(name.substr(0, name.find_first_of("=:")));
+  }
+  for (const Net::Place& place : net.places) {
+    names.push_back(place.name);
+    names.insert(names.end(), place.aliases.begin(), place.aliases.end());
+  }
+  return names;
+}
+
 void override_markings(Net& net, const Settings& settings, const ml::Program& program) {
   for (const auto& [name, text] : settings.overrides) {
     if (program.overrode(name)) continue;
     const Location where{.element = "--set " + name};
     const std::vector<std::uint32_t> named = places_called(net, name);
-    if (named.empty()) throw InputError(where, "the net has no `val` and no place of this name");
+    if (named.empty()) {
+      throw InputError(where, "the net has no `val` and no place of this name" +
+                                  suggestion(name, settable_names(net)));
+    }
     // The instances of one drawn place are set together.
     const Net::Place& first = net.places[named.front()];
     for (const std::uint32_t place : named) {
@@ -132,6 +154,9 @@ class NetCompiler {
     }
     const ml::Inscription inscription = tokens(text, place);
     note(inscription.effects, text);
+    // One such text can give other tokens than it takes.
+    constexpr ml::Effects kUnsteady = ml::kDraws | ml::kAssigns | ml::kReadsReference;
+    if ((inscription.effects & kUnsteady) != 0) transition.writes.push_back(arc.place);
     for (const ml::Term& term : inscription.terms) {
       if (arc.kind != Kind::input) transition.outputs.push_back({arc.place, term});
       if (arc.kind == Kind::output) continue;

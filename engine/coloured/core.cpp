@@ -111,8 +111,9 @@ CorePtr Core::renewed() const {
 std::vector<Code> Core::adopt(const Core& other, std::vector<Code> codes) {
   if (&other == this) return codes;
   MultisetPool::Worker worker(pool);
+  std::vector<Held> room;
   for (std::uint32_t part = 0; part < outline.parts.size(); ++part) {
-    codes[part] = worker.intern(part, other.pool.at(part, codes[part]).tokens);
+    codes[part] = worker.intern(part, other.pool.at(part, codes[part], room).tokens);
   }
   return codes;
 }

@@ -46,29 +46,27 @@ std::uint32_t Editor::id_at(const Edit& edit, Moment now) {
   return timed_ids_.find(key);
 }
 
-Multiset Editor::edited(const Edit& edit, Code code, Moment now) {
-  multiset_.clear();
-  if (!edit.resets) {
-    const Multiset before = core_.pool.at(edit.place, code).tokens;
-    multiset_.assign(before.begin(), before.end());
-    for (const Flow& flow : edit.taken) remove_tokens(multiset_, flow, now.time, core_.tokens);
-  }
-  for (const Flow& flow : edit.given) {
-    add_tokens(multiset_, interpreter_.arriving(flow, now.time), core_.tokens);
-  }
-  return multiset_;
+Code Editor::edited(const Edit& edit, Code code, Moment now) {
+  const Flows taken = edit.resets ? Flows() : edit.taken;
+  const auto change = [&](std::vector<Held>& tokens) {
+    for (const Flow& flow : taken) remove_tokens(tokens, flow, now.time, core_.tokens);
+    for (const Flow& flow : edit.given) {
+      add_tokens(tokens, interpreter_.arriving(flow, now.time), core_.tokens);
+    }
+  };
+  return pool_.changed(edit.place, edit.resets ? 0 : code, taken, edit.given, change);
 }
 
 Code Editor::shift(std::uint32_t place, Code code, Moment now) {
   const Word key = pair_key(id_at({.place = place, .id = place}, now), code);
   if (const Code known = results_.find(key); known != WordMap::kAbsent) return known;
-  multiset_.clear();
-  for (const auto& [id, count] : core_.pool.at(place, code).tokens) {
+  shifted_.clear();
+  for (const auto& [id, count] : core_.pool.at(place, code, room_).tokens) {
     const Token& token = core_.tokens[id];
     const Flow waiting{place, token.colour, count, true, token.stamp - now.time};
-    add_tokens(multiset_, interpreter_.arriving(waiting, 0), core_.tokens);
+    add_tokens(shifted_, interpreter_.arriving(waiting, 0), core_.tokens);
   }
-  return remember(key, place, multiset_);
+  return remember(key, pool_.intern(place, shifted_));
 }
 
 Code Editor::clock(Moment now) {
@@ -76,10 +74,10 @@ Code Editor::clock(Moment now) {
   return pool_.intern(core_.net.places.size(), {&clock, 1});
 }
 
-Code Editor::remember(Word key, std::uint32_t place, Multiset multiset) {
+Code Editor::remember(Word key, Code code) {
   if (bytes_seen() > most_bytes_) throw LimitReached(Limit::size, "the multisets are too large");
-  const Code code = pool_.intern(place, multiset);
-  if (results_.size() >= kMaxResults) results_.clear();
+  retention_.note_new_result(key);
+  if (retention_.should_forget(results_.size() + 1)) results_.clear();
   results_.set(key, code);
   return code;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/coloured/interpreter.hpp"
+#include "engine/coloured/retention.hpp"
 #include "engine/coloured/word_map.hpp"
 
 namespace trawl::coloured {
@@ -33,7 +34,7 @@ class Editor {
   Code apply(const Edit& edit, Code code, Moment now) {
     const Word key = pair_key(now.token == kPlainToken ? edit.id : id_at(edit, now), code);
     const Code known = results_.find(key);
-    return known != WordMap::kAbsent ? known : remember(key, edit.place, edited(edit, code, now));
+    return known != WordMap::kAbsent ? known : remember(key, edited(edit, code, now));
   }
   // Counts the stamps from `now`, those before it as zero.
   Code shift(std::uint32_t place, Code code, Moment now);
@@ -47,20 +48,19 @@ class Editor {
   void clear();
 
  private:
-  static constexpr std::size_t kMaxResults = std::size_t{1} << 19;
-
   std::uint32_t id_at(const Edit& edit, Moment now);
-  Multiset edited(const Edit& edit, Code code, Moment now);
-  Code remember(Word key, std::uint32_t place, Multiset multiset);
+  Code edited(const Edit& edit, Code code, Moment now);
+  Code remember(Word key, Code code);
 
   const Core& core_;
   Interpreter& interpreter_;
   MultisetPool::Worker pool_;
   std::size_t most_bytes_ = SIZE_MAX;
   std::uint32_t next_id_ = 0;
-  WordMap timed_ids_;  // by edit and moment
-  WordMap results_;    // by edit and code
-  std::vector<Held> multiset_;
+  WordMap timed_ids_;    // by edit and moment
+  WordMap results_;      // by edit and code
+  Retention retention_;  // of results_
+  std::vector<Held> room_, shifted_;
 };
 
 }  // namespace trawl::coloured

@@ -77,7 +77,7 @@ class TransitionExpander final : public StateExpander {
   }
 
  private:
-  static constexpr std::size_t kMaxMemoryWords = std::size_t{1} << 20;
+  static constexpr std::size_t kWordsPerResult = 2;
   static constexpr std::size_t kMaxCommuting = 2048;
 
   // A transition's view of a state: `words` words from `first_word`, under masks.
@@ -154,7 +154,7 @@ class TransitionExpander final : public StateExpander {
   TRAWL_HOT void expand_batch(const Batch& batch, Successors& out) {
     const bool skips = !commuting_.empty() && batch.arrivals != nullptr;
     for (std::uint32_t source = 0; source < batch.size; ++source) {
-      if (memory_.size() > kMaxMemoryWords) forget();
+      if (retention_.should_forget(memory_.size() / kWordsPerResult)) forget();
       go_to(batch.states + source * current_.size(), [&](std::uint32_t slot) {
         for (const auto& [word, positions] : neighbours_[slot]) stale_[word] |= positions;
       });
@@ -207,6 +207,7 @@ class TransitionExpander final : public StateExpander {
   }
 
   [[gnu::noinline]] std::uint32_t learn(std::size_t position, Word hash) {
+    retention_.note_new_result(hash);
     const View& view = views_[position];
     const Moves& moves = stepper_->moves_of(candidates_.transition_at(position));
     const std::size_t entry = memory_.size();
@@ -253,6 +254,7 @@ class TransitionExpander final : public StateExpander {
   std::vector<Word> commuting_;  // a bit set for each position
   std::vector<Word> memory_;
   WordMap index_;  // of memory_, by hash
+  Retention retention_;
   std::vector<Word> scratch_;
 };
 

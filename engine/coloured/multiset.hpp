@@ -17,6 +17,8 @@ inline constexpr double kNever = std::numeric_limits<double>::infinity();
 struct Held {
   TokenId token;
   std::uint32_t count;
+
+  bool operator==(const Held&) const = default;
 };
 
 // What a place holds, in the order of TokenTable::less.

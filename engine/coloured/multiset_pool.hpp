@@ -1,11 +1,19 @@
 #pragma once
 
+// A long multiset is kept as a list of chunks, each pooled like a short one, so that the multisets
+// of neighbouring states share nearly all of their memory. A chunk ends after a colour whose id has
+// a rare hash, so equal multisets are cut alike however they came about.
+
+#include <array>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <forward_list>
+#include <memory>
 #include <mutex>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/coloured/multiset.hpp"
@@ -24,10 +32,15 @@ struct Pooled {
 // Numbers each place's multisets without gaps, so that a state needs few bits. For all threads.
 class MultisetPool {
  public:
+  // A multiset of more different tokens is long.
+  static constexpr std::size_t kLongestShort = 256;
+
   MultisetPool(std::size_t places, const TokenTable& tokens);
 
-  const Pooled& at(std::uint32_t place, Code code) const {
-    return places_[place].newest.load(std::memory_order_acquire)[code];
+  // The tokens of a long multiset are put in `room`.
+  Pooled at(std::uint32_t place, Code code, std::vector<Held>& room) const {
+    const Entry& entry = places_[place][code];
+    return entry.size > kLongestShort ? joined(entry, room) : whole(entry);
   }
   std::size_t size(std::uint32_t place) const { return places_[place].size; }
 
@@ -37,30 +50,96 @@ class MultisetPool {
     explicit Worker(MultisetPool& pool) : pool_(pool), interner_(pool.ids_) {}
 
     Code intern(std::uint32_t place, Multiset multiset);
+
+    // The code of a multiset after change(tokens), which takes and gives only these colours. Of a
+    // long multiset it is shown just the chunks around them.
+    template <class Change>
+    Code changed(std::uint32_t place, Code code, Flows taken, Flows given, Change change) {
+      open(place, code, taken, given);
+      change(opened_);
+      return close(place, opened_);
+    }
+
+    // About the memory of all that it was asked for. It does not depend on the tokens' ids.
     std::size_t bytes_seen() const { return bytes_seen_; }
 
    private:
+    void open(std::uint32_t place, Code code, Flows taken, Flows given);
+    Code close(std::uint32_t place, Multiset opened);
+    std::vector<Code>::iterator chunk_for(TokenId colour);
+    void add_chunks(Multiset tokens);
+    Code intern_whole(std::uint32_t place, Multiset multiset);
+    Code intern_long(std::uint32_t place, std::size_t size);
+
     MultisetPool& pool_;
     ByteInterner::Worker interner_;
     std::string key_;
     std::size_t bytes_seen_ = 0;
+    std::vector<Held> opened_;
+    std::vector<Code> chunks_;  // of the multiset in hand, but for those that are opened
+    std::size_t unopened_ = 0;  // the different tokens in them
+    std::vector<std::size_t> touched_;
   };
 
  private:
-  // An array that grows by copying. The old copies stay, so that readers need no lock.
-  struct Place {
-    Code add(const Pooled& pooled);
+  // Where a net has a new token in every state, it has one of these too, so they are small.
+  struct Entry {
+    static constexpr std::uint16_t kUncounted = 0xFFFF;
 
-    std::atomic<const Pooled*> newest;
+    union {
+      Held only;           // of size 1
+      const Held* tokens;  // of another short multiset, or a chunk
+      const Code* chunks;  // of a long one: their number, and then their codes
+    };
+    std::uint32_t size;
+    std::uint16_t total, most;
+
+    Multiset multiset() const { return {size == 1 ? &only : tokens, size}; }
+  };
+
+  // An array in segments of doubling size, which never move, so that readers need no lock.
+  struct Place {
+    static constexpr unsigned kFirstBits = 4;
+
+    // The segment of a code, and its position in it.
+    static std::pair<unsigned, std::size_t> locate(Code code) {
+      const Word shifted = code + (Word{1} << kFirstBits);
+      const unsigned bits = std::bit_width(shifted) - 1;
+      return {bits - kFirstBits, shifted - (Word{1} << bits)};
+    }
+    const Entry& operator[](Code code) const {
+      const auto [segment, position] = locate(code);
+      return segments[segment][position];
+    }
+    // Gives `code` the next number and the entry that make() returns, unless it has them.
+    template <class Make>
+    Code number(std::atomic<Code>& code, Make make);
+
+    std::array<std::unique_ptr<Entry[]>, 33 - kFirstBits> segments;
     alignas(kCacheLine) std::mutex adding;
     std::atomic<std::size_t> size;
-    std::forward_list<std::vector<Pooled>> copies;
   };
+
+  // The first place that has held one token alone needs no look-up for that multiset.
+  struct Alone {
+    std::atomic<std::uint32_t> place;  // from 1
+    std::atomic<Code> code;
+  };
+
+  Pooled whole(const Entry& entry) const {
+    if (entry.total == Entry::kUncounted) return counted(entry.multiset());
+    return {entry.multiset(), entry.total, entry.most};
+  }
+  Pooled counted(Multiset multiset) const;
+  Pooled joined(const Entry& entry, std::vector<Held>& room) const;
+  Entry entry_of(Multiset lasting) const;
+  const Entry& chunk(Code code) const { return places_.back()[code]; }
 
   const TokenTable& tokens_;
   ByteInterner ids_;
   IdArray<std::atomic<Code>> codes_;  // by id; 0 until it has one
-  std::vector<Place> places_;
+  IdArray<Alone> alone_;              // by token
+  std::vector<Place> places_;         // and then one for all chunks
 };
 
 }  // namespace trawl::coloured

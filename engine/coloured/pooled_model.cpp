@@ -10,9 +10,11 @@ std::unique_ptr<Expander> PooledModel::expander(Edges edges, std::uint64_t seed)
 }
 
 void PooledModel::contents(StateView state, std::vector<Holding>& out) const {
-  for (std::uint32_t part = 0; part < outline().parts.size(); ++part) {
-    const Multiset multiset = core()->pool.at(part, packing_.read(state.data(), part)).tokens;
-    for (const auto& [token, count] : multiset) out.push_back({part, token, count});
+  std::vector<Held> room;
+  const auto parts = static_cast<std::uint32_t>(outline().parts.size());
+  for (std::uint32_t part = 0; part < parts; ++part) {
+    const Pooled pooled = core()->pool.at(part, packing_.read(state.data(), part), room);
+    for (const auto& [token, count] : pooled.tokens) out.push_back({part, token, count});
   }
 }
 

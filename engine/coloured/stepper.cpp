@@ -29,6 +29,7 @@ Stepper::Stepper(Core& core, Edges edges, std::uint64_t seed)
       steps_(core.steps),
       codes_(core.initial.size()),
       marking_(core.outline.parts.size()),
+      rooms_(marking_.size()),
       candidates_(net_),
       totals_(marking_.size()) {
   core.require_explorable(edges);
@@ -45,7 +46,7 @@ bool Stepper::is_local() const {
 void Stepper::begin() {
   moves_.list.clear();
   moves_.writes.clear();
-  if (binder_.size() + editor_.size() + evaluations_ - forgotten_ > kMaxRemembered) {
+  if (binder_.should_forget(editor_.size() + evaluations_ - forgotten_)) {
     forgotten_ = evaluations_;
     arena_.clear();
     effects_.clear();

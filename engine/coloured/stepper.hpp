@@ -42,7 +42,7 @@ class Stepper {
   void set(std::uint32_t slot, Code code) {
     codes_[slot] = code;
     if (slot >= marking_.size()) return;
-    const Pooled& pooled = core_.pool.at(slot, code);
+    const Pooled pooled = core_.pool.at(slot, code, rooms_[slot]);
     marking_[slot] = pooled.tokens;
     candidates_.set_marked(slot, code != 0);
     total_ += pooled.total - std::exchange(totals_[slot], pooled.total);
@@ -65,7 +65,7 @@ class Stepper {
 
   // Makes it throw LimitReached at a state that alone takes much work.
   void be_impatient() {
-    binder_.limit_work(2 * kMaxRemembered, kImpatientTries);
+    binder_.limit_work(2 * Retention::kMost, kImpatientTries);
     editor_.limit_bytes(kImpatientBytes);
   }
   // Measures of work that are the same on any machine.
@@ -73,7 +73,6 @@ class Stepper {
   std::size_t bytes_seen() { return editor_.bytes_seen() + interpreter_.tokens().bytes_seen(); }
 
  private:
-  static constexpr std::size_t kMaxRemembered = std::size_t{1} << 19;
   static constexpr std::size_t kImpatientTries = 4'000'000, kImpatientBytes = 16'000'000;
 
   struct Effect {
@@ -122,6 +121,7 @@ class Stepper {
 
   std::vector<Code> codes_;
   std::vector<Multiset> marking_;
+  std::vector<std::vector<Held>> rooms_;  // for its long multisets
   Candidates candidates_;
   std::vector<std::uint64_t> totals_;
   std::uint64_t total_ = 0, most_ = 0;

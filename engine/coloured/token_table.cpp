@@ -28,7 +28,7 @@ TokenId TokenTable::Worker::intern_key(Make make) {
   Entry& entry = table_.entries_.ensure(id);
   if (!entry.written.load(std::memory_order_acquire)) {
     const std::scoped_lock lock(table_.writing_);
-    if (!entry.written.load()) entry.token = make(id);
+    if (!entry.written.load()) static_cast<Token&>(entry) = make(id);
     entry.written.store(true, std::memory_order_release);
   }
   return id;

@@ -28,7 +28,7 @@ class TokenTable {
  public:
   TokenTable();
 
-  const Token& operator[](TokenId id) const { return entries_[id].token; }
+  const Token& operator[](TokenId id) const { return entries_[id]; }
 
   // Orders the tokens of one place by value, then by stamp; a colour comes before its stamps.
   bool less(TokenId a, TokenId b) const {
@@ -61,8 +61,8 @@ class TokenTable {
   };
 
  private:
-  struct Entry {
-    Token token;
+  // As a base, the token lends its padding to the flag.
+  struct Entry : Token {
     std::atomic<bool> written;
   };
 

@@ -44,7 +44,9 @@ class Unfolder {
 
   bool close() {
     for (std::uint32_t place = 0; place < net_.places.size(); ++place) {
-      for (const Held& held : initial(place)) admit(place, held.token);
+      for (const Held& held : core_.pool.at(place, core_.initial[place], room_).tokens) {
+        admit(place, held.token);
+      }
     }
     for (bool again = true; std::exchange(again, false);) {
       for (std::uint32_t transition = 0; transition < stale_.size(); ++transition) {
@@ -60,8 +62,9 @@ class Unfolder {
     Unfolding unfolding;
     for (std::uint32_t place = 0; place < colours_.size(); ++place) {
       first_places_.push_back(unfolding.origins.size());
+      const Multiset initial = core_.pool.at(place, core_.initial[place], room_).tokens;
       for (const Held& held : colours_[place]) {
-        const Multiset marked = with_colour(initial(place), held.token, core_.tokens);
+        const Multiset marked = with_colour(initial, held.token, core_.tokens);
         unfolding.origins.push_back({place, held.token});
         unfolding.net.places.push_back({.name = net_.source.places[place].name,
                                         .tokens = marked.empty() ? 0 : marked.front().count});
@@ -80,10 +83,6 @@ class Unfolder {
   }
 
  private:
-  Multiset initial(std::uint32_t place) const {
-    return core_.pool.at(place, core_.initial[place]).tokens;
-  }
-
   bool within_limits() {
     return !crowded_ && colour_count_ <= budget_.colours && arc_count_ <= budget_.arcs &&
            interpreter_.tokens().bytes_seen() <= budget_.bytes;
@@ -157,6 +156,7 @@ class Unfolder {
   std::vector<bool> stale_;
   std::vector<std::optional<Outcome>> outcomes_;  // by binding
   std::vector<std::uint32_t> first_places_;
+  std::vector<Held> room_;
   std::size_t colour_count_ = 0, arc_count_ = 0;
   bool crowded_ = false;
 };

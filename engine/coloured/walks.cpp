@@ -50,10 +50,11 @@ bool is_monotone(const CompiledNet& net) {
 }
 
 bool covers(const Core& core, std::span<const Code> later, std::span<const Code> earlier) {
+  std::vector<Held> later_room, earlier_room;
   for (std::uint32_t place = 0; place < core.net.places.size(); ++place) {
     if (later[place] == earlier[place]) continue;
-    const Multiset larger = core.pool.at(place, later[place]).tokens;
-    for (const auto& [token, count] : core.pool.at(place, earlier[place]).tokens) {
+    const Multiset larger = core.pool.at(place, later[place], later_room).tokens;
+    for (const auto& [token, count] : core.pool.at(place, earlier[place], earlier_room).tokens) {
       if (!holds(larger, {place, token, count}, core.tokens)) return false;
     }
   }

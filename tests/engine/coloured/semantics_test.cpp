@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "engine/coloured/coloured_model.hpp"
 #include "engine/coloured/model.hpp"
 #include "engine/model/walker.hpp"
 #include "engine/search/explore.hpp"
@@ -142,6 +143,13 @@ TEST(ColouredNets, SimulateOnlyTheAssignmentsOfTheStepsTaken) {
   EXPECT_EQ(state_after(model, 300, 1), "A=1`300");
 }
 
+TEST(ColouredNets, SimulateAnArcThatGivesOtherTokensThanTheSameTextTook) {
+  const ModelPtr model = model_of(
+      "globref r = 0 \n place A : I = 0 \n transition X \n take A !r \n give A !r \n"
+      "code action r := !r + 1");
+  EXPECT_EQ(state_after(model, 3, 1), "A=1`3");
+}
+
 TEST(ColouredNets, SimulateTheSameRunForTheSameSeed) {
   const std::string lines =
       "place A : T = 0 \n transition X \n take A t \n give A t@+round (exponential 0.001)";
@@ -155,21 +163,42 @@ TEST(ColouredNets, SimulateOnAfterDroppingOldMultisets) {
       "place A : I = 0 \n place Sink : I \n transition X \n take A i \n give A i + 1 \n give Sink "
       "i");
   Simulation simulation(model, 1);
+  const auto pool_of = [](const Model& any) {
+    return &dynamic_cast<const coloured::ColouredModel&>(any).core()->pool;
+  };
   std::string sink;
-  for (int i = 0; i < 6000; ++i) {
+  for (int i = 0; i < 40'000; ++i) {
     simulation.advance();
     sink += (i == 0 ? "1`" : "++1`") + std::to_string(i);
   }
-  EXPECT_EQ(simulation.state_name(), "A=1`6000, Sink=" + sink);
+  EXPECT_EQ(simulation.state_name(), "A=1`40000, Sink=" + sink);
+  EXPECT_NE(pool_of(simulation.model()), pool_of(*model));
   EXPECT_EQ(simulation.model().state_name(simulation.model().initial_state()), "A=1`0");
+}
+
+// Each multiset stored whole would take 800 MB in all.
+TEST(ColouredNets, ShareTheMemoryOfLongMultisets) {
+  Job job({.threads = 1, .max_memory = resident_memory() + (200 << 20)});
+  const Exploration found = explore(model_of(R"(
+    place Stock : I = List.tabulate (10000, fn n => n)
+    place Go : U = ()
+    transition Choose
+    take Stock i
+    take Go)"),
+                                    job);
+  EXPECT_EQ((Sizes{found.states, found.edges, found.deadlocks, found.depth}),
+            (Sizes{10'001, 10'000, 10'000, 1}));
+  EXPECT_EQ(found.tokens.in_place, 1);
 }
 
 TEST(ColouredNets, TakeOverridesOfValuesAndMarkings) {
   const std::string lines = "val n = 1 \n place A : I = n \n place B : I = n";
   const ModelPtr model = model_of(lines, {.overrides = {{"n", "2 + 3"}, {"B", "n`7"}}});
   EXPECT_EQ(model->state_name(model->initial_state()), "A=1`5, B=5`7");
-  EXPECT_EQ(refusal_of(lines, {.overrides = {{"m", "1"}}}),
-            "--set m: the net has no `val` and no place of this name");
+  EXPECT_EQ(refusal_of(lines, {.overrides = {{"other", "1"}}}),
+            "--set other: the net has no `val` and no place of this name");
+  EXPECT_TRUE(refusal_of("val hours=3", {.overrides = {{"huors", "1"}}})
+                  .ends_with("; did you mean 'hours'?"));
 }
 
 TEST(ColouredNets, EvaluateConditionsOnPlaces) {

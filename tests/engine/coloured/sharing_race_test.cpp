@@ -27,5 +27,26 @@ TEST(ColouredRace, ThreadsAgreeOnNewTokensAndMultisets) {
   }
 }
 
+TEST(ColouredRace, ThreadsAgreeOnTheChunksOfLongMultisets) {
+  const coloured::Net net = coloured_net(R"(
+    colset I = int; colset U = unit; var i : I;
+    place Shelf : I = List.tabulate (258, fn n => n)
+    place Hands : U = 3`()
+    place Lent : I
+    transition Lend
+    guard i mod 16 = 0
+    take Shelf i
+    take Hands
+    give Lent i
+    transition Return
+    take Lent i
+    give Shelf i
+    give Hands)");
+  Job job({.threads = 8});
+  const Exploration found =
+      explore(coloured::make_model(net, {.representation = coloured::Representation::pooled}), job);
+  EXPECT_EQ(found.states, 1 + 17 + 136 + 680);  // the ways to choose up to 3 of 17
+}
+
 }  // namespace
 }  // namespace trawl::test
