@@ -36,7 +36,8 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 
 # The examples, the manual and the licences. Duktape is compiled in, and its header holds its terms.
-install(DIRECTORY data DESTINATION ${CMAKE_INSTALL_DATADIR}/trawl PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY data DESTINATION ${CMAKE_INSTALL_DATADIR}/trawl
+        REGEX "/__pycache__|/adapters/CMakeLists" EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 file(READ LICENSE own_terms)
