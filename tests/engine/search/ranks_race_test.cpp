@@ -1,0 +1,218 @@
+#include <deque>
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include "engine/logic/check.hpp"
+#include "engine/model/walker.hpp"
+#include "engine/search/explore.hpp"
+#include "tests/engine/search/examples.hpp"
+#include "tests/support/naive_search.hpp"
+#include "tests/support/ranks.hpp"
+
+namespace trawl::test {
+namespace {
+
+constexpr SearchOrder kOrders[]{SearchOrder::breadth_first, SearchOrder::depth_first};
+
+// A job for each rank. They end in reverse, as the process's memory limit needs.
+struct Jobs : std::deque<Job> {
+  Jobs(unsigned ranks, const JobOptions& options) {
+    while (size() < ranks) emplace_back(options);
+  }
+  Jobs(const Jobs&) = delete;
+  Jobs& operator=(const Jobs&) = delete;
+  ~Jobs() {
+    while (!empty()) pop_back();
+  }
+};
+
+struct Setting {
+  unsigned ranks = 1;
+  JobOptions job = {.threads = 2};
+  SearchOptions search = {};
+  Shelf* shelf = nullptr;
+  std::uint64_t save_period = 0;
+};
+
+Exploration explore_on(const Setting& setting, const ModelMaker& make) {
+  Jobs jobs(setting.ranks, setting.job);
+  std::vector<Exploration> found(setting.ranks);
+  on_ranks(setting.ranks, [&](Ranks& ranks) {
+    SearchOptions options = setting.search;
+    std::optional<MemoryArchive> archive;
+    if (setting.shelf != nullptr) {
+      options.archive = &archive.emplace(*setting.shelf, ranks, setting.save_period);
+    }
+    options.ranks = &ranks;
+    found[ranks.rank()] = explore(make(), jobs[ranks.rank()], options);
+  });
+  EXPECT_EQ(found.front().states, found.back().states);
+  return found.front();
+}
+
+void expect_whole(const Exploration& found, Sizes expected, SearchOrder order) {
+  EXPECT_FALSE(found.stopped);
+  if (order == SearchOrder::depth_first) expected.depth = 0;
+  EXPECT_EQ((Sizes{found.states, found.edges, found.deadlocks, found.depth}), expected);
+}
+
+TEST(SearchOnRanks, MatchesTheNaiveSearchForEveryKindOfModel) {
+  for (const auto& [name, make] : examples()) {
+    SCOPED_TRACE(name);
+    const Sizes expected = naive_search(make());
+    const TokenBounds tokens = explore_on({}, make).tokens;
+    for (const SearchOrder order : kOrders) {
+      for (const unsigned ranks : {2, 3}) {
+        const Exploration found = explore_on({ranks, {.threads = 7 - 2 * ranks}, {order}}, make);
+        expect_whole(found, expected, order);
+        EXPECT_EQ(found.tokens.in_place, tokens.in_place);
+        EXPECT_TRUE(found.tokens.per_marking == tokens.per_marking);
+        EXPECT_LE(std::ranges::max(found.states_by_rank) * ranks, 20 + expected.states * 13 / 10);
+      }
+    }
+  }
+}
+
+TEST(SearchOnRanks, MatchesOneProcessOnRandomColouredNets) {
+  unsigned compared = 0;
+  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+    SCOPED_TRACE(seed);
+    const ModelMaker make =
+        coloured_maker(random_coloured_net(seed), coloured::Representation::pooled,
+                       seed % 2 == 0 ? TimeMode::absolute : TimeMode::relative);
+    const Exploration alone = explore_on({1, {.threads = 1, .max_states = 400}}, make);
+    if (alone.stopped) continue;
+    expect_whole(explore_on({3, {.threads = 1}}, make),
+                 {alone.states, alone.edges, alone.deadlocks, alone.depth}, kOrders[0]);
+    ++compared;
+  }
+  EXPECT_GE(compared, 10);
+}
+
+TEST(SearchOptions, ChangeNoFigure) {
+  for (const auto& [name, make] : examples()) {
+    const SearchOptions plain{.store = StoreKind::flat, .skip_commuting = false};
+    const Exploration found = explore_on({.ranks = 2, .search = plain}, make);
+    expect_whole(found, naive_search(make()), plain.order);
+    EXPECT_EQ(found.lookups, found.edges) << name;
+  }
+}
+
+TEST(SearchOnRanks, StopsOnlyPastTheStateLimit) {
+  const ModelMaker make = [] { return late_fountain(0); };
+  const std::uint64_t states = naive_search(make()).states;
+  EXPECT_FALSE(explore_on({3, {.max_states = states}}, make).stopped);
+  const Exploration found = explore_on({3, {.max_states = states - 1}}, make);
+  EXPECT_TRUE(found.stopped);
+  EXPECT_EQ(found.states, states - 1);
+}
+
+TEST(SearchOnRanks, EndsAllRanksOnAFaultOfTheModel) {
+  const ModelMaker make = coloured_maker(
+      "colset N = int with 0..40; var n : N;\nplace P : N = 2`0\n"
+      "transition T\ntake P n\ngive P n + 1",
+      coloured::Representation::pooled);
+  for (const SearchOrder order : kOrders) {
+    EXPECT_THROW(explore_on({.ranks = 4, .search = {order}}, make), InputError);
+  }
+}
+
+TEST(SavedSearch, ResumesToTheExactFiguresOnAnyRanksAndThreads) {
+  std::mt19937 random(1);
+  const auto up_to = [&](unsigned most) { return 1 + static_cast<unsigned>(random() % most); };
+  for (const auto& [name, make] : examples()) {
+    SCOPED_TRACE(name);
+    const Sizes expected = naive_search(make());
+    for (const SearchOrder order : kOrders) {
+      Shelf shelf;
+      Exploration found;
+      unsigned runs = 0;
+      do {
+        const JobOptions job{.threads = up_to(3), .max_states = ++runs * expected.states / 4};
+        found = explore_on({up_to(4), job, {order}, &shelf, up_to(40)}, make);
+      } while (found.stopped && runs < 4);
+      EXPECT_EQ(runs, 4);
+      expect_whole(found, expected, order);
+      expect_whole(explore_on({.search = {order}, .shelf = &shelf}, make), expected, order);
+    }
+  }
+}
+
+TEST(SavedSearch, IsRefusedWhenARecordIsMissing) {
+  const ModelMaker make = coloured_maker(kEveryColour, coloured::Representation::pooled);
+  Shelf whole;
+  explore_on({.job = {.max_states = 100}, .shelf = &whole}, make);
+  for (const char kind : {'h', 'd', 's'}) {
+    Shelf shelf = whole;
+    EXPECT_NE(std::erase_if(shelf[0], [&](const std::string& record) { return record[0] == kind; }),
+              0);
+    EXPECT_THROW(explore_on({.shelf = &shelf}, make), InputError) << kind;
+  }
+}
+
+std::vector<Answer> check_on(unsigned count, const ModelMaker& make,
+                             const std::vector<Question>& questions) {
+  Jobs jobs(count, {.threads = 2});
+  std::vector<Answer> answers;
+  on_ranks(count, [&](Ranks& ranks) {
+    const Answers own = check(make(), questions, jobs[ranks.rank()], &ranks);
+    EXPECT_FALSE(own.stopped);
+    if (ranks.leads()) answers = own.list;
+  });
+  return answers;
+}
+
+void expect_possible(const Trace& trace, const ModelPtr& model) {
+  Walker walker(model);
+  for (const Trace::Move& move : trace.moves) {
+    const Successors& edges = walker.edges();
+    std::size_t edge = 0;
+    while (edge < edges.size() &&
+           (walker.model()->state_name(edges.state(edge)) != move.state ||
+            walker.model()->step(edges.labels()[edge]).input != move.input)) {
+      ++edge;
+    }
+    ASSERT_LT(edge, edges.size()) << move.input;
+    walker.take(edge);
+  }
+}
+
+// A deadlock, the bound of the second part, and whether that part can hold two tokens or a hundred.
+std::vector<Question> safety_questions() {
+  const Sum tokens{{{1, {Quantity::Kind::tokens, 1}}}};
+  std::vector<Question> questions{deadlock_question(), {"bound"}};
+  questions.back().formula.add({.op = Formula::Op::bound, .sum = tokens});
+  for (const double least : {2, 100}) {
+    Formula& formula = questions.emplace_back().formula;
+    formula.finally(Paths::some, formula.compare(tokens, Relation::at_least, {.constant = least}));
+  }
+  return questions;
+}
+
+TEST(CheckOnRanks, GivesTheVerdictsOfOneProcessWithTracesAsShort) {
+  const std::vector<Question> questions = safety_questions();
+  for (const auto& [name, make] : examples()) {
+    SCOPED_TRACE(name);
+    const std::vector<Answer> alone = check_on(1, make, questions);
+    const std::vector<Answer> shared = check_on(2, make, questions);
+    EXPECT_TRUE(shared == check_on(3, make, questions));
+    for (std::size_t i = 0; i < questions.size(); ++i) {
+      EXPECT_EQ(shared[i].holds, alone[i].holds);
+      EXPECT_EQ(shared[i].bound, alone[i].bound);
+      EXPECT_EQ(shared[i].trace.has_value(), alone[i].trace.has_value());
+      const Trace trace = shared[i].trace.value_or(Trace{});
+      EXPECT_EQ(trace.moves.size(), alone[i].trace.value_or(Trace{}).moves.size());
+      expect_possible(trace, make());
+    }
+  }
+}
+
+TEST(CheckOnRanks, RefusesAFormulaThatNeedsTheGraph) {
+  Question question{"EX deadlock"};
+  question.formula.next(Paths::some, question.formula.add({Formula::Op::deadlock}));
+  EXPECT_THROW(check_on(2, [] { return late_fountain(0); }, {question}), InputError);
+}
+
+}  // namespace
+}  // namespace trawl::test

@@ -1,0 +1,146 @@
+#include <chrono>
+#include <csignal>
+#include <iostream>
+#include <random>
+#include <thread>
+
+#include <gtest/gtest.h>
+
+#include "tests/tools/cluster/models.hpp"
+
+namespace trawl::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+std::map<std::string, std::string> files_in(const std::string& folder) {
+  std::map<std::string, std::string> files;
+  for (const fs::path& path : fs::directory_iterator(folder))
+    files[path.filename()] = contents_of(path);
+  return files;
+}
+
+bool is_saving(const std::string& folder) {
+  return std::ranges::any_of(fs::directory_iterator(folder),
+                             [](const fs::path& path) { return path.extension() == ".part"; });
+}
+
+template <class Condition>
+void await(Clock::duration longest, Condition condition) {
+  for (const auto end = Clock::now() + longest; Clock::now() < end && !condition();) {
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+}
+
+Arguments saving_to(const Scratch& folder) { return {"--checkpoint", folder.path()}; }
+
+TEST(Checkpoint, FiftyKilledRunsResumeToTheExactCounts) {
+  std::mt19937 random(1);
+  int killed = 0, during_save = 0, resumed = 0;
+  for (const Arguments& model : {kanban_with(5), pump_for(16)}) {
+    const auto start = Clock::now();
+    const nlohmann::json expected = counts_of(run_trawl(model));
+    const Clock::duration whole = Clock::now() - start;
+    for (int tries = 0, goal = killed + 25; killed < goal && tries < 200; ++tries) {
+      const Scratch folder;
+      Process run(Arguments{trawl_program()} + model + saving_to(folder) +
+                  Arguments{"--checkpoint-every", "0.005"});
+      std::this_thread::sleep_for(whole * (random() % 150) / 100);
+      if (tries % 3 == 0) await(whole, [&] { return is_saving(folder.path()); });
+      kill(run.id(), SIGKILL);
+      if (run.wait().exit == 0) continue;
+      ++killed;
+      during_save += is_saving(folder.path()) ? 1 : 0;
+      const Outcome again = run_trawl(model + saving_to(folder) +
+                                      Arguments{"--threads", std::to_string(1 + tries % 3)});
+      resumed += again.err.find("resuming") != std::string::npos ? 1 : 0;
+      EXPECT_EQ(counts_of(again), expected);
+      EXPECT_EQ(files_in(folder.path()).size(), 2);
+    }
+  }
+  std::cout << during_save << " were killed during a save; " << resumed << " had a checkpoint\n";
+  EXPECT_EQ(killed, 50);
+  EXPECT_GT(during_save, 0);
+  EXPECT_GT(resumed, 0);
+}
+
+TEST(Checkpoint, IsSavedAtEachLimit) {
+  const Arguments model = kanban_with(6);
+  const Scratch folder;
+  std::uint64_t states = 0;
+  for (const Arguments& limit : {Arguments{"--max-states", "1000"},
+                                 {"--max-memory", "30M"},
+                                 {"--max-memory", "70M", "--threads", "4"}}) {
+    const Outcome stopped = run_trawl(model + saving_to(folder) + limit);
+    EXPECT_EQ(stopped.exit, 3);
+    EXPECT_GT(stopped.json()["states"], std::exchange(states, stopped.json()["states"]));
+  }
+  EXPECT_EQ(counts_of(run_trawl(model + saving_to(folder))), counts_of(run_trawl(model)));
+}
+
+TEST(Checkpoint, IsSavedOnASignalAndKeepsOtherRunsOut) {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    const Scratch folder;
+    const Arguments search = kanban_with(30) + saving_to(folder);
+    Process run(Arguments{trawl_program()} + search +
+                Arguments{"--checkpoint-every", "0.05", "--time-limit", "60", "--threads", "1"});
+    await(std::chrono::seconds(60), [&] { return fs::exists(folder.path("trawl-manifest")); });
+    expect_error(run_trawl(search + Arguments{"--max-states", "1"}), 2, "another run is using it");
+    kill(run.id(), signal);
+    const Outcome stopped = run.wait();
+    expect_error(stopped, 3, "interrupted");
+    EXPECT_EQ(run_trawl(search + Arguments{"--max-states", "1"}).json()["edges"],
+              stopped.json()["edges"]);
+  }
+}
+
+TEST(Checkpoint, OutlivesASaveToAFullDisk) {
+  const Scratch folder;
+  const Arguments search = kanban_with(4) + saving_to(folder);
+  EXPECT_EQ(run_trawl(search + Arguments{"--max-states", "1000"}).exit, 3);
+  const auto before = files_in(folder.path());
+  const Arguments limited{"sh", "-c", "ulimit -f 200; exec \"$@\"", "sh", trawl_program()};
+  expect_error(Process(limited + search + Arguments{"--max-states", "200000"}).wait(), 2,
+               "cannot write");
+  EXPECT_TRUE(files_in(folder.path()) == before);
+  EXPECT_EQ(counts_of(run_trawl(search))["states"], 454'475);
+}
+
+TEST(Checkpoint, IsRefusedWhereverItIsDamaged) {
+  const Scratch folder;
+  const Arguments search = pump_for(3) + saving_to(folder);
+  EXPECT_EQ(run_trawl(search + Arguments{"--max-states", "500"}).exit, 3);
+  for (const auto& [name, whole] : files_in(folder.path())) {
+    std::vector<std::string> damaged{"", whole.substr(0, whole.size() - 1), whole + '\0'};
+    for (const std::size_t at : {std::size_t{0}, std::size_t{8}, std::size_t{16}, std::size_t{30},
+                                 whole.size() / 2, whole.size() - 9, whole.size() - 1}) {
+      damaged.emplace_back(whole)[at] ^= 4;
+    }
+    for (const std::string& bytes : damaged) {
+      folder.write(name, bytes);
+      const Outcome outcome = run_trawl(search);
+      expect_error(outcome, 2, name + ": the checkpoint is damaged");
+      EXPECT_EQ(outcome.out, "");
+    }
+    folder.write(name, whole);
+  }
+  EXPECT_EQ(counts_of(run_trawl(search))["states"], 9'942);
+}
+
+TEST(Checkpoint, IsTiedToTheModelsContentAndNotItsName) {
+  const Scratch folder, models;
+  const std::string text = contents_of(source_file("data/turnstile.dot"));
+  const auto explore = [&](const char* name, const std::string& content, const Arguments& more) {
+    return run_trawl(Arguments{"explore", models.write(name, content)} + saving_to(folder) + more);
+  };
+  const std::string note = folder.write("notes.txt", "the user's own");
+  EXPECT_EQ(explore("a.dot", text, {"--max-states", "1"}).exit, 3);
+  expect_error(explore("a.dot", "digraph { a -> b [label=x] }", {}), 2, "another model");
+  expect_error(explore("a.dot", text, {"--search", "dfs"}), 2, "is of 'explore --search bfs'");
+  expect_error(explore("b.dot", text, {}), 0, "resuming");
+  EXPECT_TRUE(fs::exists(note));
+}
+
+}  // namespace
+}  // namespace trawl::test
