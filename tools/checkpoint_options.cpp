@@ -1,5 +1,7 @@
 #include "tools/checkpoint_options.hpp"
 
+#include <fmt/core.h>
+
 #include "formats/checkpoint/checkpoint_folder.hpp"
 
 namespace trawl {
@@ -14,8 +16,11 @@ std::unique_ptr<Archive> CheckpointOptions::open(Session& session, const std::st
   if (!(seconds_ >= 0)) throw InputError("--checkpoint-every must be a positive number");
   if (seconds_ > 0 && !wanted()) throw InputError("--checkpoint-every needs --checkpoint");
   if (!wanted()) return nullptr;
-  auto archive =
-      open_checkpoint_folder({folder_, session.model_digest(), work, seconds_}, session.ranks());
+  const auto saved = [&session, folder = folder_](double seconds) {
+    session.tell(fmt::format("saved a checkpoint in {} ({:.2f} s)", folder, seconds));
+  };
+  auto archive = open_checkpoint_folder({folder_, session.model_digest(), work, seconds_, saved},
+                                        session.ranks());
   if (archive->parts() != 0) session.tell("resuming from the checkpoint in " + folder_);
   return archive;
 }

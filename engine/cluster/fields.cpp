@@ -25,7 +25,9 @@ Layout read_layout(ByteReader& in, const Layout& own) {
     field.width = in.number_below(65);
     require_sound(field.width != 0, "a field is empty");
   }
-  if (has_ids(layout)) FieldFollower(layout, FieldFollower::Watch::all).mask();
+  if (has_ids(layout)) {
+    [[maybe_unused]] const FieldFollower checked(layout, FieldFollower::Watch::all);
+  }
   return layout;
 }
 

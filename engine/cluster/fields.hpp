@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "engine/model/porter.hpp"
@@ -35,9 +34,6 @@ class FieldFollower {
 
   // Throws DamagedBytes if the fields overlap or lie outside the state.
   FieldFollower(const Layout& layout, Watch watch);
-
-  // The bits of the watched fields, by word.
-  std::span<const Word> mask() const { return mask_; }
 
   // Makes the next go_to() report every field, given its state.
   void forget(const Word* next) {

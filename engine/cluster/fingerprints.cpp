@@ -16,15 +16,28 @@ Word blend(Word word, std::size_t position) {
   return static_cast<Word>(product) ^ static_cast<Word>(product >> 64);
 }
 
+Layout without_ignored_ids(Layout layout, const Partition& partition) {
+  for (std::size_t field = 0; field < layout.fields.size(); ++field) {
+    if (partition.ignores(field)) layout.fields[field].dictionary.reset();
+  }
+  return layout;
+}
+
 }  // namespace
 
-Fingerprints::Fingerprints(const Model& model)
+Fingerprints::Fingerprints(const Model& model, const Partition& partition)
     : porter_(model.porter()),
-      layout_(porter_->layout()),
+      layout_(without_ignored_ids(porter_->layout(), partition)),
       has_ids_(has_ids(layout_)),
+      plain_bits_(layout_.words, ~Word{0}),
       follower_(layout_, FieldFollower::Watch::ids),
       values_(layout_.fields.size()),
-      terms_(layout_.fields.size()) {}
+      terms_(layout_.fields.size()) {
+  for (std::size_t i = 0; i < layout_.fields.size(); ++i) {
+    const Layout::Field& field = layout_.fields[i];
+    if (field.dictionary || partition.ignores(i)) write_field(field, 0, plain_bits_.data());
+  }
+}
 
 const Word* Fingerprints::of(const Word* states, std::size_t count) {
   Word* hashes = room_for(hashes_, count);
@@ -36,10 +49,10 @@ const Word* Fingerprints::of(const Word* states, std::size_t count) {
 
 void Fingerprints::hash_plain_bits(const Word* states, std::size_t count, Word* hashes) const {
   const std::size_t words = layout_.words;
-  const Word first = ~follower_.mask()[0];
+  const Word first = plain_bits_[0];
   for (std::size_t i = 0; i < count; ++i) hashes[i] = states[i * words] & first;
   for (std::size_t word = 1; word < words; ++word) {
-    const Word plain = ~follower_.mask()[word];
+    const Word plain = plain_bits_[word];
     if (plain == 0) continue;
     for (std::size_t i = 0; i < count; ++i)
       hashes[i] += blend(states[i * words + word] & plain, word);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/cluster/fields.hpp"
+#include "engine/cluster/partition.hpp"
 
 namespace trawl {
 
@@ -12,7 +13,7 @@ namespace trawl {
 // hashes, whatever ids they have handed out. A state is never known by its hash alone.
 class Fingerprints {
  public:
-  explicit Fingerprints(const Model& model);
+  explicit Fingerprints(const Model& model, const Partition& partition = {});
 
   // Valid until the next call.
   const Word* of(const Word* states, std::size_t count);
@@ -23,8 +24,9 @@ class Fingerprints {
   Word hash_value(std::uint32_t dictionary, std::uint32_t id);
 
   std::unique_ptr<Porter> porter_;
-  Layout layout_;
+  Layout layout_;  // in which only the ids that count have a dictionary
   bool has_ids_;
+  std::vector<Word> plain_bits_;  // that count
   FieldFollower follower_;
   std::vector<std::vector<Word>> values_;  // by dictionary and id; 0 until it is met
   std::vector<Word> terms_;                // by field, in the follower's state

@@ -17,8 +17,9 @@ std::size_t box_capacity(std::size_t ranks, std::size_t words) {
 
 }  // namespace
 
-Post::Post(const Model& model, Ranks& ranks)
+Post::Post(const Model& model, Partition partition, Ranks& ranks)
     : model_(model),
+      partition_(std::move(partition)),
       ranks_(ranks),
       layout_(model.porter()->layout()),
       box_capacity_(box_capacity(ranks.size(), layout_.words)) {
@@ -27,7 +28,7 @@ Post::Post(const Model& model, Ranks& ranks)
 
 Post::Worker::Worker(Post& post)
     : post_(post),
-      fingerprints_(post.model_),
+      fingerprints_(post.model_, post.partition_),
       translator_(post.model_, post.model_),
       follower_(post.layout_, FieldFollower::Watch::ids),
       boxes_(post.peers_.size()) {

@@ -24,8 +24,8 @@ struct Parcel {
 
 class Post {
  public:
-  // All ranks must have the model in the same layout.
-  Post(const Model& model, Ranks& ranks);
+  // All ranks must have the model in the same layout, and the same partition.
+  Post(const Model& model, Partition partition, Ranks& ranks);
 
   std::uint64_t bytes_sent() const { return bytes_sent_; }
   // Makes receive() start again with the message on which it threw. No thread may be in it.
@@ -79,6 +79,7 @@ class Post {
   };
 
   const Model& model_;
+  Partition partition_;
   Ranks& ranks_;
   Layout layout_;
   std::size_t box_capacity_;

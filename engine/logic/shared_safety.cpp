@@ -55,12 +55,12 @@ struct Revisitor {
 class SharedSafetySearch final : public Inspector {
  public:
   SharedSafetySearch(const ModelPtr& model, const std::vector<OpenQuestion>& questions, Job& job,
-                     Ranks& ranks)
+                     Ranks& ranks, Partition& partition)
       : model_(model),
         job_(job),
         ranks_(ranks),
         open_(*model, questions, job.threads()),
-        course_(model, job, {}, ranks, this),
+        course_(model, job, {}, ranks, partition, this),
         revisitors_(job.threads()) {}
 
   void run() {
@@ -201,8 +201,9 @@ class SharedSafetySearch final : public Inspector {
 void answer_on_all_ranks(const ModelPtr& model, const std::vector<OpenQuestion>& questions,
                          Job& job, Ranks& ranks) {
   require_same_packing(*model, ranks);
+  Partition partition(model, ranks);
   until_it_fits(model, [&](const ModelPtr& packed) {
-    SharedSafetySearch(packed, questions, job, ranks).run();
+    SharedSafetySearch(packed, questions, job, ranks, partition).run();
   });
 }
 

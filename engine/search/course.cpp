@@ -11,11 +11,12 @@
 namespace trawl {
 
 Course::Course(ModelPtr model, Job& job, const SearchOptions& options, Ranks& ranks,
-               Inspector* inspector)
+               Partition& partition, Inspector* inspector)
     : model_(std::move(model)),
       options_(options),
       ranks_(ranks),
-      search_(*model_, job, options, ranks, inspector),
+      partition_(partition),
+      search_(*model_, job, options, ranks, partition, inspector),
       order_((options.order == SearchOrder::breadth_first ? breadth_first : depth_first)(search_)) {
 }
 
@@ -27,7 +28,6 @@ void Course::start() {
 
 void Course::resume(const SavedHeading& heading) {
   earlier_ = heading.figures;
-  earlier_.states = 0;
   depth_ = earlier_.depth;
   std::vector<Word> strays;
   search_.expect_saved_states(true);
@@ -35,7 +35,12 @@ void Course::resume(const SavedHeading& heading) {
       [&] { strays = deliver_saved_states(*options_.archive, heading, search_); });
   agree();
   search_.expect_saved_states(false);
-  if (all_.limit) return;
+  if (all_.limit) {
+    all_.limit = {
+        all_.limit->limit(),
+        fmt::format("{} while reading the checkpoint, which stays as it is", all_.limit->what())};
+    return;
+  }
   if (all_.states != heading.figures.states) {
     throw InputError("the checkpoint is damaged: some of its states are missing");
   }
@@ -89,9 +94,10 @@ std::string Course::report() {
   return std::move(out.bytes);
 }
 
-void Course::hear(std::string_view report, unsigned rank) {
+std::uint64_t Course::hear(std::string_view report, unsigned rank) {
   ByteReader in(report);
-  all_.states += in.number();
+  const std::uint64_t states = in.number();
+  all_.states += states;
   bool limited = false, outgrown = false;
   for (bool* flag :
        {&all_.in_level, &all_.on_piles, &all_.save_due, &all_.deadlock, &limited, &outgrown}) {
@@ -107,6 +113,7 @@ void Course::hear(std::string_view report, unsigned rank) {
     const std::unique_ptr<Porter> porter = model_->porter();
     throw Outgrown{porter->repacked(read_layout(in, porter->layout()))};
   }
+  return states;
 }
 
 void Course::agree() {
@@ -117,7 +124,10 @@ void Course::agree() {
   } else {
     const std::vector<std::string> reports = search_.settle([this] { return report(); });
     all_ = {};
-    for (unsigned rank = 0; rank < reports.size(); ++rank) hear(reports[rank], rank);
+    std::vector<std::uint64_t> held(reports.size());
+    for (unsigned rank = 0; rank < reports.size(); ++rank) held[rank] = hear(reports[rank], rank);
+    const bool more_to_do = all_.limit ? all_.limit->limit() == Limit::memory : !over();
+    if (more_to_do && partition_.give_up_if_uneven(held)) throw Outgrown{model_};
   }
   search_.start_round(all_.states);
   try {
@@ -133,8 +143,15 @@ Exploration Course::figures() {
   const Exploration own = search_.figures();
   if (ranks_.size() == 1) {
     add_figures(all, own);
-    return all;
+  } else {
+    gather_figures(own, all);
   }
+  // The checkpoint's states are in the store again, unless a limit came first.
+  all.states = std::max(all.states - earlier_.states, earlier_.states);
+  return all;
+}
+
+void Course::gather_figures(const Exploration& own, Exploration& all) {
   const std::unique_ptr<Porter> porter = model_->porter();
   ByteWriter out;
   write_figures(out, own);
@@ -147,7 +164,6 @@ Exploration Course::figures() {
     add_figures(all, part);
     all.states_by_rank.push_back(part.states);
   }
-  return all;
 }
 
 Exploration Course::finish() {

@@ -14,7 +14,8 @@ namespace trawl {
 // collective, and if one throws Outgrown it does so on all ranks, with the same layout.
 class Course {
  public:
-  Course(ModelPtr model, Job& job, const SearchOptions& options, Ranks& ranks,
+  // It also throws Outgrown, with the same model, after it has given the partition up.
+  Course(ModelPtr model, Job& job, const SearchOptions& options, Ranks& ranks, Partition& partition,
          Inspector* inspector = nullptr);
 
   Search& search() { return search_; }
@@ -42,19 +43,22 @@ class Course {
 
   Standing own_standing();
   std::string report();
-  void hear(std::string_view report, unsigned rank);
+  // Returns the rank's states.
+  std::uint64_t hear(std::string_view report, unsigned rank);
   void agree();
   void deliver_new(std::span<const Word> states);
   Exploration figures();
+  void gather_figures(const Exploration& own, Exploration& all);
   bool over() const { return finished() || all_.limit || all_.deadlock; }
 
   ModelPtr model_;
   SearchOptions options_;
   Ranks& ranks_;
+  Partition& partition_;
   Search search_;
   std::unique_ptr<Order> order_;
   Standing all_;
-  Exploration earlier_;  // the figures of the checkpoint, but for its states
+  Exploration earlier_;  // the figures of the checkpoint
   std::uint64_t depth_ = 0;
   bool unsaved_ = false;  // it is whole, and further on than the checkpoint
 };

@@ -27,9 +27,10 @@ Exploration explore_with(ModelPtr model, Job& job, const SearchOptions& options,
   const std::optional<SavedHeading> first = saved_heading();
   if (first && first->finished) return saved_result(first->figures, job);
 
+  Partition partition(model, ranks);
   // A roomier packing starts again from the last checkpoint.
   return until_it_fits(first ? first->model : model, [&](const ModelPtr& packed) {
-    Course course(packed, job, options, ranks);
+    Course course(packed, job, options, ranks, partition);
     if (const std::optional<SavedHeading> heading = saved_heading()) {
       course.resume(*heading);
     } else {

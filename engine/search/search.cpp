@@ -32,7 +32,7 @@ struct Search::Scratch {
 };
 
 Search::Search(const Model& model, Job& job, const SearchOptions& options, Ranks& ranks,
-               Inspector* inspector)
+               const Partition& partition, Inspector* inspector)
     : model_(model),
       job_(job),
       options_(options),
@@ -43,7 +43,7 @@ Search::Search(const Model& model, Job& job, const SearchOptions& options, Ranks
       watch_(model),
       workers_(job.threads()) {
   if (options.store == StoreKind::flat && model.state_words() > 1) whole_states_.emplace();
-  if (ranks.size() > 1) post_.emplace(model, ranks);
+  if (ranks.size() > 1) post_.emplace(model, partition, ranks);
   scratch(0);  // it receives between rounds, when the memory may be full
 }
 

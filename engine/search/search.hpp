@@ -35,7 +35,7 @@ class Inspector {
 class Search {
  public:
   Search(const Model& model, Job& job, const SearchOptions& options, Ranks& ranks,
-         Inspector* inspector);
+         const Partition& partition, Inspector* inspector);
   ~Search();
 
   const Model& model() const { return model_; }

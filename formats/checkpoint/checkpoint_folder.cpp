@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 #include <random>
+#include <thread>
 #include <utility>
 
 #include <fcntl.h>
@@ -45,9 +46,12 @@ class LockedFolder {
     if (descriptor_ < 0 || access(folder.c_str(), W_OK) != 0) {
       refuse(folder, error ? error.message() : std::strerror(errno));
     }
-    // Some cluster file systems have no locks, and fail with another error.
-    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      refuse(folder, "another run is using it");
+    // The ranks of a killed launcher take a moment to end. Some cluster file systems have no
+    // locks, and fail with another error.
+    const auto patience = SaveSchedule::Clock::now() + std::chrono::seconds(5);
+    while (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      if (SaveSchedule::Clock::now() > patience) refuse(folder, "another run is using it");
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
   }
   LockedFolder(const LockedFolder&) = delete;
@@ -102,7 +106,7 @@ class CheckpointFolder final : public Archive {
       if (ranks_.leads()) commit(next);
     });
     saved_ = next;
-    schedule_.note_save(start);
+    settings_.on_saved(schedule_.note_save(start));
   }
 
  private:

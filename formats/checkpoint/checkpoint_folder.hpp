@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -17,6 +18,7 @@ struct CheckpointSettings {
   std::string work;  // in the user's terms, such as "explore --search bfs"
   // Between saves. By default it is a minute, or more where saving would take over a twentieth.
   double seconds = 0;
+  std::function<void(double seconds)> on_saved = [](double) {};
 };
 
 // Collective. Holds the folder against other runs for as long as it lives. Throws InputError.

@@ -25,11 +25,12 @@ bool SaveSchedule::due() const {
   return elapsed >= kWorkPerSave * cost;
 }
 
-void SaveSchedule::note_save(Clock::time_point start) {
+double SaveSchedule::note_save(Clock::time_point start) {
   last_save_ = Clock::now();
   last_cost_ = last_save_ - start;
   last_memory_ = resident_memory();
   wait_ = interval_;
+  return last_cost_.count();
 }
 
 }  // namespace trawl

@@ -16,7 +16,8 @@ class SaveSchedule {
 
   // For any thread.
   bool due() const;
-  void note_save(Clock::time_point start);
+  // Returns the seconds that it took.
+  double note_save(Clock::time_point start);
 
  private:
   using Seconds = std::chrono::duration<double>;

@@ -8,6 +8,7 @@
 #include <list>
 #include <mutex>
 #include <numeric>
+#include <string_view>
 #include <thread>
 #include <utility>
 
@@ -179,11 +180,21 @@ class MpiTransport final : public Transport {
 
 // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
+// Open MPI's search for network cards takes 0.2 s. A choice of the user's stays.
+void skip_network_on_one_machine() {
+  const char* all = std::getenv("OMPI_COMM_WORLD_SIZE");
+  const char* here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (all != nullptr && here != nullptr && std::string_view(all) == here) {
+    setenv("OMPI_MCA_pml", "ob1", /*replace=*/0);
+  }
+}
+
 }  // namespace
 }  // namespace trawl
 
 // Null if the library cannot be called from several threads in turn.
 extern "C" trawl::Transport* trawl_start_mpi() {
+  trawl::skip_network_on_one_machine();
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
   if (provided >= MPI_THREAD_SERIALIZED) return new trawl::MpiTransport();

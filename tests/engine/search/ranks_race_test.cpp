@@ -90,6 +90,35 @@ TEST(SearchOnRanks, MatchesOneProcessOnRandomColouredNets) {
   EXPECT_GE(compared, 10);
 }
 
+// Two settings are chosen once, and then two counters run, for one choice up to `rare_top`.
+ModelMaker settings_and_counters(int rare_top) {
+  std::string net =
+      "colset N = int; colset Choice = int with 1..30; var x, y, n : N; var c : Choice;";
+  for (const auto [setting, counter] : {std::pair{'X', 'F'}, {'Y', 'G'}}) {
+    net += fmt::format(
+        "\nplace {0} : N = 0\nplace {1} : N = 0\n"
+        "transition Set{0}\ntake {0} 0\ngive {0} c",
+        setting, counter);
+  }
+  for (const char counter : {'F', 'G'}) {
+    net += fmt::format(
+        "\ntransition Raise{0}\nboth X x\nboth Y y\ntake {0} n\ngive {0} n + 1\n"
+        "guard x * y > 0 andalso n < (if (x, y) = (17, 23) then {1} else 3)",
+        counter, rare_top);
+  }
+  return coloured_maker(net, coloured::Representation::pooled);
+}
+
+TEST(SearchOnRanks, KeepsMostSuccessorsAtHomeUnlessThatOverloadsARank) {
+  const Setting two{2, {.threads = 1}};
+  const Exploration local = explore_on(two, settings_and_counters(3));
+  EXPECT_EQ(local.states, 61 + 900 * 16);
+  EXPECT_LT(local.bytes_sent, 4 * local.lookups);
+  const Exploration skewed = explore_on(two, settings_and_counters(150));
+  EXPECT_EQ(skewed.states, 61 + 899 * 16 + 151 * 151);
+  EXPECT_LE(std::ranges::max(skewed.states_by_rank), skewed.states / 2 * 13 / 10);
+}
+
 TEST(SearchOptions, ChangeNoFigure) {
   for (const auto& [name, make] : examples()) {
     const SearchOptions plain{.store = StoreKind::flat, .skip_commuting = false};

@@ -4,7 +4,10 @@
 #include <random>
 #include <thread>
 
+#include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "tests/tools/cluster/models.hpp"
 
@@ -76,23 +79,33 @@ TEST(Checkpoint, IsSavedAtEachLimit) {
     EXPECT_EQ(stopped.exit, 3);
     EXPECT_GT(stopped.json()["states"], std::exchange(states, stopped.json()["states"]));
   }
+  const Outcome unread = run_trawl(model + saving_to(folder) + Arguments{"--max-memory", "30M"});
+  expect_error(unread, 3, "while reading the checkpoint");
+  EXPECT_EQ(unread.json()["states"], states);
   EXPECT_EQ(counts_of(run_trawl(model + saving_to(folder))), counts_of(run_trawl(model)));
 }
 
-TEST(Checkpoint, IsSavedOnASignalAndKeepsOtherRunsOut) {
+TEST(Checkpoint, IsSavedOnASignal) {
   for (const int signal : {SIGINT, SIGTERM}) {
     const Scratch folder;
     const Arguments search = kanban_with(30) + saving_to(folder);
     Process run(Arguments{trawl_program()} + search +
                 Arguments{"--checkpoint-every", "0.05", "--time-limit", "60", "--threads", "1"});
     await(std::chrono::seconds(60), [&] { return fs::exists(folder.path("trawl-manifest")); });
-    expect_error(run_trawl(search + Arguments{"--max-states", "1"}), 2, "another run is using it");
     kill(run.id(), signal);
     const Outcome stopped = run.wait();
     expect_error(stopped, 3, "interrupted");
     EXPECT_EQ(run_trawl(search + Arguments{"--max-states", "1"}).json()["edges"],
               stopped.json()["edges"]);
   }
+}
+
+TEST(Checkpoint, KeepsASecondRunOut) {
+  const Scratch folder;
+  const int held = open(folder.path().c_str(), O_RDONLY | O_CLOEXEC);
+  ASSERT_EQ(flock(held, LOCK_EX), 0);
+  expect_error(run_trawl(pump_for(1) + saving_to(folder)), 2, "another run is using it");
+  close(held);
 }
 
 TEST(Checkpoint, OutlivesASaveToAFullDisk) {
