@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 #include <unordered_set>
+#include <utility>
 
 #include "engine/cluster/fingerprints.hpp"
 #include "engine/store/slot_table.hpp"
@@ -25,7 +26,7 @@ struct Sample {
 
 // A breadth-first search that keeps a random beam of each level. It may throw Outgrown.
 void extend(Sample& sample, const Model& model, std::chrono::steady_clock::time_point deadline) {
-  constexpr std::size_t kMostNumbers = 1 << 20;
+  constexpr std::size_t kFewestStates = 2048, kMostNumbers = 1 << 20;
   const Layout layout = model.porter()->layout();
   const std::unique_ptr<Expander> expander = model.expander(Edges::every, 1);
   Fingerprints fingerprints(model);
@@ -33,9 +34,11 @@ void extend(Sample& sample, const Model& model, std::chrono::steady_clock::time_
   std::unordered_set<Word> seen;
   std::mt19937 random(1);
   std::vector<Word> beam = model.initial_state(), next;
-  for (; !beam.empty() && seen.size() * layout.fields.size() < kMostNumbers &&
-         std::chrono::steady_clock::now() < deadline;
-       beam = std::exchange(next, {})) {
+  const auto enough = [&] {
+    return seen.size() * layout.fields.size() >= kMostNumbers ||
+           (seen.size() >= kFewestStates && std::chrono::steady_clock::now() >= deadline);
+  };
+  for (; !beam.empty() && !enough(); beam = std::exchange(next, {})) {
     edges.clear();
     expander->expand({.states = beam.data(), .size = beam.size() / layout.words}, edges);
     const Word* hashes = fingerprints.of(edges.states(), edges.size());
@@ -59,7 +62,7 @@ void extend(Sample& sample, const Model& model, std::chrono::steady_clock::time_
 
 // A limit or a fault of the model ends the sample early, and is left for the search to meet.
 Sample sample_of(ModelPtr model, std::size_t fields) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(40);
   for (;;) {
     Sample sample(fields);
     try {

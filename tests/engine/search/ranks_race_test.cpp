@@ -94,7 +94,7 @@ TEST(SearchOnRanks, MatchesOneProcessOnRandomColouredNets) {
 ModelMaker settings_and_counters(int rare_top) {
   std::string net =
       "colset N = int; colset Choice = int with 1..30; var x, y, n : N; var c : Choice;";
-  for (const auto [setting, counter] : {std::pair{'X', 'F'}, {'Y', 'G'}}) {
+  for (const auto& [setting, counter] : {std::pair{'X', 'F'}, {'Y', 'G'}}) {
     net += fmt::format(
         "\nplace {0} : N = 0\nplace {1} : N = 0\n"
         "transition Set{0}\ntake {0} 0\ngive {0} c",
