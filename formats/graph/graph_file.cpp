@@ -4,9 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "engine/support/suggestion.hpp"
 #include "formats/graph/text_formats.hpp"
 #include "formats/graph/trawl_file.hpp"
 #include "formats/markov/writers.hpp"
+#include "formats/picture/graph_drawing.hpp"
 
 namespace trawl {
 namespace {
@@ -28,9 +30,11 @@ const GraphWriter& graph_writer_for(const std::filesystem::path& path) {
     if (writer.extension == extension_of(path)) return writer;
     known += fmt::format(" {}", writer.extension);
   }
-  throw InputError({path.string()}, fmt::format("the extension '{}' names no format for a graph; "
-                                                "these do:{}",
-                                                extension_of(path), known));
+  const std::string extension = extension_of(path);
+  throw InputError(
+      {path.string()},
+      fmt::format("the extension '{}' names no format for a graph; these do:{}{}", extension, known,
+                  suggestion(extension, kGraphWriters, &GraphWriter::extension)));
 }
 
 }  // namespace

@@ -48,15 +48,13 @@ class ReportWriter {
 
   template <class Test>
   std::vector<std::uint32_t> parts_where(Part::Kind kind, const Test& test) const {
-    std::vector<std::uint32_t> parts;
-    for (std::uint32_t part = 0; part < outline_.parts.size(); ++part) {
-      if (outline_.parts[part].kind == kind && test(report_.bounds[part])) parts.push_back(part);
-    }
+    std::vector<std::uint32_t> parts = parts_of_kind(outline_, kind);
+    std::erase_if(parts, [&](std::uint32_t part) { return !test(report_.bounds[part]); });
     return parts;
   }
 
   void write_places() {
-    const auto places = parts_where(Part::Kind::place, [](const PartBounds&) { return true; });
+    const auto places = parts_of_kind(outline_, Part::Kind::place);
     if (places.empty()) return;
     section("Integer bounds\n     lower    upper", places, kMostLines, [&](std::uint32_t part) {
       const auto [lower, upper] = report_.bounds[part].tokens;
@@ -83,13 +81,8 @@ class ReportWriter {
     const auto variables = parts_where(Part::Kind::variable, has_values);
     if (variables.empty()) return;
     section("Values of variables", variables, kMostLines, [&](std::uint32_t part) {
-      const std::vector<PartBounds::Value>& values = report_.bounds[part].values;
-      std::string line = fmt::format("{}: {}", outline_.parts[part].name, values[0].text);
-      if (values.size() > kMostValues) {
-        return line + fmt::format(" ... {} ({} values)", values.back().text, values.size());
-      }
-      for (std::size_t i = 1; i < values.size(); ++i) line += ", " + values[i].text;
-      return line;
+      return fmt::format("{}: {}", outline_.parts[part].name,
+                         values_text(report_.bounds[part], kMostValues));
     });
   }
 
@@ -136,15 +129,33 @@ class ReportWriter {
 }  // namespace
 
 std::string multiset_text(const PartBounds& bounds, std::uint64_t TokenRange::*side,
-                          std::size_t most) {
+                          std::size_t most, std::string_view plus) {
   std::string text;
   std::size_t count = 0;
   for (const PartBounds::Value& value : bounds.values) {
     if (value.tokens.*side == 0 || ++count > most) continue;
-    text += fmt::format("{}{}`{}", count == 1 ? "" : "++", value.tokens.*side, value.text);
+    text += fmt::format("{}{}`{}", count == 1 ? "" : plus, value.tokens.*side, value.text);
   }
   if (count > most) text += fmt::format(" ... and {} more", count - most);
   return count == 0 ? "empty" : text;
+}
+
+std::string values_text(const PartBounds& bounds, std::size_t most) {
+  const std::vector<PartBounds::Value>& values = bounds.values;
+  if (values.size() > most) {
+    return fmt::format("{} ... {} ({} values)", values[0].text, values.back().text, values.size());
+  }
+  std::string text;
+  for (std::size_t i = 0; i < values.size(); ++i) text += (i == 0 ? "" : ", ") + values[i].text;
+  return text;
+}
+
+std::vector<std::uint32_t> parts_of_kind(const Outline& outline, Part::Kind kind) {
+  std::vector<std::uint32_t> parts;
+  for (std::uint32_t part = 0; part < outline.parts.size(); ++part) {
+    if (outline.parts[part].kind == kind) parts.push_back(part);
+  }
+  return parts;
 }
 
 std::string_view name_of(Fairness fairness) {

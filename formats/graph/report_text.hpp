@@ -4,6 +4,7 @@
 #include <limits>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/graph/report.hpp"
 
@@ -13,7 +14,12 @@ inline constexpr std::size_t kAllValues = std::numeric_limits<std::size_t>::max(
 
 // One side of a part's multiset bounds, such as "2`a++1`b" or "empty", with at most `most` values.
 std::string multiset_text(const PartBounds& bounds, std::uint64_t TokenRange::*side,
-                          std::size_t most = kAllValues);
+                          std::size_t most = kAllValues, std::string_view plus = "++");
+
+// A variable's values, or the first and last of more than `most`.
+std::string values_text(const PartBounds& bounds, std::size_t most);
+
+std::vector<std::uint32_t> parts_of_kind(const Outline& outline, Part::Kind kind);
 
 std::string_view name_of(Fairness fairness);
 

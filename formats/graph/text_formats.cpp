@@ -1,20 +1,12 @@
 #include "formats/graph/text_formats.hpp"
 
-#include <map>
-
 #include <fmt/compile.h>
 
-#include "formats/graph/graphviz.hpp"
+#include "formats/picture/dot_text.hpp"
+#include "formats/picture/graph_drawing.hpp"
 
 namespace trawl {
 namespace {
-
-constexpr std::string_view kStartMarker = "  __start0 [label=\"\", shape=point];\n  __start0 -> ";
-
-std::string edge_text(const Graph& graph, const Step& step) {
-  const bool with_output = !step.output.empty() && graph.outline().kind != Outline::Kind::net;
-  return with_output ? step.input + " / " + step.output : step.input;
-}
 
 template <class Spell>
 std::vector<std::string> spelled_labels(const Graph& graph, const Spell& spell) {
@@ -65,20 +57,6 @@ std::string dot_label(const std::string& text) {
   return fmt::format(" [label={}];\n", dot_string(misleads ? text + " / " : text));
 }
 
-// The number and the name, in lines that end between parts.
-std::string caption_of(const Graph& graph, StateId state) {
-  constexpr std::size_t kLineWidth = 40;
-  std::string name = graph.state_name(state);
-  if (graph.outline().kind == Outline::Kind::machine) return name;
-  std::string caption = fmt::format("{}\n", state);
-  for (std::size_t i = 0, width = 0; i < name.size(); ++i, ++width) {
-    const bool breaks = width > kLineWidth && name[i] == ' ' && name[i - 1] == ',';
-    caption += breaks ? '\n' : name[i];
-    if (breaks) width = 0;
-  }
-  return caption;
-}
-
 }  // namespace
 
 void write_aut(const Graph& graph, OutputFile& file, Job& job) {
@@ -107,7 +85,7 @@ void write_dot(const Graph& graph, OutputFile& file, Job& job) {
     if (names.empty()) return append_number(text, state);
     text += names[state];
   };
-  std::string head = fmt::format("digraph {{\n{}", kStartMarker);
+  std::string head = "digraph {\n  __start0 [label=\"\", shape=point];\n  __start0 -> ";
   append_node(head, kInitialState);
   file.write(head + ";\n");
   write_by_state(graph, file, job, [&](StateId state, StateView packed, std::string& text) {
@@ -122,42 +100,6 @@ void write_dot(const Graph& graph, OutputFile& file, Job& job) {
     }
   });
   file.write("}\n");
-}
-
-std::string draw_graph(const Graph& graph, Job& job) {
-  const auto refuse = [&] {
-    return InputError(fmt::format(
-        "a graph of {} states and {} edges is too large to draw: a picture holds at most {} states "
-        "and {} arrows; write .dot or .aut instead",
-        graph.state_count(), graph.edge_count(), kMaxPictureStates, kMaxPictureArrows));
-  };
-  if (graph.state_count() > kMaxPictureStates) throw refuse();
-  std::string dot = fmt::format(
-      "digraph {{\n  node [shape=box, style=rounded, fontname=Helvetica, fontsize=11];\n"
-      "  edge [fontname=Helvetica, fontsize=10];\n{}0;\n",
-      kStartMarker);
-  std::size_t arrow_count = 0;
-  for (StateId state = 0; state < graph.state_count(); ++state) {
-    dot += fmt::format("  {} [label={}{}];\n", state, dot_caption(caption_of(graph, state)),
-                       graph.edges(state).empty() ? ", peripheries=2" : "");
-    std::map<StateId, std::string> arrows;
-    for (const EdgeId edge : graph.edges(state)) {
-      std::string& text = arrows[graph.target(edge)];
-      text += (text.empty() ? "" : "\n") + edge_text(graph, graph.step_of(edge));
-    }
-    if ((arrow_count += arrows.size()) > kMaxPictureArrows) throw refuse();
-    for (const auto& [target, text] : arrows) {
-      dot += fmt::format("  {} -> {} [label={}];\n", state, target, dot_caption(text));
-    }
-  }
-  // Layers read best, but take Graphviz ever longer; it places a large graph by forces instead.
-  constexpr std::size_t kMostLayeredArrows = 200;
-  if (arrow_count > kMostLayeredArrows) dot += "  layout=sfdp;\n  overlap=prism;\n";
-  return render_svg(dot + "}\n", job);
-}
-
-void write_svg(const Graph& graph, OutputFile& file, Job& job) {
-  file.write(draw_graph(graph, job));
 }
 
 }  // namespace trawl

@@ -1,135 +1,114 @@
 #include "formats/mutation/picture.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
-#include <map>
-#include <set>
+#include <tuple>
+#include <unordered_map>
 
 #include <fmt/core.h>
 
-#include "formats/graph/graphviz.hpp"
 #include "formats/io/files.hpp"
-#include "formats/mutation/drawing.hpp"
 #include "formats/mutation/report.hpp"
+#include "formats/picture/dot_text.hpp"
+#include "formats/picture/graphviz.hpp"
+#include "formats/picture/model_drawing.hpp"
 
 namespace trawl::mutation {
 namespace {
 
-enum class Mark { kept, removed, altered, added };
+constexpr Drawing::Mark kKept = Drawing::Mark::plain, kAdded = Drawing::Mark::good,
+                        kAltered = Drawing::Mark::mixed, kRemoved = Drawing::Mark::bad;
 
-struct MarkedNode : Drawing::Node {
-  Mark mark;
-};
-struct MarkedEdge : Drawing::Edge {
-  Mark mark;
-};
+// Marks the original's nodes and adds the mutant's new ones. Returns the place of each of the
+// mutant's among them.
+std::vector<std::uint32_t> compare_nodes(std::vector<Drawing::Node>& nodes,
+                                         const std::vector<Drawing::Node>& after) {
+  std::unordered_map<std::string, std::uint32_t> by_key;
+  for (std::uint32_t id = 0; id < nodes.size(); ++id) {
+    by_key[nodes[id].key] = id;
+    nodes[id].mark = kRemoved;
+  }
+  std::vector<std::uint32_t> places;
+  for (Drawing::Node node : after) {
+    const auto [place, fresh] = by_key.emplace(node.key, nodes.size());
+    places.push_back(place->second);
+    if (fresh) nodes.emplace_back();
+    Drawing::Node& old = nodes[place->second];
+    if (node.parent != Drawing::kNone) node.parent = places[node.parent];
+    const bool same = old.label == node.label && old.parent == node.parent;
+    node.mark = fresh ? kAdded : same ? kKept : kAltered;
+    old = std::move(node);
+  }
+  return places;
+}
 
-std::vector<MarkedEdge> compare_edges(std::vector<Drawing::Edge> before,
-                                      std::vector<Drawing::Edge> after) {
-  std::ranges::sort(before);
-  std::ranges::sort(after);
-  std::vector<Drawing::Edge> kept, removed, added;
-  std::ranges::set_intersection(before, after, std::back_inserter(kept));
-  std::ranges::set_difference(before, after, std::back_inserter(removed));
-  std::ranges::set_difference(after, before, std::back_inserter(added));
-  std::vector<MarkedEdge> edges;
+std::vector<Drawing::Edge> compare_edges(std::vector<Drawing::Edge> before,
+                                         std::vector<Drawing::Edge> after) {
+  const auto less = [](const Drawing::Edge& a, const Drawing::Edge& b) {
+    return std::tie(a.from, a.to, a.label, a.head) < std::tie(b.from, b.to, b.label, b.head);
+  };
+  std::ranges::sort(before, less);
+  std::ranges::sort(after, less);
+  std::vector<Drawing::Edge> edges, removed, added;
+  std::ranges::set_intersection(before, after, std::back_inserter(edges), less);
+  std::ranges::set_difference(before, after, std::back_inserter(removed), less);
+  std::ranges::set_difference(after, before, std::back_inserter(added), less);
   for (const Drawing::Edge& edge : added) {
     const auto old = std::ranges::find_if(removed, [&](const Drawing::Edge& other) {
       return std::minmax(other.from, other.to) == std::minmax(edge.from, edge.to);
     });
-    edges.push_back({edge, old == removed.end() ? Mark::added : Mark::altered});
+    edges.emplace_back(edge).mark = old == removed.end() ? kAdded : kAltered;
     if (old != removed.end()) removed.erase(old);
   }
-  for (const Drawing::Edge& edge : removed) edges.push_back({edge, Mark::removed});
-  for (const Drawing::Edge& edge : kept) edges.push_back({edge, Mark::kept});
+  for (const Drawing::Edge& edge : removed) edges.emplace_back(edge).mark = kRemoved;
   return edges;
 }
 
 // A state that has lost all of its arcs is as good as removed.
-std::map<std::string, MarkedNode> compare_nodes(const Drawing& before, const Drawing& after,
-                                                const std::vector<MarkedEdge>& edges) {
-  std::set<std::string_view> lost_arcs, has_arcs;
-  for (const MarkedEdge& edge : edges) {
-    if (edge.from.empty()) continue;  // it only marks the start
-    (edge.mark == Mark::removed ? lost_arcs : has_arcs).insert({edge.from, edge.to});
+void mark_isolated_states(Drawing& drawing) {
+  std::vector<bool> lost_arcs(drawing.nodes.size()), has_arcs(drawing.nodes.size());
+  for (const Drawing::Edge& edge : drawing.edges) {
+    if (drawing.nodes[edge.from].shape == Drawing::Shape::point) continue;
+    std::vector<bool>& flags = edge.mark == kRemoved ? lost_arcs : has_arcs;
+    flags[edge.from] = flags[edge.to] = true;
   }
-  std::map<std::string, MarkedNode> nodes;
-  for (const Drawing::Node& node : before.nodes) nodes[node.key] = {node, Mark::removed};
-  for (const Drawing::Node& node : after.nodes) {
-    const auto [old, fresh] = nodes.emplace(node.key, MarkedNode{node, Mark::added});
-    if (fresh || (node.shape == Drawing::Shape::state && lost_arcs.contains(node.key) &&
-                  !has_arcs.contains(node.key))) {
-      continue;
-    }
-    old->second = {node, old->second.label == node.label ? Mark::kept : Mark::altered};
+  for (std::size_t id = 0; id < drawing.nodes.size(); ++id) {
+    Drawing::Node& node = drawing.nodes[id];
+    if (node.shape == Drawing::Shape::state && lost_arcs[id] && !has_arcs[id]) node.mark = kRemoved;
   }
-  return nodes;
 }
 
-// Keeps the marked edges, which come first, and rings of others around what is marked.
-void crop(std::map<std::string, MarkedNode>& nodes, std::vector<MarkedEdge>& edges) {
-  constexpr std::size_t kMostEdges = 120;
-  if (edges.size() <= kMostEdges) return;
-  std::set<std::string> near;
-  for (const auto& [key, node] : nodes) {
-    if (node.mark != Mark::kept) near.insert(key);
+Drawing difference(Drawing before, Drawing after) {
+  const std::vector<std::uint32_t> places = compare_nodes(before.nodes, after.nodes);
+  for (Drawing::Edge& edge : after.edges) {
+    edge.from = places[edge.from];
+    edge.to = places[edge.to];
   }
-  std::size_t shown = 0;
-  for (std::size_t before = kMostEdges; shown != before && shown < kMostEdges;) {
-    const auto is_near = [&](const MarkedEdge& edge) {
-      return edge.mark != Mark::kept || near.contains(edge.from) || near.contains(edge.to);
-    };
-    before = shown;
-    const auto ring_end = std::stable_partition(edges.begin() + shown, edges.end(), is_near);
-    for (; edges.begin() + shown < ring_end && shown < kMostEdges; ++shown) {
-      near.insert({edges[shown].from, edges[shown].to});
-    }
-  }
-  edges.resize(shown);
-  std::erase_if(nodes, [&](const auto& node) { return !near.contains(node.first); });
-}
-
-std::string colour_of(Mark mark) {
-  constexpr std::array kColours{"black", "red", "gold", "green3"};
-  return fmt::format("color={}, penwidth={}", kColours[static_cast<int>(mark)],
-                     mark == Mark::kept ? 1 : 3);
+  before.edges = compare_edges(std::move(before.edges), std::move(after.edges));
+  mark_isolated_states(before);
+  return before;
 }
 
 }  // namespace
 
 void write_picture(const std::filesystem::path& path, const Subject& subject, Changes changes,
                    Job& job) {
+  constexpr std::size_t kMostDrawn = 120;
   const std::string extension = extension_of(path);
   if (extension != ".dot" && extension != ".svg") {
     throw InputError({path.string()}, "a picture is written as .dot or .svg");
   }
-  const Drawing before = drawing_of(*subject.build({})),
-                after = drawing_of(*subject.build(changes));
-  std::vector<MarkedEdge> edges = compare_edges(before.edges, after.edges);
-  std::map<std::string, MarkedNode> nodes = compare_nodes(before, after, edges);
-  const std::size_t all_edges = edges.size();
-  crop(nodes, edges);
-
+  Drawing drawing = difference(drawing_of(*subject.build({})).value(),
+                               drawing_of(*subject.build(changes)).value());
   const Account account = account_of(subject, changes);
   std::string title = account.name + '\n' + account.change;
-  if (edges.size() < all_edges)
-    title += fmt::format("\n{} of {} arcs are shown", edges.size(), all_edges);
-  std::string dot =
-      fmt::format("digraph {{\n  rankdir=LR; labelloc=t; label={};\n", dot_caption(title));
-  const auto number_of = [&](const std::string& key) {
-    return std::distance(nodes.begin(), nodes.find(key));
-  };
-  for (const auto& [key, node] : nodes) {
-    constexpr std::array kShapes{"box, style=rounded", "ellipse", "box", "point"};
-    dot += fmt::format("  n{} [label={}, shape={}, {}];\n", number_of(key), dot_caption(node.label),
-                       kShapes[static_cast<int>(node.shape)], colour_of(node.mark));
+  if (const std::size_t arcs = drawing.edges.size();
+      std::max(arcs, drawing.nodes.size()) > kMostDrawn) {
+    drawing = neighbourhood(drawing, Centre::marks, kMostDrawn);
+    title += fmt::format("\n{} of {} arcs are shown", drawing.edges.size(), arcs);
   }
-  for (const MarkedEdge& edge : edges) {
-    dot += fmt::format("  n{} -> n{} [label={}, {}];\n", number_of(edge.from), number_of(edge.to),
-                       dot_caption(edge.label), colour_of(edge.mark));
-  }
-  dot += "}\n";
+  const std::string dot =
+      dot_text(drawing, fmt::format("rankdir=LR; labelloc=t; label={};", dot_caption(title)));
   OutputFile file(path);
   file.write(extension == ".svg" ? render_svg(dot, job) : dot);
   file.commit();

@@ -1,9 +1,17 @@
 #include "engine/graph/report.hpp"
 
+#include <fmt/core.h>
+
 #include "engine/graph/build.hpp"
 #include "formats/graph/report_text.hpp"
-#include "tools/command.hpp"
+#include "formats/io/files.hpp"
+#include "formats/load.hpp"
+#include "formats/markov/readers.hpp"
+#include "formats/page/page.hpp"
+#include "formats/suite/suite_file.hpp"
+#include "tools/estimates.hpp"
 #include "tools/sizes.hpp"
+#include "tools/suite_options.hpp"
 
 namespace trawl {
 namespace {
@@ -47,34 +55,134 @@ void add_properties(const Outline& outline, const Report& report, Json& json) {
   json["fairness"] = std::move(fairness);
 }
 
+// With a report, the graph is not null.
+void print_report(const Exploration& found, const Outline& outline, const Graph* graph,
+                  const Report* report, const std::optional<LimitReached>& stopped,
+                  Session& session) {
+  Figures figures = sizes_of(found, outline, /*with_depth=*/true);
+  if (report != nullptr) {
+    figures.add("scc_nodes", "components", report->components);
+    figures.add("scc_edges", "edges between components", report->crossing_edges);
+    if (session.options().json) add_properties(outline, *report, figures.json);
+    figures.text += report_text(*graph, *report);
+  }
+  if (stopped) figures.json.update({{"complete", false}, {"stopped", stopped->what()}});
+  session.print(figures.json, figures.text);
+}
+
+bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::count(names, name) != 0;
+}
+
 class StandardReport final : public Command {
  public:
-  void declare(Options& /*options*/) override {}
+  void declare(Options& options) override {
+    options_.emplace(options);
+    options.add("-o,--output", page_path_, "Write a page that needs no other file (.html)");
+    options.add("--ctl", formulas_, "Put this formula's verdict on the page; may be repeated");
+    options.add("--suite", suite_path_, "Put this suite's coverage and mutation score on the page");
+    suite_options_.declare(options);
+    options.add("--sample", request_.sample,
+                "Judge so many mutants (default: as many as is quick)");
+    options.flag("--no-mutants", no_mutants_, "Judge none");
+    options.add("--weights", weights_path_, "For the long run: a file of weights or rates");
+    options.flag("--restart", request_.chain.restart,
+                 "In the long run, a dead end leads to the start");
+  }
 
   Exit run(Session& session) override {
+    check_usage();
+    if (!page_path_.empty()) return write_page(session);
     const ModelPtr model = session.load_model();
     const Exploration found = use_graph(model, session.job(), [&](const Graph& graph) {
-      print(graph, make_report(graph, session.job()), session);
+      const Report report = make_report(graph, session.job());
+      print_report(graph.figures(), graph.outline(), &graph, &report, {}, session);
     });
     if (!found.stopped) return Exit::done;
-    const Figures figures = sizes_of(found, model->outline(), /*with_depth=*/true);
-    session.print(figures.json, figures.text);
+    print_report(found, model->outline(), nullptr, nullptr, found.stopped, session);
     return session.stopped(*found.stopped);
   }
 
  private:
-  static void print(const Graph& graph, const Report& report, Session& session) {
-    Figures figures = sizes_of(graph.figures(), graph.outline(), /*with_depth=*/true);
-    figures.add("scc_nodes", "components", report.components);
-    figures.add("scc_edges", "edges between components", report.crossing_edges);
-    if (session.options().json) add_properties(graph.outline(), report, figures.json);
-    session.print(figures.json, figures.text + report_text(graph, report));
+  void check_usage() const {
+    for (const auto& [name, value] : options_->given()) {
+      const bool of_suite =
+          is_among(name, {"--inputs", "--outputs", "--requirements", "--sample", "--no-mutants"});
+      if (of_suite && suite_path_.empty()) throw InputError(name + " needs --suite");
+      if (is_among(name, {"--ctl", "--suite", "--weights", "--restart"}) && page_path_.empty()) {
+        throw InputError(name + " needs -o FILE.html");
+      }
+    }
+    if (!page_path_.empty() && !is_among(extension_of(page_path_), {".html", ".htm"})) {
+      throw InputError({page_path_}, "a report is written as .html");
+    }
   }
+
+  // Without the options that have no bearing on what the page says.
+  std::vector<std::string> command_words() const {
+    std::vector<std::string> words{"trawl", "report"};
+    for (const auto& [name, value] : options_->given()) {
+      if (is_among(name, {"--output", "--json", "--threads"})) continue;
+      words.push_back(fmt::format("{}{}{}", name, name.empty() || value.empty() ? "" : "=", value));
+    }
+    return words;
+  }
+
+  Exit write_page(Session& session) {
+    OutputFile file(page_path_);
+    page::Record record{.version = TRAWL_VERSION, .command = command_words()};
+    record.add_file("Model", session.options().model);
+    LoadOptions load = session.options().load;
+    load.warn = [&](const std::string& message) {
+      session.options().load.warn(message);
+      record.warnings.push_back(message);
+    };
+    const ModelPtr model = load_model(session.options().model, load);
+    read_request(*model, session, record);
+    const page::Findings found = investigate(model, request_, session.job());
+
+    // The page tells what was found before a limit, so the limits do not hold for its pictures.
+    Job layout({.threads = session.job().threads(), .interrupt = session.options().job.interrupt});
+    file.write(page_text(found, record, layout));
+    file.commit();
+    print_report(found.figures, model->outline(), found.graph ? &*found.graph : nullptr,
+                 found.report ? &*found.report : nullptr, found.stopped, session);
+    if (found.something_fails()) session.tell("a test or a property fails; see " + page_path_);
+    if (found.stopped) return session.stopped(*found.stopped);
+    return found.something_fails() ? Exit::failed : Exit::done;
+  }
+
+  void read_request(const Model& model, const Session& session, page::Record& record) {
+    Vocabulary vocabulary(model.outline());
+    for (Formula& formula : parse_conditions(formulas_, vocabulary)) {
+      request_.questions.push_back({formulas_[request_.questions.size()], std::move(formula)});
+    }
+    request_.mutants = !no_mutants_;
+    request_.chain.weights = read_named_numbers(weights_path_);
+    if (!weights_path_.empty()) record.add_file("Weights", weights_path_);
+    if (suite_path_.empty()) return;
+    request_.suite = read_suite(suite_path_, origin_of(model, session.options().model));
+    record.add_file("Suite", suite_path_);
+    request_.tests = suite_options_.resolve("requirements", vocabulary, session);
+    auto requirements =
+        std::filesystem::path(session.options().model).replace_extension(".requirements");
+    for (const auto& [name, value] : options_->given()) {
+      if (name == "--requirements") requirements = value;
+    }
+    if (std::filesystem::exists(requirements)) record.add_file("Requirements", requirements);
+  }
+
+  std::optional<Options> options_;
+  std::string page_path_, suite_path_, weights_path_;
+  std::vector<std::string> formulas_;
+  bool no_mutants_ = false;
+  SuiteOptions suite_options_;
+  page::Request request_;
 };
 
 const bool kReportAdded = add_command<StandardReport>(
-    "report", "Give the standard report: components, bounds, home states, liveness and fairness",
-    "trawl report data/kanban.pnml");
+    "report", "Give the standard report, or a page with pictures, coverage and mutation scores",
+    "trawl report data/kanban.pnml\ntrawl report data/microwave.scxml -o microwave.html");
 
 }  // namespace
 }  // namespace trawl

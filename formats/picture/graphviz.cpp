@@ -1,4 +1,4 @@
-#include "formats/graph/graphviz.hpp"
+#include "formats/picture/graphviz.hpp"
 
 #include <array>
 #include <cerrno>
@@ -11,6 +11,7 @@
 
 #include <fmt/core.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -74,35 +75,19 @@ int wait_for(pid_t child, const Job& job) {
 
 }  // namespace
 
-std::string dot_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\' || c == '\n') quoted += '\\';
-    quoted += c == '\n' ? 'n' : c;
-  }
-  return quoted + '"';
-}
-
-std::string dot_caption(std::string_view text, std::size_t longest) {
-  std::string caption;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool starts_character = (byte & 0xC0) != 0x80;
-    if (caption.size() >= longest && starts_character) return dot_string(caption + "...");
-    // XML has no control characters, and Graphviz decodes entities.
-    caption += byte < ' ' && c != '\n' ? ' ' : c;
-    if (c == '&') caption += "amp;";
-  }
-  return dot_string(caption);
-}
-
-std::string render_svg(std::string_view dot, Job& job) {
+std::string render_svg(std::string_view dot, Job& job, unsigned most_seconds) {
   const std::array<Stream, 3> streams{Stream(dot), Stream(), Stream()};
-  if (wait_for(start_dot(streams), job) != 0) {
-    job.check();  // Ctrl-C reaches Graphviz too
-    throw InputError("Graphviz could not draw the picture: " + streams[STDERR_FILENO].text());
+  const pid_t child = start_dot(streams);
+  // Processor time, unlike the clock, does not depend on what else the machine is doing.
+  const rlimit limit{most_seconds, most_seconds};
+  prlimit(child, RLIMIT_CPU, &limit, nullptr);
+  const int status = wait_for(child, job);
+  if (status == 0) return streams[STDOUT_FILENO].text();
+  job.check();  // Ctrl-C reaches Graphviz too
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) {
+    throw InputError(fmt::format("Graphviz found no layout in {} s", most_seconds));
   }
-  return streams[STDOUT_FILENO].text();
+  throw InputError("Graphviz could not draw the picture: " + streams[STDERR_FILENO].text());
 }
 
 }  // namespace trawl

@@ -1,0 +1,99 @@
+#include <algorithm>
+
+#include "formats/graph/report_text.hpp"
+#include "formats/page/sections.hpp"
+
+namespace trawl::page {
+namespace {
+
+constexpr std::size_t kListedValues = 12;
+
+void add_place_bounds(const Outline& outline, const Report& report, Sheet& sheet) {
+  const std::vector<std::uint32_t> places = parts_of_kind(outline, Part::Kind::place);
+  const bool coloured = std::ranges::any_of(
+      places, [&](std::uint32_t place) { return !report.bounds[place].values.empty(); });
+  Table table{"Tokens in each place", {{"Place"}, {"Fewest", true}, {"Most", true}}, places.size()};
+  if (coloured) table.columns.insert(table.columns.end(), {{"Always holds"}, {"Holds at most"}});
+  table.row = [&](std::size_t i) {
+    const PartBounds& bounds = report.bounds[places[i]];
+    Table::Row row{code(outline.parts[places[i]].name), bounds.tokens.lower, bounds.tokens.upper};
+    for (const auto side : {&TokenRange::lower, &TokenRange::upper}) {
+      if (!coloured) break;
+      const bool plain = bounds.values.empty();
+      row.push_back(plain ? Html() : code(multiset_text(bounds, side, kListedValues, " ++ ")));
+    }
+    return row;
+  };
+  sheet.table(table);
+}
+
+void add_variables(const Outline& outline, const Report& report, Sheet& sheet) {
+  const std::vector<std::uint32_t> variables = parts_of_kind(outline, Part::Kind::variable);
+  sheet.table({"Values of each variable",
+               {{"Variable"}, {"Count", true}, {"Values"}},
+               variables.size(),
+               [&](std::size_t i) -> Table::Row {
+                 const PartBounds& bounds = report.bounds[variables[i]];
+                 return {code(outline.parts[variables[i]].name), bounds.values.size(),
+                         code(values_text(bounds, kListedValues))};
+               }});
+}
+
+void add_unreachable_states(const Outline& outline, const Report& report, Sheet& sheet) {
+  std::vector<std::uint32_t> states = parts_of_kind(outline, Part::Kind::state);
+  std::erase_if(states, [&](std::uint32_t part) { return report.bounds[part].tokens.upper != 0; });
+  if (states.empty()) return;
+  sheet.finding(Tone::warning,
+                html("{} of the model cannot be reached.", counted(states.size(), "state")));
+  sheet.table({"Unreachable states", {{"State"}}, states.size(), [&](std::size_t i) {
+                 return Table::Row{code(outline.parts[states[i]].name)};
+               }});
+}
+
+void add_liveness(const Findings& found, Sheet& sheet) {
+  const std::vector<Transition>& transitions = found.model->outline().transitions;
+  const Report& report = *found.report;
+  if (transitions.empty()) return;
+  if (!report.dead_transitions.empty()) {
+    sheet.finding(Tone::warning, html("{} can never fire.",
+                                      counted(report.dead_transitions.size(), "transition")));
+  } else if (report.live_transitions.size() == transitions.size()) {
+    sheet.finding(Tone::good, "Every transition is live: from any state, it can come to fire.");
+  } else {
+    sheet.finding(Tone::good, "Every transition can fire.");
+  }
+  const auto order =
+      urgent_first(transitions.size(), [&](std::size_t id) { return never_fires(found, id); });
+  Table table{"Transitions", {{"Transition"}, {"Liveness"}}, order.size()};
+  if (!report.fairness.empty()) table.columns.push_back({"Fairness"});
+  table.row = [&](std::size_t i) {
+    const std::size_t id = order[i];
+    Table::Row row{code(transitions[id].name), badge(Tone::plain, "can fire")};
+    if (never_fires(found, id)) row[1] = badge(Tone::warning, "dead");
+    if (std::ranges::binary_search(report.live_transitions, id)) row[1] = badge(Tone::good, "live");
+    if (!report.fairness.empty()) row.emplace_back(name_of(report.fairness[id]));
+    return row;
+  };
+  sheet.table(table);
+  sheet.paragraph(html(
+      "<small>A dead transition never fires, and a live one can come to fire from every state. "
+      "{}</small>",
+      report.fairness.empty()
+          ? "No run is infinite."
+          : "It is impartial if it recurs in every infinite run, fair if it does in those that "
+            "enable it again and again, and just if it does in those that keep it enabled."));
+}
+
+}  // namespace
+
+void add_bounds_and_liveness(const Findings& found, Sheet& sheet) {
+  sheet.begin_section("bounds", "Bounds and liveness");
+  if (!sheet.has(found.report, "Bounds and liveness")) return;
+  const Outline& outline = found.model->outline();
+  add_place_bounds(outline, *found.report, sheet);
+  add_variables(outline, *found.report, sheet);
+  add_unreachable_states(outline, *found.report, sheet);
+  add_liveness(found, sheet);
+}
+
+}  // namespace trawl::page

@@ -1,0 +1,272 @@
+#include "formats/page/findings.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "engine/graph/build.hpp"
+#include "engine/graph/paths.hpp"
+#include "engine/markov/measures.hpp"
+#include "engine/testing/requirements.hpp"
+
+namespace trawl::page {
+namespace {
+
+constexpr const char* kNoGraph = "the state space was not explored to its end";
+
+Route route_along(const Path& path, const Graph& graph) {
+  // A move tells what changed since the one before, so the gap takes one move to bridge.
+  constexpr std::size_t kEnd = Route::kMovesAtEachEnd;
+  TraceBuilder builder(*graph.model());
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    if (i == kEnd && path.size() > 2 * kEnd) i = path.size() - kEnd - 1;
+    builder.add(graph.step_of(path[i]), graph.packed(graph.target(path[i])));
+  }
+  return {std::move(builder).finish(), path.size()};
+}
+
+Structure structure_of(const Graph& graph, const Report& report, Job& job) {
+  Structure structure;
+  const ShortestPaths paths(graph);
+  for (StateId state = 0; state < graph.state_count(); ++state) {
+    if (paths.depth(state) == structure.level_starts.size())
+      structure.level_starts.push_back(state);
+  }
+  structure.level_starts.push_back(graph.state_count());
+  const std::vector<StateId>& dead = report.dead_states;
+  std::vector<StateId> goals{dead.empty() ? graph.state_count() - 1 : dead.front()};
+  if (dead.size() > 1) goals.push_back(dead.back());
+  for (const StateId goal : goals)
+    structure.routes.push_back(route_along(paths.path_to(goal), graph));
+  if (report.components > 1 && report.components <= Structure::kMostComponents) {
+    structure.components.emplace(graph, job);
+  }
+  return structure;
+}
+
+Reach reach_of(const Findings& found, Job& job) {
+  const Graph& graph = *found.graph;
+  const auto measure = [&](std::string_view criterion) {
+    return measure_coverage(graph.model(), *found.replayed, criterion, found.request.tests, job);
+  };
+  Reach reach{measure("states"), measure("edges"), std::vector<bool>(graph.state_count()),
+              std::vector<bool>(graph.edge_count()),
+              std::vector<bool>(graph.outline().parts.size())};
+  std::vector<Holding> held;
+  const auto visit = [&](StateId state) {
+    if (reach.visited[state]) return;
+    reach.visited[state] = true;
+    if (graph.outline().kind == Outline::Kind::net) return;
+    held.clear();
+    graph.contents(state, held);
+    for (const Holding& holding : held) reach.active[holding.part] = true;
+  };
+  for (const TestRun& run : found.replayed->runs) {
+    job.check();
+    visit(kInitialState);
+    for (const EdgeId edge : path_in(graph, run)) {
+      reach.taken[edge] = true;
+      visit(graph.target(edge));
+    }
+  }
+  return reach;
+}
+
+LongRunShares shares_of(const Findings& found, Job& job) {
+  constexpr std::size_t kMostStates = 15;
+  const markov::Chain chain = markov::chain_of(*found.graph, found.request.chain, job);
+  const StateId states = chain.graph.state_count();
+  const markov::Estimate x = long_run(chain, {}, {markov::default_tolerance(states)}, job).x;
+  if (!x.quality.converged) throw LimitReached(Limit::size, "the solution has not converged");
+  LongRunShares shares{chain.continuous, chain.basis, x.quality, total_error(chain, x)};
+  std::vector<std::pair<StateId, double>> all;
+  for (StateId state = 0; state < states; ++state) {
+    const double share = x.value[state] * chain.time[state];
+    if (share > 0) all.emplace_back(state, share);
+    if (chain.graph.edges(state).empty()) shares.at_dead_ends += share;
+  }
+  shares.states = all.size();
+  shares.likeliest.resize(std::min(all.size(), kMostStates));
+  std::ranges::partial_sort_copy(all, shares.likeliest, [](const auto& a, const auto& b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
+  if (found.reach) shares.visited = probability_of(found.reach->visited, chain, x).value;
+  shares.throughputs = throughputs(chain, x, job);
+  shares.means = means(chain, x, job);
+  return shares;
+}
+
+// A mutant costs up to one pass over the graph and the suite, and far less in a flat machine.
+std::uint64_t quick_sample(const Findings& found) {
+  constexpr std::uint64_t kWork = 50'000'000, kFewest = 100, kMost = 2000, kOfMachine = 1'000'000;
+  if (found.model->outline().kind == Outline::Kind::machine) return kOfMachine;
+  return std::clamp(kWork / (1 + found.figures.edges + found.request.suite->steps()), kFewest,
+                    kMost);
+}
+
+MutantScores::Survivor survivor_of(mutation::Changes changes, mutation::Fate fate,
+                                   const mutation::Subject& subject, const mutation::Traces& traces,
+                                   mutation::Judge& judge) {
+  constexpr std::size_t kLastInputs = 6;
+  MutantScores::Survivor survivor{fate, account_of(subject, changes)};
+  if (fate != mutation::Fate::alive) return survivor;
+  judge.decide(changes, traces);
+  const std::vector<mutation::Arrow> witness = judge.separator.witness();
+  survivor.killer_steps = witness.size();
+  for (const mutation::Arrow& step :
+       std::span(witness).last(std::min(witness.size(), kLastInputs))) {
+    survivor.killer.push_back(subject.reference().inputs[step.input] +
+                              (step.output == mutation::kRefused ? " (refused)" : ""));
+  }
+  return survivor;
+}
+
+MutantScores scores_of(const Findings& found, Job& job) {
+  using mutation::Fate;
+  constexpr std::size_t kListedOfEachFate = 100;
+  const Request& request = found.request;
+  const auto subject = mutation::make_subject(found.model, job);
+  const mutation::Population population(
+      *subject, {.sample = request.sample != 0 ? request.sample : quick_sample(found)}, job);
+  const mutation::Traces traces(*subject, *request.suite, job);
+  const mutation::Tally tally =
+      mutation::Campaign{*subject, population, job}.run(traces, {.listed = kListedOfEachFate});
+
+  MutantScores scores{.total = tally.total, .sampled = population.sampled()};
+  for (const std::uint32_t op : population.operators()) {
+    if (tally.by_operator[op].mutants() == 0) continue;
+    scores.by_operator.emplace_back(subject->operators()[op].name, tally.by_operator[op]);
+  }
+  mutation::Judge judge(*subject, job);
+  std::vector<mutation::Change> changes;
+  for (const Fate fate : {Fate::alive, Fate::undecided, Fate::equivalent}) {
+    for (const std::uint64_t rank : tally.survivors.at(static_cast<std::size_t>(fate))) {
+      population.changes_at(rank, changes);
+      scores.survivors.push_back(survivor_of(changes, fate, *subject, traces, judge));
+    }
+  }
+  return scores;
+}
+
+// Works from the cheap to the dear, so that a time limit takes the least away.
+class Investigation {
+ public:
+  Investigation(const ModelPtr& model, const Request& request, Job& job)
+      : found_{request, model}, request_(request), job_(job) {}
+
+  Findings run() && {
+    if (request_.suite) run_tests();
+    explore();
+    if (!request_.questions.empty()) {
+      found_.answers = check(found_.model, request_.questions, job_);
+      if (found_.answers.stopped) note(*found_.answers.stopped);
+    }
+    if (request_.suite) measure();
+    if (request_.suite || !request_.chain.weights.empty() || request_.chain.restart || has_odds()) {
+      solve();
+    }
+    if (request_.suite) mutate();
+    return std::move(found_);
+  }
+
+ private:
+  void note(const LimitReached& limit) {
+    if (limit.limit() == Limit::interrupt) throw LimitReached(limit);
+    if (!found_.stopped) found_.stopped = limit;
+  }
+
+  // Does the work unless there is a reason not to.
+  template <class Result, class Work>
+  void attempt(Attempt<Result>& result, std::string why_not, const Work& work) try {
+    result.why_not = std::move(why_not);
+    if (result.why_not.empty()) result.emplace(work());
+  } catch (const LimitReached& limit) {
+    note(limit);
+    result.why_not = limit.what();
+  }
+
+  std::string lack_of_graph() const { return found_.graph ? "" : kNoGraph; }
+
+  void run_tests() {
+    attempt(found_.replayed, "",
+            [&] { return replay(found_.model, *request_.suite, request_.tests.roles, job_); });
+    if (!found_.replayed) return;
+    found_.failed_tests = std::ranges::count_if(found_.replayed->runs, &TestRun::failed);
+    found_.fired.resize(found_.model->outline().transitions.size());
+    for (const std::uint32_t transition : found_.replayed->fired) found_.fired[transition] = true;
+  }
+
+  void explore() {
+    found_.figures =
+        use_graph(found_.model, job_, [&](const Graph& graph) { found_.graph = graph; });
+    if (found_.figures.stopped) note(*found_.figures.stopped);
+    attempt(found_.report, lack_of_graph(), [&] { return make_report(*found_.graph, job_); });
+    attempt(found_.structure, found_.report.why_not,
+            [&] { return structure_of(*found_.graph, *found_.report, job_); });
+  }
+
+  void measure() {
+    constexpr std::size_t kTestsOfRequirement = 8;
+    const auto why_not = [&](bool needs_graph) {
+      return found_.replayed && needs_graph ? lack_of_graph() : found_.replayed.why_not;
+    };
+    attempt(found_.reach, why_not(true), [&] { return reach_of(found_, job_); });
+    const std::vector<Requirement> all = all_requirements(found_.model->outline(), request_.tests);
+    if (all.empty()) return;
+    const auto has_formula = [](const Requirement& one) { return !one.formulas.empty(); };
+    attempt(found_.requirements, why_not(std::ranges::any_of(all, has_formula)), [&] {
+      return trace_requirements(found_.model, found_.graph ? &*found_.graph : nullptr,
+                                *found_.replayed, request_.tests, kTestsOfRequirement, job_);
+    });
+  }
+
+  bool has_odds() const {
+    const auto has_own = [](const Step& step) { return step.rate || step.weight; };
+    return found_.graph && std::ranges::any_of(found_.graph->steps(), has_own);
+  }
+
+  void solve() try {
+    constexpr std::uint64_t kMostStates = 1'000'000;
+    std::string why_not = lack_of_graph();
+    if (found_.graph && found_.figures.states > kMostStates) {
+      why_not = fmt::format("the chain has more than {} states; trawl markov solves it",
+                            fmt::group_digits(kMostStates));
+    }
+    attempt(found_.long_run, why_not, [&] { return shares_of(found_, job_); });
+  } catch (const InputError& no_chain) {
+    if (!request_.chain.weights.empty()) throw;
+    found_.long_run.why_not = no_chain.what();
+  }
+
+  std::string reason_not_to_mutate() const {
+    constexpr std::uint64_t kMostEdges = 1'000'000;
+    if (!request_.mutants) return "--no-mutants was given";
+    if (!found_.replayed) return found_.replayed.why_not;
+    if (request_.tests.roles.marked()) return "tests of marked inputs and outputs cannot be judged";
+    if (found_.failed_tests != 0) return "a test that fails on the model would kill any mutant";
+    if (request_.sample != 0 || (found_.graph && found_.figures.edges <= kMostEdges)) return "";
+    return "the state space is too large to judge mutants quickly; --sample N judges N of them";
+  }
+
+  void mutate() {
+    attempt(found_.mutants, reason_not_to_mutate(), [&] { return scores_of(found_, job_); });
+  }
+
+  Findings found_;
+  const Request& request_;
+  Job& job_;
+};
+
+}  // namespace
+
+bool Findings::something_fails() const {
+  const auto fails = [](const Answer& answer) { return answer.holds == false; };
+  return failed_tests != 0 || std::ranges::any_of(answers.list, fails);
+}
+
+Findings investigate(const ModelPtr& model, const Request& request, Job& job) {
+  return Investigation(model, request, job).run();
+}
+
+}  // namespace trawl::page

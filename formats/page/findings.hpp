@@ -1,0 +1,113 @@
+#pragma once
+
+// All that a page tells, as data.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/graph/components.hpp"
+#include "engine/graph/report.hpp"
+#include "engine/logic/check.hpp"
+#include "engine/markov/long_run.hpp"
+#include "engine/mutation/campaign.hpp"
+#include "engine/testing/measure.hpp"
+#include "engine/testing/traceability.hpp"
+#include "formats/mutation/report.hpp"
+
+namespace trawl::page {
+
+struct Request {
+  std::vector<Question> questions;
+  std::optional<Suite> suite;
+  TestOptions tests;
+  markov::ChainOptions chain;
+  bool mutants = true;
+  std::uint64_t sample = 0;  // of the mutants; 0: as many as are quickly judged
+};
+
+// A result, or why there is none. With neither, it does not apply.
+template <class Result>
+struct Attempt : std::optional<Result> {
+  std::string why_not;
+};
+
+// A shortest run to a state. Of a long one, the trace has only the two ends.
+struct Route {
+  static constexpr std::size_t kMovesAtEachEnd = 40;
+
+  Trace trace;
+  std::uint64_t steps = 0;
+};
+
+struct Structure {
+  static constexpr std::size_t kMostComponents = 40;
+
+  std::vector<StateId> level_starts;  // and then the number of states
+  // To the nearest and the farthest dead state, or if there is none to the farthest state.
+  std::vector<Route> routes;
+  std::optional<Components> components;  // if there are a few, but more than one
+};
+
+// What the steps that passed have covered of the graph.
+struct Reach {
+  Measured states, edges;
+  std::vector<bool> visited, taken, active;  // by state, edge and part
+};
+
+struct MutantScores {
+  struct Survivor {
+    mutation::Fate fate;
+    mutation::Account account;
+    std::vector<std::string> killer;  // the last inputs of a test that would kill it
+    std::uint64_t killer_steps = 0;
+  };
+
+  mutation::Counts total;
+  std::vector<std::pair<std::string, mutation::Counts>> by_operator;
+  std::vector<Survivor> survivors;
+  bool sampled = false;
+};
+
+struct LongRunShares {
+  bool continuous = false;
+  std::string basis;
+  markov::Quality quality;
+  double error = 0;
+  std::uint64_t states = 0;                           // with a probability above 0
+  std::vector<std::pair<StateId, double>> likeliest;  // the first of those
+  double at_dead_ends = 0;
+  std::optional<double> visited;  // the probability of the states that the suite visits
+  std::vector<markov::Figure> throughputs;
+  std::vector<std::optional<markov::Figure>> means;
+};
+
+struct Findings {
+  const Request& request;
+  ModelPtr model;
+  Exploration figures;
+  std::optional<Graph> graph;
+  Attempt<Report> report;
+  Attempt<Structure> structure;
+  Answers answers;
+
+  Attempt<Replayed> replayed;
+  std::uint64_t failed_tests = 0;
+  std::vector<bool> fired;  // by transition
+  Attempt<Reach> reach;
+  Attempt<std::vector<TracedRequirement>> requirements;
+  Attempt<LongRunShares> long_run;
+  Attempt<MutantScores> mutants;
+
+  std::optional<LimitReached> stopped;  // the first limit that cut something short
+
+  bool something_fails() const;
+};
+
+// Goes on past a limit with whatever can still be done, but throws LimitReached at an interrupt.
+// The findings refer to the request.
+Findings investigate(const ModelPtr& model, const Request& request, Job& job);
+
+}  // namespace trawl::page

@@ -1,0 +1,99 @@
+#include "formats/page/page.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include <sha2.h>
+
+#include "formats/page/sections.hpp"
+
+namespace trawl::page {
+namespace {
+
+std::string shell_word(std::string_view word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("-_./=,+:").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + '\'';
+}
+
+void add_command_line(const std::vector<std::string>& words, Sheet& sheet) {
+  constexpr std::size_t kMostBytes = 100'000;
+  Html line;
+  for (const std::string& word : words) {
+    if (line.size() < kMostBytes) line += html("{}{}", line.empty() ? "" : " ", shell_word(word));
+  }
+  sheet.paragraph(html("<code class=\"long command\">{}</code>", line));
+  if (line.size() >= kMostBytes) sheet.left_out("The command", "its end is cut off");
+}
+
+void add_record(const Record& record, Sheet& sheet) {
+  sheet.begin_section("record", "Record");
+  sheet.paragraph(
+      html("This page was made by trawl {}. With <code>-o FILE.html</code>, this command makes it "
+           "again; unless a limit stops it, the bytes are the same on any number of threads:",
+           record.version));
+  add_command_line(record.command, sheet);
+  sheet.table({"Files",
+               {{"Role"}, {"File"}, {"SHA-256"}},
+               record.files.size(),
+               [&](std::size_t i) -> Table::Row {
+                 const auto& [role, path, sha256] = record.files[i];
+                 return {role, code(path), code(sha256)};
+               }});
+  if (!record.warnings.empty()) {
+    sheet.finding(Tone::warning,
+                  html("Reading the model gave {}.", counted(record.warnings.size(), "warning")));
+  }
+  sheet.table({"Warnings", {{"Warning"}}, record.warnings.size(), [&](std::size_t i) {
+                 return Table::Row{record.warnings[i]};
+               }});
+  sheet.paragraph(html(
+      "<small><code>sha256sum FILE</code> checks a file. Percentages are rounded down. A text of "
+      "more than {} bytes is cut, and ends in &hellip;</small>",
+      Html::kLongestText));
+}
+
+Html lead_of(const Findings& found, const Record& record) {
+  Html lead = html("<p>{} &middot; report by trawl {}<br><small>SHA-256 {}</small></p>",
+                   model_in_words(*found.model), record.version, code(record.files.at(0).sha256));
+  if (found.stopped) {
+    lead += html("<p class=\"banner\"><b>This report is incomplete:</b> {}.</p>",
+                 found.stopped->what());
+  }
+  return lead;
+}
+
+}  // namespace
+
+void Record::add_file(std::string role, const std::filesystem::path& path) {
+  if (std::ranges::count(files, path.string(), &File::path) != 0) return;
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
+  if (SHA256File(path.c_str(), digits.data()) == nullptr) {
+    throw InputError({path.string()}, std::strerror(errno));
+  }
+  files.push_back({std::move(role), path.string(), digits.data()});
+}
+
+std::string page_text(const Findings& found, const Record& record, Job& job) {
+  Sheet sheet;
+  add_model(found, sheet, job);
+  add_state_space(found, sheet, job);
+  add_bounds_and_liveness(found, sheet);
+  add_routes(found, sheet);
+  add_properties(found, sheet);
+  add_tests(found, sheet);
+  add_requirements(found, sheet);
+  add_mutants(found, sheet);
+  add_long_run(found, sheet);
+  add_record(record, sheet);
+  const std::filesystem::path model = record.files.at(0).path;
+  return sheet.finish(model.filename().string(), lead_of(found, record));
+}
+
+}  // namespace trawl::page

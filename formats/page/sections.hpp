@@ -1,0 +1,41 @@
+#pragma once
+
+// Each of these adds its sections to the page, if they apply.
+
+#include "engine/support/job.hpp"
+#include "formats/page/findings.hpp"
+#include "formats/page/sheet.hpp"
+
+namespace trawl::page {
+
+void add_model(const Findings& found, Sheet& sheet, Job& job);
+void add_state_space(const Findings& found, Sheet& sheet, Job& job);
+void add_bounds_and_liveness(const Findings& found, Sheet& sheet);
+void add_properties(const Findings& found, Sheet& sheet);
+void add_routes(const Findings& found, Sheet& sheet);
+void add_tests(const Findings& found, Sheet& sheet);
+void add_requirements(const Findings& found, Sheet& sheet);
+void add_mutants(const Findings& found, Sheet& sheet);
+void add_long_run(const Findings& found, Sheet& sheet);
+
+// Such as "Coloured net with 20 places and 25 transitions".
+Html model_in_words(const Model& model);
+
+// The numbers below `count`, those that deserve attention first, so that a cut table has them.
+template <class Test>
+std::vector<std::size_t> urgent_first(std::size_t count, const Test& urgent) {
+  std::vector<std::size_t> order;
+  order.reserve(count);
+  for (const bool wanted : {true, false}) {
+    for (std::size_t i = 0; i < count; ++i) {
+      if (urgent(i) == wanted) order.push_back(i);
+    }
+  }
+  return order;
+}
+
+inline bool never_fires(const Findings& found, std::size_t transition) {
+  return found.report && std::ranges::binary_search(found.report->dead_transitions, transition);
+}
+
+}  // namespace trawl::page

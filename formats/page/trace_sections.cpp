@@ -1,0 +1,104 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/page/sections.hpp"
+
+namespace trawl::page {
+namespace {
+
+Html changes_of(const Trace::Move& move) {
+  std::string text;
+  for (const std::string& change : move.changes) {
+    if (text.size() <= Html::kLongestText) text += (text.empty() ? "" : "; ") + change;
+  }
+  return text.empty() ? html("<small>no change</small>") : code(text);
+}
+
+// The trace has at least the two ends of a run of so many steps.
+void add_trace(const Html& title, const Trace& trace, std::uint64_t steps, Sheet& sheet) {
+  constexpr std::size_t kEnd = Route::kMovesAtEachEnd;
+  const bool cut = steps > 2 * kEnd;
+  std::vector<Table::Row> rows{{"", html("<small>start</small>"), code(trace.initial_state)}};
+  for (std::uint64_t step = 0; step < steps; ++step) {
+    if (step == kEnd && cut) {
+      rows.push_back({html("&vellip;"),
+                      html("<small>{}</small>", counted(steps - 2 * kEnd, "further step")), ""});
+      step = steps - kEnd;
+    }
+    const Trace::Move& move = trace.moves[step < kEnd ? step : trace.moves.size() - (steps - step)];
+    rows.push_back({step + 1, code(move.input), changes_of(move)});
+  }
+  if (steps != 0) rows.push_back({"", html("<small>end</small>"), code(trace.moves.back().state)});
+  sheet.table({title, {{"Step", true}, {"Input"}, {"Changes"}}, rows.size(), [&](std::size_t i) {
+                 return rows[i];
+               }});
+  if (trace.loop_start) {
+    sheet.paragraph(html("The steps from {} on repeat for ever.", *trace.loop_start + 1));
+  }
+  if (cut) sheet.left_out(title, html("only the first and last {} steps are listed", kEnd));
+}
+
+Html verdict_of(const Answer& answer) {
+  if (answer.bound) return fmt::format("{}", *answer.bound);
+  if (!answer.holds) return badge(Tone::warning, "not known");
+  return *answer.holds ? badge(Tone::good, "holds") : badge(Tone::bad, "fails");
+}
+
+}  // namespace
+
+void add_properties(const Findings& found, Sheet& sheet) {
+  constexpr std::size_t kMostTraces = 10;
+  const std::vector<Answer>& answers = found.answers.list;
+  if (answers.empty()) return;
+  sheet.begin_section("properties", "Properties");
+  const auto count = [&](std::optional<bool> verdict) -> std::uint64_t {
+    return std::ranges::count_if(
+        answers, [&](const Answer& answer) { return !answer.bound && answer.holds == verdict; });
+  };
+  const std::uint64_t hold = count(true), fail = count(false), open = count(std::nullopt);
+  if (const std::uint64_t all = hold + fail + open; all != 0) {
+    const Tone tone = fail != 0 ? Tone::bad : open != 0 ? Tone::warning : Tone::good;
+    sheet.tile(html("{} of {}", hold, all), "properties hold", tone);
+    sheet.finding(tone, hold == all ? html("Every property holds.")
+                                    : html("Properties that fail: {}. Not known: {}.", fail, open));
+  }
+  const auto order =
+      urgent_first(answers.size(), [&](std::size_t i) { return answers[i].holds == false; });
+  sheet.table({"Verdicts",
+               {{"Property", true}, {"Formula"}, {"Verdict"}},
+               order.size(),
+               [&](std::size_t i) -> Table::Row {
+                 return {order[i] + 1, code(found.request.questions[order[i]].name),
+                         verdict_of(answers[order[i]])};
+               }});
+  if (found.answers.stopped) sheet.left_out("Some verdicts", found.answers.stopped->what());
+  std::size_t traces = 0;
+  for (const std::size_t i : order) {
+    const std::optional<Trace>& trace = answers[i].trace;
+    if (!trace || ++traces > kMostTraces) continue;
+    add_trace(
+        html("{} for property {}", answers[i].holds == false ? "Counterexample" : "Witness", i + 1),
+        *trace, trace->moves.size(), sheet);
+  }
+  if (traces <= kMostTraces) return;
+  sheet.left_out("Traces of properties", html("only {} of {} are listed", kMostTraces, traces));
+}
+
+void add_routes(const Findings& found, Sheet& sheet) {
+  if (!found.structure) return;
+  sheet.begin_section("traces", "Traces");
+  const std::vector<Route>& routes = found.structure->routes;
+  const std::uint64_t dead = found.figures.deadlocks;
+  for (std::size_t i = 0; i < routes.size(); ++i) {
+    const char* goal = dead == 0   ? "the farthest state"
+                       : dead == 1 ? "the dead state"
+                       : i == 0    ? "the nearest dead state"
+                                   : "the farthest dead state";
+    add_trace(html("A shortest way to {}", goal), routes[i].trace, routes[i].steps, sheet);
+  }
+  if (dead <= routes.size()) return;
+  sheet.left_out("Dead states", html("only {} of {} have a trace", routes.size(), dead));
+}
+
+}  // namespace trawl::page
