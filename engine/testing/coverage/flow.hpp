@@ -23,7 +23,8 @@ struct Flow {
 Flow balance(const Terrain& terrain, const Surplus& surplus, Job& job, std::int64_t reset_cost = 1);
 
 // The two methods that balance() chooses from. The quick one counts 1 for a reset.
-Flow cheapest_flow(const Terrain& terrain, const Surplus& surplus, std::int64_t reset_cost);
+Flow cheapest_flow(const Terrain& terrain, const Surplus& surplus, std::int64_t reset_cost,
+                   Job& job);
 Flow quick_flow(const Terrain& terrain, const Surplus& surplus, Job& job);
 
 }  // namespace trawl

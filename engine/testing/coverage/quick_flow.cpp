@@ -67,7 +67,6 @@ class QuickFlow {
     measure_levels(horizon);
     raise_bound([&](StateId state) { return std::min(level_[state], horizon + 1); });
     drop_blind_alleys();
-    std::ranges::fill(tried_, 0);
     for (const StateId source : layers_[0]) {
       if (level_[source] == 0) send_from(source, horizon);
     }
@@ -126,15 +125,18 @@ class QuickFlow {
     states = set.members();
   }
 
-  // Most states lead to no lack. All workers can find that out, which spares the search below.
+  // Most states lead to no lack. All workers can find that out, and the first move of the others,
+  // which spares the search below.
   void drop_blind_alleys() {
     for (std::uint32_t level = layers_.size(); level-- > 0;) {
       share(layers_[level], [&](std::span<const StateId> states, unsigned /*worker*/) {
         const auto leads_on = [&](StateId next) { return level_of(next) == level + 1; };
         for (const StateId state : states) {
-          const bool useful = left_[state] < 0 ||
-                              (terrain_.is_end(state) && leads_on(kInitialState)) ||
-                              std::ranges::any_of(graph_.successors(state), leads_on);
+          const auto successors = graph_.successors(state);
+          const std::size_t first = std::ranges::find_if(successors, leads_on) - successors.begin();
+          std::atomic_ref(tried_[state]).store(first, std::memory_order_relaxed);
+          const bool useful = left_[state] < 0 || first < successors.size() ||
+                              (terrain_.is_end(state) && leads_on(kInitialState));
           if (!useful) set_level(state, kUnreachable);
         }
       });
@@ -188,10 +190,14 @@ class QuickFlow {
   // No move raises the height by more than 1, so a flow costs at least the height that it gains.
   template <class Height>
   void raise_bound(const Height& height) {
-    std::int64_t gained = 0;
-    for (StateId state = 0; state < surplus_.size(); ++state) {
-      gained -= surplus_[state] * std::int64_t{height(state)};
-    }
+    std::atomic<std::int64_t> gained{0};
+    job_.for_each_block(surplus_.size(), 1 << 16, [&](StateId begin, StateId end, unsigned) {
+      std::int64_t part = 0;
+      for (StateId state = begin; state < end; ++state) {
+        part += surplus_[state] * std::int64_t{height(state)};
+      }
+      gained -= part;
+    });
     flow_.least_cost = std::max<std::int64_t>(flow_.least_cost, gained);
   }
 

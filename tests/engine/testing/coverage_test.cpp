@@ -128,6 +128,70 @@ INSTANTIATE_TEST_SUITE_P(Coverage, EveryCriterion,
                          testing::Values("states", "edges", "transitions", "switch",
                                          "ordered-state-pairs", "ordered-transition-pairs"));
 
+// A flow is the cheapest exactly if no cycle of further and fewer moves saves anything. This is
+// Bellman and Ford's search for one. The last node takes the resets, of which one has to stay.
+bool can_be_cheaper(const Terrain& terrain, const Flow& flow, std::int64_t reset_cost) {
+  const Adjacency& graph = terrain.graph();
+  const StateId hub = graph.state_count();
+  std::vector<std::int64_t> distance(hub + 1);
+  bool changed = true;
+  const auto relax = [&](StateId from, StateId to, std::int64_t cost, bool used) {
+    changed |=
+        distance[from] + cost < distance[to] || (used && distance[to] - cost < distance[from]);
+    distance[to] = std::min(distance[to], distance[from] + cost);
+    if (used) distance[from] = std::min(distance[from], distance[to] - cost);
+  };
+  for (StateId round = 0; round <= hub + 1 && std::exchange(changed, false); ++round) {
+    for (StateId state = 0; state < hub; ++state) {
+      for (const EdgeId edge : graph.edges(state)) {
+        relax(state, graph.target(edge), 1, flow.repeats[edge] > 0);
+      }
+      if (terrain.is_end(state)) relax(state, hub, reset_cost, flow.resets[state] > 0);
+    }
+    relax(hub, kInitialState, 0, std::accumulate(flow.resets.begin(), flow.resets.end(), 0U) > 1);
+  }
+  return changed;
+}
+
+// Takes each required edge, in tests that are runs of the graph and end where they may.
+void expect_tours(const Terrain& terrain, const RequiredEdges& required, const Walks& walks) {
+  RequiredEdges taken(required.size());
+  for (std::size_t test = 0; test < walks.size(); ++test) {
+    StateId state = kInitialState;
+    for (const EdgeId edge : walks[test]) {
+      ASSERT_EQ(terrain.graph().source(edge), std::exchange(state, terrain.graph().target(edge)));
+      taken[edge] = 1;
+    }
+    ASSERT_TRUE(terrain.is_end(state));
+  }
+  ASSERT_EQ(taken, required);
+}
+
+TEST(Coverage, TheFlowIsTheCheapestOnDeepAndShallowGraphs) {
+  Job job({.threads = 1});
+  for (std::uint64_t seed = 0; seed < 240; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937_64 random(seed);
+    const std::int64_t states = 20 + 2 * seed, reach = 2 + random() % (seed % 3 == 0 ? states : 9);
+    OwnedGraph graph;
+    for (std::int64_t state = 0; state + 1 < states; ++state, graph.end_state()) {
+      graph.targets.push_back(state + 1);
+      while (random() % 3 != 0) {
+        const std::int64_t jump = random() % (2 * reach) - (seed % 5 == 0 ? 0 : reach);
+        graph.targets.push_back(std::clamp<std::int64_t>(state + jump, 0, states - 1));
+      }
+    }
+    graph.end_state();
+    const Terrain terrain(graph.view(), {.ending = kEndings[seed / 2 % 4]}, job);
+    const RequiredEdges required = edges_from(terrain);
+    if (std::ranges::count(required, 1) == 0) continue;
+    const std::int64_t reset_cost = seed % 7 == 0 ? states : 1;
+    const Flow flow = cheapest_flow(terrain, surplus_of(graph.view(), required), reset_cost, job);
+    ASSERT_FALSE(can_be_cheaper(terrain, flow, reset_cost));
+    expect_tours(terrain, required, join_tours(terrain, required, flow, job).walks);
+  }
+}
+
 TEST(Coverage, TheQuickFlowBalancesAndItsBoundHolds) {
   Job job({.threads = 2});
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
@@ -136,20 +200,11 @@ TEST(Coverage, TheQuickFlowBalancesAndItsBoundHolds) {
     const RequiredEdges required = edges_from(terrain);
     if (std::ranges::count(required, 1) == 0) continue;
     const Surplus surplus = surplus_of(graph, required);
-    const Tours best = join_tours(terrain, required, cheapest_flow(terrain, surplus, 1), job);
+    const Tours best = join_tours(terrain, required, cheapest_flow(terrain, surplus, 1, job), job);
     const Tours quick = join_tours(terrain, required, quick_flow(terrain, surplus, job), job);
     ASSERT_LE(quick.least_cost, best.walks.cost()) << seed;
     ASSERT_GE(quick.walks.cost(), best.walks.cost()) << seed;
-    RequiredEdges taken(required.size());
-    for (std::size_t test = 0; test < quick.walks.size(); ++test) {
-      StateId state = kInitialState;
-      for (const EdgeId edge : quick.walks[test]) {
-        ASSERT_EQ(graph.source(edge), std::exchange(state, graph.target(edge))) << seed;
-        taken[edge] = 1;
-      }
-      ASSERT_TRUE(terrain.is_end(state)) << seed;
-    }
-    ASSERT_EQ(taken, required) << seed;
+    expect_tours(terrain, required, quick.walks);
   }
 }
 

@@ -7,7 +7,7 @@
 namespace trawl {
 namespace {
 
-TEST(QuickFlowRace, IsTheSameOnEightThreadsAsOnOne) {
+TEST(ToursRace, AreTheSameOnEightThreadsAsOnOne) {
   constexpr StateId kStates = 60'000;
   std::mt19937_64 random(1);
   OwnedGraph graph;
@@ -16,12 +16,18 @@ TEST(QuickFlowRace, IsTheSameOnEightThreadsAsOnOne) {
     while (random() % 3 != 0) graph.targets.push_back(random() % kStates);
     graph.end_state();
   }
-  const auto repeats_on = [&](unsigned threads) {
+  const auto tours_on = [&](unsigned threads) {
     Job job({.threads = threads});
     const Terrain terrain(graph.view(), {}, job);
-    return quick_flow(terrain, surplus_of(graph.view(), edges_from(terrain)), job).repeats;
+    const RequiredEdges required = edges_from(terrain);
+    const Flow flow = quick_flow(terrain, surplus_of(graph.view(), required), job);
+    const Walks walks = join_tours(terrain, required, flow, job).walks;
+    std::vector<Path> tours;
+    for (std::size_t i = 0; i < walks.size(); ++i)
+      tours.emplace_back(walks[i].begin(), walks[i].end());
+    return tours;
   };
-  EXPECT_TRUE(repeats_on(8) == repeats_on(1));
+  EXPECT_TRUE(tours_on(8) == tours_on(1));
 }
 
 }  // namespace
