@@ -25,37 +25,25 @@ std::string figure_text(const std::optional<markov::Figure>& figure) {
 
 }  // namespace
 
-Estimates::List& Estimates::list(const char* key) {
-  const auto found = std::ranges::find(lists_, key, &List::key);
-  return found != lists_.end() ? *found : lists_.emplace_back(List{key});
-}
-
-void Estimates::add(const char* key, std::optional<markov::Figure> figure) {
-  add(key, "", figure);
-  list(key).named = false;
-}
-
-void Estimates::add(const char* key, const std::string& name,
-                    std::optional<markov::Figure> figure) {
-  list(key).figures.emplace_back(name, figure);
-}
-
-Json Estimates::json() const {
+Json Estimates::json(const Job& job) const {
   Json json, errors = Json::object();
   for (const Fact& fact : facts_)
     std::visit([&](const auto& value) { json[fact.key] = value; }, fact.value);
   for (const List& list : lists_) {
     // Adding to an ordered object by key searches it, which is slow for a large machine.
     Json::object_t values, doubts;
-    std::unordered_map<std::string_view, int> uses;
-    for (const auto& [name, figure] : list.figures) {
-      const int use = ++uses[name];
-      const std::string key = use == 1 ? name : fmt::format("{} #{}", name, use);
+    values.reserve(list.figures.size());
+    doubts.reserve(list.figures.size());
+    std::unordered_map<std::string, int> uses;
+    for (const std::optional<markov::Figure>& figure : list.figures) {
+      job.check();
+      std::string key = list.name_of ? list.name_of(values.size()) : "";
+      if (const int use = ++uses[key]; use > 1) key += fmt::format(" #{}", use);
       values.Container::emplace_back(key, figure ? Json(figure->value) : Json());
       doubts.Container::emplace_back(key, figure ? Json(figure->error) : Json());
     }
-    json[list.key] = list.named ? Json(std::move(values)) : values.front().second;
-    errors[list.key] = list.named ? Json(std::move(doubts)) : doubts.front().second;
+    json[list.key] = list.name_of ? Json(std::move(values)) : values.front().second;
+    errors[list.key] = list.name_of ? Json(std::move(doubts)) : doubts.front().second;
   }
   json["errors"] = std::move(errors);
   return json;
@@ -72,10 +60,11 @@ std::string Estimates::text() const {
   }
   for (const List& list : lists_) {
     if (list.figures.empty()) continue;
-    if (list.named) text += "\n" + title_of(list.key);
+    if (list.name_of) text += "\n" + title_of(list.key);
     const std::size_t shown = std::min(kMostLines, list.figures.size());
-    for (const auto& [name, figure] : std::span(list.figures).first(shown)) {
-      line(list.named ? "  " + name : title_of(list.key), figure_text(figure));
+    for (std::size_t i = 0; i < shown; ++i) {
+      line(list.name_of ? "  " + list.name_of(i) : title_of(list.key),
+           figure_text(list.figures[i]));
     }
     if (shown < list.figures.size()) {
       text += fmt::format("\n  and {} more, which --json lists", list.figures.size() - shown);
@@ -88,7 +77,7 @@ Exit Estimates::print(const markov::Quality& quality, Session& session) {
   fact("error_kind", quality.proven ? "bound" : "estimate");
   fact("method", name_of(quality.method));
   if (quality.iterations > 0) fact("iterations", quality.iterations);
-  Json object = session.options().json ? json() : Json::object();
+  Json object = session.options().json ? json(session.job()) : Json::object();
   object["complete"] = quality.converged;
   session.print(
       object, (quality.converged ? "" : "Not converged: these figures may be far off.\n") + text());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -16,14 +17,20 @@ namespace trawl {
 // under "errors", and an infinite figure is null.
 class Estimates {
  public:
+  using Figures = std::vector<std::optional<markov::Figure>>;
+  using NameOf = std::function<std::string(std::size_t)>;
+
   void fact(const char* key, const std::string& value) { facts_.push_back({key, value}); }
   void fact(const char* key, std::uint64_t value) { facts_.push_back({key, value}); }
   void fact(const char* key, double value) { facts_.push_back({key, value}); }
 
-  void add(const char* key, std::optional<markov::Figure> figure);
-  // To a list of figures by name. open() makes the list appear also if it stays empty.
-  void add(const char* key, const std::string& name, std::optional<markov::Figure> figure);
-  void open(const char* key) { list(key); }
+  void add(const char* key, std::optional<markov::Figure> figure) {
+    lists_.push_back({key, {figure}});
+  }
+  // Names can be costly, so print() asks only for those that it shows.
+  void add(const char* key, Figures figures, NameOf name_of) {
+    lists_.push_back({key, std::move(figures), std::move(name_of)});
+  }
 
   // Returns Exit::incomplete for a result that has not converged.
   Exit print(const markov::Quality& quality, Session& session);
@@ -35,12 +42,11 @@ class Estimates {
   };
   struct List {
     std::string key;
-    bool named = true;
-    std::vector<std::pair<std::string, std::optional<markov::Figure>>> figures = {};
+    Figures figures;
+    NameOf name_of = {};  // none for a single figure
   };
 
-  List& list(const char* key);
-  Json json() const;
+  Json json(const Job& job) const;
   std::string text() const;
 
   std::vector<Fact> facts_;

@@ -1,20 +1,42 @@
 #include "tools/suite_options.hpp"
 
-#include <filesystem>
-
 #include <fmt/core.h>
 
-#include "engine/testing/test_stream.hpp"
 #include "formats/suite/requirements_file.hpp"
 
 namespace trawl {
 
-void SuiteOptions::declare(Options& options) {
+void MarkOptions::declare(Options& options) {
   options.add("--inputs", inputs_, "The transitions that a tester causes, such as 'Press*,Insert'");
   options.add("--outputs", outputs_, "The transitions that a tester sees; all others are internal");
+}
+
+Roles MarkOptions::resolve(const Outline& outline) const {
+  if (inputs_.empty() && outputs_.empty()) return {};
+  std::vector<Role> roles(outline.transitions.size(), Role::internal);
+  for (const Role role : {Role::input, Role::output}) {
+    for (const std::string& pattern : role == Role::input ? inputs_ : outputs_) {
+      for (const std::uint32_t transition : transitions_matching(outline, pattern)) {
+        if (roles[transition] == Role::input && role == Role::output) {
+          throw InputError(fmt::format("'{}' matches both --inputs and --outputs",
+                                       outline.transitions[transition].name));
+        }
+        roles[transition] = role;
+      }
+    }
+  }
+  return Roles(std::move(roles));
+}
+
+void SuiteOptions::declare_marks_and_requirements(Options& options) {
+  marks_.declare(options);
   options.add(
       "--requirements", requirements_path_,
       "A file of requirements (default: the model's name with .requirements, if it exists)");
+}
+
+void SuiteOptions::declare(Options& options) {
+  declare_marks_and_requirements(options);
   options.add("--chain", chain_, "The adjacent edges that `switch` covers (default 2)");
 }
 
@@ -26,34 +48,20 @@ TestOptions SuiteOptions::resolve(std::string_view criterion, Vocabulary& vocabu
   if (chain_ < 1 || chain_ > kLongestChain) {
     throw InputError(fmt::format("--chain must be from 1 to {}", kLongestChain));
   }
-  TestOptions options{.chain = chain_};
-
-  if (!inputs_.empty() || !outputs_.empty()) {
-    const Outline& outline = vocabulary.outline();
-    std::vector<Role> roles(outline.transitions.size(), Role::internal);
-    for (const Role role : {Role::input, Role::output}) {
-      for (const std::string& pattern : role == Role::input ? inputs_ : outputs_) {
-        for (const std::uint32_t transition : transitions_matching(outline, pattern)) {
-          if (roles[transition] == Role::input && role == Role::output) {
-            throw InputError(fmt::format("'{}' matches both --inputs and --outputs",
-                                         outline.transitions[transition].name));
-          }
-          roles[transition] = role;
-        }
-      }
-    }
-    options.roles = Roles(std::move(roles));
-  }
-
-  const auto beside =
-      std::filesystem::path(session.options().model).replace_extension(".requirements");
-  if (!requirements_path_.empty()) {
-    options.requirements = read_requirements(requirements_path_, vocabulary);
-  } else if (criterion == "requirements" && std::filesystem::exists(beside)) {
-    session.tell("reading the requirements in " + beside.string());
-    options.requirements = read_requirements(beside, vocabulary);
+  TestOptions options{.roles = marks_.resolve(vocabulary.outline()), .chain = chain_};
+  if (const std::filesystem::path file = requirements_file(session);
+      criterion == "requirements" && !file.empty()) {
+    if (requirements_path_.empty()) session.tell("reading the requirements in " + file.string());
+    options.requirements = read_requirements(file, vocabulary);
   }
   return options;
+}
+
+std::filesystem::path SuiteOptions::requirements_file(const Session& session) const {
+  if (!requirements_path_.empty()) return requirements_path_;
+  const auto beside =
+      std::filesystem::path(session.options().model).replace_extension(".requirements");
+  return std::filesystem::exists(beside) ? beside : std::filesystem::path();
 }
 
 void only_for(std::string_view owner, std::string_view criterion, std::string_view option,
@@ -71,10 +79,6 @@ std::string listed(std::string_view heading, std::span<const std::string> names,
   for (const std::string& name : names) text += "\n  " + name;
   if (total > names.size()) text += fmt::format("\n  and {} more", total - names.size());
   return text;
-}
-
-std::string counted(const std::string& decimal, std::string_view noun) {
-  return fmt::format("{} {}{}", readable_count(decimal), noun, decimal == "1" ? "" : "s");
 }
 
 }  // namespace trawl

@@ -8,6 +8,7 @@
 #include "engine/markov/inflows.hpp"
 #include "engine/markov/listed_chain.hpp"
 #include "engine/support/memory.hpp"
+#include "engine/support/suggestion.hpp"
 
 namespace trawl::markov {
 namespace {
@@ -34,11 +35,12 @@ class GivenWeights {
     return by_input;
   }
 
-  void require_all_used() const {
+  void require_all_used(const Outline& outline) const {
     for (const auto& [name, weight] : weights_) {
       if (used_.contains(name)) continue;
-      throw InputError(fmt::format(
-          "the weights name '{}', which is no transition and no input that occurs", name));
+      throw InputError(
+          fmt::format("the weights name '{}', which is no transition and no input that occurs{}",
+                      name, suggestion(name, outline.transitions, &Transition::name)));
     }
   }
 
@@ -72,7 +74,7 @@ StepWeights weigh(const Model& model, LabelId labels, const StepOf& step_of,
     draws |= step.probability != 1;
     if (!chosen && !own) unweighted = step.input;
   }
-  given.require_all_used();
+  given.require_all_used(model.outline());
   if (rates && unweighted) {
     throw InputError(fmt::format(
         "the step '{}' has no rate, but others do; give it one with --weights", *unweighted));

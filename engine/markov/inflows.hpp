@@ -66,23 +66,22 @@ class Reverser {
   template <class Visit>
   void for_each_edge(const Visit& visit) const {
     const std::size_t states = graph_.state_count();
-    job_.for_each_block(states, states / job_.threads() + 1,
-                        [&](StateId low, StateId high, unsigned) {
-                          const Adjacency graph = graph_;
-                          const Visit own = visit;
-                          for (std::size_t block = 0; block < blocks_.size(); ++block) {
-                            if (blocks_[block].greatest < low || blocks_[block].least >= high)
-                              continue;
-                            const std::size_t end = std::min((block + 1) * kStatesAtOnce, states);
-                            for (StateId source = block * kStatesAtOnce; source < end; ++source) {
-                              for (const EdgeId edge : graph.edges(source)) {
-                                const StateId target = graph.target(edge);
-                                if (target - low < high - low && target != source)
-                                  own(source, edge, target);
-                              }
-                            }
-                          }
-                        });
+    const auto serve = [&](StateId low, StateId high, unsigned /*worker*/) {
+      const Adjacency graph = graph_;
+      const Visit own = visit;
+      for (std::size_t block = 0; block < blocks_.size(); ++block) {
+        if (blocks_[block].greatest < low || blocks_[block].least >= high) continue;
+        job_.check();
+        const std::size_t end = std::min((block + 1) * kStatesAtOnce, states);
+        for (StateId source = block * kStatesAtOnce; source < end; ++source) {
+          for (const EdgeId edge : graph.edges(source)) {
+            const StateId target = graph.target(edge);
+            if (target - low < high - low && target != source) own(source, edge, target);
+          }
+        }
+      }
+    };
+    job_.for_each_block(states, states / job_.threads() + 1, serve);
   }
 
  private:

@@ -8,6 +8,7 @@
 #include "engine/markov/inflows.hpp"
 #include "engine/markov/measures.hpp"
 #include "engine/markov/tangible.hpp"
+#include "engine/support/memory.hpp"
 
 namespace trawl::markov {
 namespace {
@@ -109,9 +110,11 @@ class Ticker {
 // For a small chain and very many ticks: the matrix of one tick is squared for each bit of their
 // number. Scaling its rows to 1 keeps the error from doubling each time.
 Estimate by_squaring(Ticker& ticker, Shares start, double ticks, Job& job) {
+  constexpr std::size_t kColumnsAtOnce = 128;
   const auto never = [](const Shares&, std::uint64_t) { return false; };
   const auto states = static_cast<Eigen::Index>(start.size());
-  Eigen::MatrixXd matrix(states, states);  // a column for each source
+  require_memory(2 * states * states * sizeof(double));
+  Eigen::MatrixXd matrix(states, states), square(states, states);  // a column for each source
   const TickCounts one = ticker.counts_for(1);
   for (Eigen::Index state = 0; state < states; ++state) {
     Shares certain(states);
@@ -121,11 +124,13 @@ Estimate by_squaring(Ticker& ticker, Shares start, double ticks, Job& job) {
   Estimate result{ticker.run(std::move(start), ticker.counts_for(std::fmod(ticks, 1)), never)};
   Eigen::Map<Eigen::VectorXd> shares(result.value.data(), states);
   for (double left = std::floor(ticks); left >= 1; left = std::floor(left / 2)) {
-    job.check();
     if (std::fmod(left, 2) == 1) shares = matrix * shares;
-    matrix *= matrix;
-    for (Eigen::Index state = 0; state < states; ++state)
-      matrix.col(state) /= matrix.col(state).sum();
+    job.for_each_block(states, kColumnsAtOnce, [&](Eigen::Index begin, Eigen::Index end, unsigned) {
+      auto columns = square.middleCols(begin, end - begin);
+      columns.noalias() = matrix * matrix.middleCols(begin, end - begin);
+      for (auto column : columns.colwise()) column /= column.sum();
+    });
+    matrix.swap(square);
     result.unplaced_error += 16 * ticker.error_of_tick() + states * kEpsilon;
   }
   result.quality.proven = false;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/markov/listed_chain.hpp"
+#include "engine/support/memory.hpp"
 
 namespace trawl::markov {
 
@@ -23,11 +23,12 @@ UsageModel::UsageModel(Graph graph, const NamedNumbers& weights, StateFlags sink
 }
 
 bool UsageModel::is_usual_sink(StateId state) const {
-  bool stays = true, restarts = listed_chain_of(*graph_.model()) != nullptr;
+  bool stays = true, restarts = true;
   for (const EdgeId edge : graph_.edges(state)) {
     if (weight(edge) == 0) continue;
     stays &= graph_.target(edge) == state;
-    restarts &= graph_.target(edge) == kInitialState;
+    restarts = restarts && graph_.target(edge) == kInitialState &&
+               graph_.step_of(edge).input.starts_with(kUnnamedStep);
   }
   return stays || restarts;
 }
@@ -50,9 +51,11 @@ std::vector<bool> UsageModel::usable_edges() const {
   return usable;
 }
 
-bool UsageModel::draw(std::mt19937_64& random, std::uint64_t most_steps, Path& path) const {
+bool UsageModel::draw(std::mt19937_64& random, std::uint64_t most_steps, Path& path,
+                      const Job& job) const {
   path.clear();
   for (StateId state = kInitialState; path.empty() ? !sinks_[state] : !ends_at(state);) {
+    job.check();
     if (path.size() == most_steps) return false;
     // The standard distributions differ between libraries, and a seed must mean one suite.
     double left = static_cast<double>(random() >> 11) * 0x1p-53 * totals_[state];
@@ -67,46 +70,56 @@ bool UsageModel::draw(std::mt19937_64& random, std::uint64_t most_steps, Path& p
   return true;
 }
 
-Passage UsageModel::passage(const Experience* tested, const SolverOptions& options,
-                            Job& job) const {
+// Only a tested edge needs a rate of its own. The others keep their few labels, which sweep faster.
+Chain UsageModel::chain(const Experience* tested, const Job& job) const {
   const StateId states = graph_.state_count(), back = states, failure = states + 1;
-  RateGraphBuilder builder;
-  std::vector<double> rates;
-  const auto add = [&](StateId target, double rate) {
-    if (rate == 0) return;
-    builder.add(target, rates.size());
+  require_memory(graph_.edge_count() * 16);
+  const double untested = tested != nullptr ? 0.5 : 1;
+  std::vector<double> rates = weights_.amounts;
+  for (double& rate : rates) rate *= untested;
+  const auto label_of = [&](double rate) {
     rates.push_back(rate);
+    return static_cast<LabelId>(rates.size() - 1);
   };
-  for (StateId state = 0; state < states; ++state) {
+  RateGraphBuilder builder;
+  StateWeights time(states + 2, 1);
+  for (StateId state = 0; state < time.size(); ++state, builder.end_state()) {
+    job.check();
+    if (state >= states || sinks_[state]) continue;
+    time[state] = totals_[state];
     double failing = 0;
-    for (const EdgeId edge : sinks_[state] ? EdgeRange() : graph_.edges(state)) {
-      const double passes = tested != nullptr ? tested->passed[edge] + 1 : 1;
-      const double failures = tested != nullptr ? tested->failed[edge] + 1 : 0;
-      const double share = probability(state, edge) / (passes + failures);
+    for (const EdgeId edge : graph_.edges(state)) {
+      if (weight(edge) == 0) continue;
+      LabelId label = graph_.label(edge);
+      if (tested != nullptr) {
+        const double passes = tested->passed[edge] + 1, failures = tested->failed[edge] + 1;
+        if (passes != failures) label = label_of(weight(edge) * passes / (passes + failures));
+        failing += weight(edge) * failures / (passes + failures);
+      }
       const StateId next = graph_.target(edge);
-      add(returns_ && next == kInitialState ? back : next, share * passes);
-      failing += share * failures;
+      builder.add(returns_ && next == kInitialState ? back : next, label);
     }
-    add(failure, failing);
-    builder.end_state();
+    if (failing > 0) builder.add(failure, label_of(failing));
   }
-  builder.end_state();
-  builder.end_state();
-  const Chain chain{.graph = std::move(builder).finish(RateGraph::table_of(std::move(rates))),
-                    .initial = {kInitialState},
-                    .time = StateWeights(states + 2, 1)};
-  StateFlags goal = sinks_;
-  goal.insert(goal.end(), {true, false});
-  return passage_to(chain, goal, options, job);
+  return {.graph = std::move(builder).finish(RateGraph::table_of(std::move(rates))),
+          .initial = {kInitialState},
+          .time = std::move(time)};
 }
 
-UsageModel::Statistics UsageModel::statistics(const SolverOptions& options, Job& job) const {
-  const Passage use = passage(nullptr, options, job);
+Passage UsageModel::passage(const Chain& uses, Job& job) const {
+  StateFlags goal = sinks_;
+  goal.insert(goal.end(), {true, false});
+  return passage_to(uses, goal, {default_tolerance(graph_.state_count())}, job);
+}
+
+UsageModel::Statistics UsageModel::statistics(Job& job) const {
+  const Chain uses = chain(nullptr, job);
+  const Passage use = passage(uses, job);
   Statistics statistics{.length = use.time, .quality = use.x.quality};
   if (!use.time) return statistics;
   const double all = use.time->value + 1;
   for (StateId state = 0; state < graph_.state_count(); ++state) {
-    Figure visits = figure_at(use.x, state);
+    Figure visits = figure_at(use.x, state) * uses.time[state];
     if (state == kInitialState) visits += figure_at(use.x, graph_.state_count());
     visits.error += visits.value * use.time->error / all;
     statistics.occupancy.push_back(visits * (1 / all));
@@ -135,9 +148,8 @@ std::optional<Figure> UsageModel::discriminant(const Statistics& statistics,
   return bits;
 }
 
-Passage UsageModel::reliability(const Experience& tested, const SolverOptions& options,
-                                Job& job) const {
-  return passage(&tested, options, job);
+Passage UsageModel::reliability(const Experience& tested, Job& job) const {
+  return passage(chain(&tested, job), job);
 }
 
 }  // namespace trawl::markov

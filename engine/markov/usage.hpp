@@ -18,8 +18,8 @@ struct Experience {
 };
 
 // A graph read as the ways in which a system is used (Whittaker and Poore; Prowell). A use goes
-// from the initial state to a sink: a state that no step leaves or, in a listed chain, one that
-// only leads back to the start. Without any sink, it ends when it comes back to the initial state.
+// from the initial state to a sink: a state that no step leaves, or from which only unnamed steps
+// lead back to the start. Without any sink, it ends when it comes back to the initial state.
 class UsageModel {
  public:
   struct Statistics {
@@ -39,9 +39,9 @@ class UsageModel {
   std::vector<bool> usable_edges() const;
 
   // Replaces `path` by one use. Returns false if that was cut off at `most_steps`.
-  bool draw(std::mt19937_64& random, std::uint64_t most_steps, Path& path) const;
+  bool draw(std::mt19937_64& random, std::uint64_t most_steps, Path& path, const Job& job) const;
 
-  Statistics statistics(const SolverOptions& options, Job& job) const;
+  Statistics statistics(Job& job) const;
 
   // Kullback's measure, in bits, of how far the tested frequencies of the edges are from the
   // model's. Empty, for infinite, while a usable edge is untested.
@@ -49,7 +49,7 @@ class UsageModel {
 
   // Miller's estimate of the probability that one use has no failure: an edge works with the mean
   // of its beta posterior, from a prior of one pass and one failure.
-  Passage reliability(const Experience& tested, const SolverOptions& options, Job& job) const;
+  Passage reliability(const Experience& tested, Job& job) const;
 
  private:
   double weight(EdgeId edge) const { return weights_.amounts[graph_.label(edge)]; }
@@ -57,8 +57,9 @@ class UsageModel {
     return sinks_[state] || (returns_ && state == kInitialState);
   }
   bool is_usual_sink(StateId state) const;
-  // To the sinks, over the graph's states and two more: for having come back, and for failure.
-  Passage passage(const Experience* tested, const SolverOptions& options, Job& job) const;
+  // Over the graph's states and two more: for having come back, and for failure.
+  Chain chain(const Experience* tested, const Job& job) const;
+  Passage passage(const Chain& uses, Job& job) const;
 
   Graph graph_;
   StepWeights weights_;

@@ -7,6 +7,7 @@
 #include "engine/graph/build.hpp"
 #include "engine/markov/measures.hpp"
 #include "engine/markov/usage.hpp"
+#include "engine/support/suggestion.hpp"
 
 namespace trawl::ranking {
 namespace {
@@ -55,6 +56,7 @@ template <class ItemsByTest>
 Ranking by_gain(const ItemsByTest& items, std::size_t item_count, const Suite& suite, Job& job) {
   Novelty novelty(item_count);
   const auto gain_of = [&](std::uint32_t test) {
+    job.check();
     return Scored{static_cast<double>(novelty.count(items[test])) /
                       std::max<std::size_t>(suite.test(test).size(), 1),
                   test};
@@ -64,12 +66,10 @@ Ranking by_gain(const ItemsByTest& items, std::size_t item_count, const Suite& s
   // Counting a test costs less in a pass than in a heap, so a heap that has gone stale is renewed.
   Ranking ranking;
   std::vector<bool> chosen(suite.size());
-  while (std::erase_if(bounds, [](const Scored& test) { return test.score == 0; }),
-         !bounds.empty()) {
+  while (!bounds.empty()) {
     std::vector<Scored> heap = bounds;
     std::make_heap(heap.begin(), heap.end());
     for (std::size_t stale = 0; stale <= bounds.size() / 8 && !heap.empty() && heap[0].score > 0;) {
-      job.check();
       std::pop_heap(heap.begin(), heap.end());
       const Scored fresh = gain_of(heap.back().test);
       if (fresh.score < heap.back().score) {
@@ -85,6 +85,7 @@ Ranking by_gain(const ItemsByTest& items, std::size_t item_count, const Suite& s
       ranking.scores.push_back(fresh.score);
     }
     for (Scored& test : bounds) test = gain_of(test.test);
+    std::erase_if(bounds, [](const Scored& test) { return test.score == 0; });
   }
   for (std::uint32_t test = 0; test < suite.size(); ++test) {
     if (!chosen[test]) ranking.order.push_back(test);
@@ -124,7 +125,9 @@ std::vector<std::string> Ranker::names() {
 
 Ranking Ranker::rank(std::string_view name) {
   const auto row = std::ranges::find(rows(), name, &Row::name);
-  if (row == rows().end()) throw InputError(fmt::format("there is no ranking '{}'", name));
+  if (row == rows().end())
+    throw InputError(
+        fmt::format("there is no ranking '{}'{}", name, suggestion(name, rows(), &Row::name)));
   return (this->*row->rank)();
 }
 
@@ -147,7 +150,8 @@ std::vector<double> Ranker::limits(std::string& basis) {
   if (!options_.limits.empty()) return given_limits(graph, options_.limits);
   const markov::Chain chain =
       markov::chain_of(graph, {options_.weights, markov::ChainOptions::Time::discrete, true}, job_);
-  const markov::Estimate x = long_run(chain, {}, {}, job_).x;
+  const markov::Estimate x =
+      long_run(chain, {}, {markov::default_tolerance(graph.state_count())}, job_).x;
   if (!x.quality.converged)
     throw LimitReached(Limit::size, "the limiting probabilities have not converged");
   basis = chain.basis;

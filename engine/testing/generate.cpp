@@ -5,11 +5,12 @@
 #include <fmt/core.h>
 
 #include "engine/graph/build.hpp"
-#include "engine/markov/usage_tests.hpp"
+#include "engine/support/suggestion.hpp"
 #include "engine/testing/complete/criteria.hpp"
 #include "engine/testing/coverage/criteria.hpp"
 #include "engine/testing/paths/criteria.hpp"
 #include "engine/testing/requirements.hpp"
+#include "engine/testing/usage_tests.hpp"
 #include "engine/testing/walk_stream.hpp"
 
 namespace trawl {
@@ -21,10 +22,6 @@ struct CriterionRow {
   std::string_view alternative;  // for a suite that is too large
   bool takes_roles = true;
 };
-
-Achieved drawn_uses(const Graph& graph, const TestOptions& options, WalkSink& sink, Job& job) {
-  return markov::usage_tests(graph, options.uses, options.weights, options, sink, job);
-}
 
 constexpr std::array kCriteria{
     CriterionRow{"states", state_tests, "--criterion transitions"},
@@ -38,14 +35,13 @@ constexpr std::array kCriteria{
     CriterionRow{"scenarios", scenario_tests, "--outcome, or --criterion apco"},
     CriterionRow{"apco", apco_tests, "--criterion transitions"},
     CriterionRow{"io-traces", io_trace_tests, "fewer marks, a shorter --max-length, or --simulate"},
-    CriterionRow{"usage", drawn_uses, "fewer --tests, or a shorter --max-length"},
+    CriterionRow{"usage", usage_tests, "fewer --tests, or a shorter --max-length"},
     CriterionRow{"uio", uio_tests, "fewer --extra-states, or --criterion complete", false},
     CriterionRow{"ds", ds_tests, "fewer --extra-states, or --criterion complete", false},
     CriterionRow{"w", w_tests, "fewer --extra-states, or --criterion complete", false},
     CriterionRow{"wp", wp_tests, "fewer --extra-states, or --criterion complete", false},
     CriterionRow{"hsi", hsi_tests, "fewer --extra-states, or --criterion complete", false},
     CriterionRow{"complete", complete_tests, "fewer --extra-states, or --criterion edges", false},
-
 };
 
 void note_dead_transitions(const Graph& graph, Achieved& achieved) {
@@ -72,7 +68,8 @@ std::vector<std::string> criterion_names() {
 Graph graph_for(const ModelPtr& model, std::string_view criterion, const TestOptions& options,
                 Job& job) {
   constexpr StateId kLeastStates = 20'000;  // so that the tests have a choice of ways
-  // Endings, outputs still to come and formulas all depend on states that may lie further on.
+  // Endings, outputs still to come and formulas all depend on states that may lie further on. A
+  // flat machine is no larger than its file, and gets the cheapest suite only if it is whole.
   if ((criterion != "transitions" && criterion != "requirements") ||
       options.ending != Ending::anywhere || options.roles.marked() ||
       model->outline().kind == Outline::Kind::machine) {
@@ -111,7 +108,8 @@ Generated generate_tests(const Graph& graph, std::string_view criterion, const T
                          TestSink* sink, Job& job) {
   const auto* row = std::ranges::find(kCriteria, criterion, &CriterionRow::name);
   if (row == kCriteria.end())
-    throw InputError(fmt::format("there is no criterion '{}'", criterion));
+    throw InputError(fmt::format("there is no criterion '{}'{}", criterion,
+                                 suggestion(criterion, criterion_names())));
   if (options.roles.marked() && !row->takes_roles) {
     throw InputError(
         fmt::format("{} needs to see every step, so it takes no --inputs or --outputs", criterion));

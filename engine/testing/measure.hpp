@@ -18,8 +18,10 @@ struct Measured {
 std::vector<std::string> measurable_criteria();
 
 // The coverage of the steps that passed. It is worked out from the definitions, apart from the
-// generators, so that it can check them. It explores the model only if the criterion needs that.
+// generators, so that it can check them. It explores the model only if the criterion needs that
+// and the graph is not given.
 Measured measure_coverage(const ModelPtr& model, const Replayed& replayed,
-                          std::string_view criterion, const TestOptions& options, Job& job);
+                          std::string_view criterion, const TestOptions& options, Job& job,
+                          const Graph* explored = nullptr);
 
 }  // namespace trawl

@@ -25,6 +25,12 @@ enum class Verdict {
 // Such as "INVALID_EVENT".
 std::string_view verdict_name(Verdict verdict);
 
+// A step between two points of a test's runs. Points are numbered as a breadth-first search from
+// the start meets them, and branches are sorted by `from`.
+struct Branch {
+  std::uint32_t from = 0, choice = 0, to = 0;
+};
+
 // What became of one test.
 struct TestRun {
   Verdict verdict = Verdict::success;
@@ -33,6 +39,7 @@ struct TestRun {
   std::string output;  // what the model gives, after a wrong one
   // The model's steps that it took, each as a position among the edges of its state.
   std::vector<std::uint32_t> choices;
+  std::vector<Branch> branches;  // with marks: all runs that explain the steps that passed
 
   bool failed() const { return verdict != Verdict::success && verdict != Verdict::unknown; }
 };

@@ -1,41 +1,22 @@
 #include "engine/testing/requirements.hpp"
 
 #include <unordered_map>
-#include <unordered_set>
 
-#include "engine/testing/fitting_witness.hpp"
+#include "engine/testing/runs.hpp"
 
 namespace trawl {
 namespace {
-
-using Op = Formula::Op;
-
-StateSet states_of_node(const Formula& formula, Formula::NodeId root, CtlChecker& checker) {
-  const std::vector<bool> needed = formula.needed_by({&root, 1});
-  std::vector<Formula::NodeId> numbers(needed.size());
-  Formula part;
-  for (Formula::NodeId id = 0; id <= root; ++id) {
-    if (!needed[id]) continue;
-    Formula::Node node = formula[id];
-    for (Formula::NodeId& operand : node.operands) operand = numbers[operand];
-    numbers[id] = part.add(std::move(node));
-  }
-  return checker.check(part).states();
-}
 
 // For a condition on one state, alone or under EF: that condition.
 std::optional<Formula::NodeId> condition_to_reach(const Formula& formula) {
   const Formula::Node& root = formula[formula.root()];
   if (!root.temporal) return formula.root();
-  if (root.op == Op::exists_until && formula[root.operands[0]].is_true() &&
+  if (root.op == Formula::Op::exists_until && formula[root.operands[0]].is_true() &&
       !formula[root.operands[1]].temporal) {
     return root.operands[1];
   }
   return std::nullopt;
 }
-
-// What a run does, from some moment on, for the verdict of a formula at that moment.
-enum class Showing : std::uint8_t { nothing_to_show, not_shown, shown };
 
 }  // namespace
 
@@ -60,86 +41,41 @@ std::vector<Requirement> all_requirements(const Outline& outline, const TestOpti
   return requirements;
 }
 
-Evidence::Evidence(const Graph& graph, const Requirement& requirement, CtlChecker& checker)
+Evidence::Evidence(const Graph& graph, const Requirement& requirement, CtlChecker& checker,
+                   Job& job)
     : graph_(graph) {
   for (const Formula& formula : requirement.formulas) {
     if (const auto condition = condition_to_reach(formula)) {
-      add_states(states_of_node(formula, *condition, checker));
-      continue;
-    }
-    const Labelling labelling = checker.check(formula);
-    if (!labelling.holds()) continue;
-    std::optional<Witness> witness = checker.witness(labelling);
-    if (!witness || witness->path.empty()) {
-      StateSet start(graph.state_count());
-      start.insert(kInitialState);
-      add_states(start);
-      continue;
-    }
-    Claim& claim = claims_.emplace_back(Claim{formula, {}, std::move(witness->path)});
-    for (Formula::NodeId node = 0; node <= formula.root(); ++node) {
-      claim.holds.push_back(states_of_node(formula, node, checker));
+      met_states() |= states_of_node(formula, *condition, checker);
+    } else if (checker.check(formula).holds()) {
+      Claim claim(graph, formula, checker, job);
+      if (claim.shown_by(Runs(graph, Walk()))) {
+        met_states().insert(kInitialState);
+      } else {
+        claims_.push_back(std::move(claim));
+      }
     }
   }
 }
 
-void Evidence::add_states(const StateSet& states) {
-  if (!states_) states_.emplace(graph_.state_count());
-  *states_ |= states;
+StateSet& Evidence::met_states() {
+  return states_ ? *states_ : states_.emplace(graph_.state_count());
 }
 
 std::vector<Path> Evidence::witnesses(const Terrain& terrain) const {
   std::vector<Path> runs;
   for (const Claim& claim : claims_) {
-    if (terrain.fits(claim.witness.size(), terrain.end_of(claim.witness))) {
-      runs.push_back(claim.witness);
-    } else if (auto other = fitting_witness(claim.formula, claim.holds, terrain)) {
-      runs.push_back(std::move(*other));
-    }
+    if (std::optional<Path> run = claim.witness(terrain)) runs.push_back(std::move(*run));
   }
   return runs;
 }
 
 bool Evidence::witnessed_by(Walk walk) const {
-  return std::ranges::any_of(claims_, [&](const Claim& claim) { return shows(walk, claim); });
+  return !claims_.empty() && witnessed_by(Runs(graph_, walk));
 }
 
-bool Evidence::shows(Walk walk, const Claim& claim) const {
-  std::vector<StateId> states{kInitialState};
-  for (const EdgeId edge : walk) states.push_back(graph_.target(edge));
-  std::vector<std::vector<Showing>> showing;  // by node and moment
-  const auto holds = [&](Formula::NodeId node, std::size_t moment) {
-    return claim.holds[node].contains(states[moment]);
-  };
-  const auto met = [&](Formula::NodeId node, std::size_t moment) {
-    return moment < states.size() && holds(node, moment) &&
-           showing[node][moment] != Showing::not_shown;
-  };
-
-  for (Formula::NodeId id = 0; id <= claim.formula.root(); ++id) {
-    const Formula::Node& node = claim.formula[id];
-    std::vector<Showing>& now = showing.emplace_back(states.size(), Showing::nothing_to_show);
-    std::unordered_set<StateId> later;  // of the stretch in which an EG holds
-    for (std::size_t moment = states.size(); node.temporal && moment-- > 0;) {
-      if (node.op < Op::exists_next) {
-        for (const Formula::NodeId operand : node.operands) {
-          if (node.op != Op::negation && holds(operand, moment) != holds(id, moment)) continue;
-          now[moment] = std::max(now[moment], showing[operand][moment]);
-        }
-      } else if (holds(id, moment)) {
-        const bool goes_on = holds(node.operands.front(), moment) && met(id, moment + 1);
-        const bool shown = node.op == Op::exists_next ? met(node.operands[0], moment + 1)
-                           : node.op == Op::exists_until
-                               ? goes_on || met(node.operands[1], moment)
-                               : goes_on || graph_.edges(states[moment]).empty() ||
-                                     !later.insert(states[moment]).second;
-        now[moment] = shown ? Showing::shown : Showing::not_shown;
-      } else if (!later.empty()) {
-        later = std::unordered_set<StateId>();
-      }
-    }
-  }
-  return met(claim.formula.root(), 0);
+bool Evidence::witnessed_by(const Runs& runs) const {
+  return std::ranges::any_of(claims_, [&](const Claim& claim) { return claim.shown_by(runs); });
 }
 
 std::vector<Evidence> gather_evidence(const Graph& graph,
@@ -148,7 +84,7 @@ std::vector<Evidence> gather_evidence(const Graph& graph,
   std::vector<Evidence> evidence;
   evidence.reserve(requirements.size());
   for (const Requirement& requirement : requirements)
-    evidence.emplace_back(graph, requirement, checker);
+    evidence.emplace_back(graph, requirement, checker, job);
   return evidence;
 }
 

@@ -3,9 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "engine/logic/ctl.hpp"
+#include "engine/testing/claim.hpp"
 #include "engine/testing/criterion.hpp"
-#include "engine/testing/terrain.hpp"
 
 namespace trawl {
 
@@ -15,7 +14,7 @@ std::vector<Requirement> all_requirements(const Outline& outline, const TestOpti
 // What shows a requirement's formulas in a graph: a visit to certain states, or a whole run.
 class Evidence {
  public:
-  Evidence(const Graph& graph, const Requirement& requirement, CtlChecker& checker);
+  Evidence(const Graph& graph, const Requirement& requirement, CtlChecker& checker, Job& job);
 
   bool names_states() const { return states_.has_value(); }
   bool met_in(StateId state) const { return states_ && states_->contains(state); }
@@ -23,16 +22,10 @@ class Evidence {
   // A run for each formula that holds and that no single state shows, if one fits.
   std::vector<Path> witnesses(const Terrain& terrain) const;
   bool witnessed_by(Walk walk) const;
+  bool witnessed_by(const Runs& runs) const;
 
  private:
-  struct Claim {
-    Formula formula;
-    std::vector<StateSet> holds;  // by node
-    Path witness;                 // the checker's
-  };
-
-  bool shows(Walk walk, const Claim& claim) const;
-  void add_states(const StateSet& states);
+  StateSet& met_states();
 
   Adjacency graph_;
   std::optional<StateSet> states_;

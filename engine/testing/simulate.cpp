@@ -24,12 +24,15 @@ struct RandomRun {
 
 // Each run has its own seed, so that the suite does not depend on who makes which run.
 RandomRun random_run(const ModelPtr& model, std::uint64_t seed, const TestOptions& options,
-                     std::uint64_t most_inputs, Job& job) {
+                     std::uint64_t most_inputs, bool named, Job& job) {
   std::mt19937_64 random(seed);
   Walker walker(model, Edges::sampled, random());
   std::deque<Step> taken;
   std::vector<const Step*> run;
   RandomRun result{.states = {""}};
+  const auto name_state = [&] {
+    if (named) result.states.back() = walker.model()->state_name(walker.state());
+  };
 
   std::vector<std::size_t> choices;
   for (std::uint64_t inputs = 0, since_input = 0; since_input < kMostStepsWithoutInput;
@@ -55,14 +58,14 @@ RandomRun random_run(const ModelPtr& model, std::uint64_t seed, const TestOption
     run.push_back(&taken.emplace_back(step_of(edge)));
     const Role role = options.roles.of(taken.back());
     if (role == Role::input) {
-      result.states.back() = walker.model()->state_name(walker.state());
+      name_state();
       since_input = 0;
     }
     if (role == Role::input || (role == Role::output && inputs == 0)) ++inputs;
     walker.take(edge);
     result.states.emplace_back();
   }
-  result.states.back() = walker.model()->state_name(walker.state());
+  name_state();
   result.steps = observe(run, options.roles);
   result.ended |= options.ending == Ending::anywhere;
   return result;
@@ -81,9 +84,11 @@ Generated simulate_tests(const ModelPtr& model, std::uint64_t runs, const TestOp
   for (std::uint64_t done = 0; done < runs; done += kBatch) {
     std::vector<RandomRun> batch(std::min(kBatch, runs - done));
     const std::uint64_t first_seed = seeds();
+    job.show_progress("runs", done);
     job.for_each_block(batch.size(), 1, [&](std::size_t begin, std::size_t end, unsigned) {
       for (std::size_t i = begin; i < end; ++i) {
-        batch[i] = random_run(model, first_seed + i, options, most_inputs, job);
+        batch[i] =
+            random_run(model, first_seed + i, options, most_inputs, tests.wants_states(), job);
       }
     });
     for (const RandomRun& run : batch) {

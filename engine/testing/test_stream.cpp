@@ -3,28 +3,19 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-namespace trawl {
+#include "engine/testing/counts.hpp"
 
-std::string readable_count(const std::string& decimal) {
-  constexpr std::size_t kLongest = 21;
-  if (decimal.size() > kLongest) {
-    return fmt::format("{}.{}e{}", decimal[0], decimal.substr(1, 2), decimal.size() - 1);
-  }
-  std::string text = decimal;
-  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
-  return text;
-}
+namespace trawl {
 
 void refuse_suite(const std::string& size, const TestOptions& options) {
   throw LimitReached(Limit::size,
                      fmt::format("the suite would have {}, and --max-steps allows {} steps", size,
-                                 readable_count(std::to_string(options.max_steps))));
+                                 readable_count(options.max_steps)));
 }
 
 void TestStream::expect_steps(std::uint64_t at_least) const {
   if (at_least <= options_.max_steps || options_.count_only) return;
-  refuse_suite(fmt::format("at least {} steps", readable_count(std::to_string(at_least))),
-               options_);
+  refuse_suite(fmt::format("at least {} steps", readable_count(at_least)), options_);
 }
 
 void TestStream::add(std::uint64_t steps, const std::function<void(TestSink&)>& write) {

@@ -12,9 +12,6 @@
 
 namespace trawl {
 
-// A decimal number with its thousands marked, or in powers of ten if it is very long.
-std::string readable_count(const std::string& decimal);
-
 // Throws the LimitReached of a suite that is over the size limit.
 [[noreturn]] void refuse_suite(const std::string& size, const TestOptions& options);
 

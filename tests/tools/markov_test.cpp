@@ -252,5 +252,12 @@ TEST_F(MarkovCommand, MeasuresUsageAndReliability) {
   expect_close(solve({machine, "--sink", "b"}, "usage")["expected_length"], 1);
 }
 
+TEST_F(MarkovCommand, ASavedChainHasTheSameUses) {
+  const std::string listed = folder.write("c.tra", "3 4\n0 1 1\n1 1 0.5\n1 2 0.5\n2 0 1\n");
+  ASSERT_EQ(run_trawl({"explore", listed, "-o", folder.path("c.trawl")}).exit, 0);
+  expect_close(solve({listed}, "usage")["expected_length"], 3);
+  expect_close(solve({folder.path("c.trawl")}, "usage")["expected_length"], 3);
+}
+
 }  // namespace
 }  // namespace trawl::test

@@ -15,6 +15,10 @@ namespace {
 using markov::Chain;
 using markov::Figure;
 
+Estimates::NameOf names_in(std::vector<std::string> names) {
+  return [names = std::move(names)](std::size_t i) { return names[i]; };
+}
+
 class Markov final : public Command {
  public:
   void declare(Options& options) override {
@@ -61,16 +65,12 @@ class Markov final : public Command {
     Estimates result;
     describe(chain, result);
     markov::Quality quality = run.x.quality;
-    for (std::size_t i = 0; i < watched.size(); ++i) {
-      result.add("probability", conditions_[i], probability_of(watched[i], chain, run.x));
+    Estimates::Figures shares;
+    for (const markov::StateFlags& states : watched) {
+      shares.emplace_back(probability_of(states, chain, run.x));
     }
-    for (std::size_t i = 0; i < goals.size(); ++i) {
-      const markov::Passage passage =
-          passage_to(chain, states_where(chain, goals[i], job), solver_, job);
-      result.add("probability_to_reach", goals_[i], passage.probability);
-      result.add("time_to_reach", goals_[i], passage.time);
-      quality.include(passage.x.quality);
-    }
+    if (!shares.empty()) result.add("probability", shares, names_in(conditions_));
+    if (!goals.empty()) quality.include(add_passages(chain, goals, result, job));
     add_classes(chain, run, result);
     add_averages(chain, run.x, result, job);
     result.fact("error", total_error(chain, run.x));
@@ -113,13 +113,29 @@ class Markov final : public Command {
     if (time_) result.fact("at", *time_);
   }
 
+  markov::Quality add_passages(const Chain& chain, const std::vector<Formula>& goals,
+                               Estimates& result, Job& job) const {
+    markov::Quality quality;
+    Estimates::Figures chances, times;
+    for (const Formula& goal : goals) {
+      const markov::Passage passage =
+          passage_to(chain, states_where(chain, goal, job), solver_, job);
+      chances.emplace_back(passage.probability);
+      times.push_back(passage.time);
+      quality.include(passage.x.quality);
+    }
+    result.add("probability_to_reach", chances, names_in(goals_));
+    result.add("time_to_reach", times, names_in(goals_));
+    return quality;
+  }
+
   static void add_classes(const Chain& chain, const markov::LongRun& run, Estimates& result) {
     constexpr std::size_t kMostNamed = 10'000;
     if (run.classes.empty() || run.classes[0].states == chain.graph.state_count()) return;
-    for (const markov::ClosedClass& closed :
-         std::span(run.classes).first(std::min(kMostNamed, run.classes.size()))) {
-      result.add("absorption", chain.state_name(closed.first_state), closed.probability);
-    }
+    Estimates::Figures chances(std::min(kMostNamed, run.classes.size()));
+    for (std::size_t i = 0; i < chances.size(); ++i) chances[i] = run.classes[i].probability;
+    result.add("absorption", chances,
+               [&](std::size_t i) { return chain.state_name(run.classes[i].first_state); });
     result.add("time_to_absorption", run.time_to_settle);
     result.fact("closed_classes", run.classes.size());
   }
@@ -129,16 +145,18 @@ class Markov final : public Command {
     const Outline& outline = chain.model->outline();
     // At one instant, the firings of immediate transitions are not known.
     if (!time_ || chain.vanishing == 0) {
-      result.open("throughput");
       const std::vector<Figure> rates = throughputs(chain, x, job);
-      for (std::size_t i = 0; i < rates.size(); ++i)
-        result.add("throughput", outline.transitions[i].name, rates[i]);
+      result.add("throughput", {rates.begin(), rates.end()},
+                 [&](std::size_t i) { return outline.transitions[i].name; });
     }
     if (!means_) return;
-    const std::vector<std::optional<Figure>> amounts = means(chain, x, job);
+    Estimates::Figures amounts = means(chain, x, job);
+    std::vector<std::string> names;
     for (std::size_t i = 0; i < amounts.size(); ++i) {
-      if (amounts[i]) result.add("mean", outline.parts[i].name, amounts[i]);
+      if (amounts[i]) names.push_back(outline.parts[i].name);
     }
+    std::erase(amounts, std::nullopt);
+    result.add("mean", amounts, names_in(names));
   }
 
   std::string path_, at_, weights_path_, method_ = "automatic";

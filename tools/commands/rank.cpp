@@ -35,7 +35,7 @@ class Rank final : public Command {
                 ',');
     options.add("--sample", options_.mutants.sample,
                 "The most mutants to use (default 20000; 0 for all)");
-    shared_.declare(options);
+    marks_.declare(options);
   }
 
   Exit run(Session& session) override {
@@ -45,8 +45,7 @@ class Rank final : public Command {
       throw InputError("--limits, --over-edges and --largest-first need --by limit-product");
     }
     const ModelPtr model = session.load_model();
-    Vocabulary vocabulary(model->outline());
-    options_.roles = shared_.resolve("", vocabulary, session).roles;
+    options_.roles = marks_.resolve(model->outline());
     options_.weights = read_named_numbers(weights_path_);
     options_.limits = read_named_numbers(limits_path_);
     const SuiteOrigin origin = origin_of(*model, session.options().model);
@@ -121,11 +120,12 @@ class Rank final : public Command {
   std::uint64_t budget_ = kUnlimited;
   bool compare_ = false;
   ranking::RankOptions options_{.mutants = {.sample = 20'000}};
-  SuiteOptions shared_;
+  MarkOptions marks_;
 };
 
 const bool kRankAdded =
     add_command<Rank>("rank", "Put a suite's most valuable tests first",
+                      "trawl tests data/turnstile.dot --criterion wp -o suite.jsonl\n"
                       "trawl rank data/turnstile.dot suite.jsonl --by coverage -o ranked.jsonl");
 
 }  // namespace

@@ -15,13 +15,16 @@ namespace {
 using StateNames = std::vector<std::string>;
 
 Json run_json(const std::string& name, const TestRun& run, const StateNames& path) {
-  Json json{{"name", name},
-            {"verdict", verdict_name(run.verdict)},
-            {"state", run.state},
-            {"steps_passed", run.steps_passed}};
-  if (run.verdict == Verdict::wrong_output) json["output"] = run.output;
-  if (!path.empty()) json["path"] = path;
-  return json;
+  // A list in braces would copy every value, which tells on a million tests.
+  Json::object_t fields;
+  fields.reserve(5);
+  fields.emplace("name", name);
+  fields.emplace("verdict", verdict_name(run.verdict));
+  fields.emplace("state", run.state);
+  fields.emplace("steps_passed", run.steps_passed);
+  if (run.verdict == Verdict::wrong_output) fields.emplace("output", run.output);
+  if (!path.empty()) fields.emplace("path", path);
+  return fields;
 }
 
 std::string run_text(const Suite& suite, std::size_t test, const TestRun& run,
@@ -59,6 +62,7 @@ class Replay final : public Command {
     const Replayed replayed = replay(model, suite, options.roles, session.job());
 
     Json json{{"results", Json::array()}};
+    json.get_ref<Json::object_t&>().reserve(kMostKeys);  // growing would copy the results
     std::string text;
     describe_runs(model, suite, replayed.runs, session, json["results"], text);
     const auto count = [&](auto test) { return std::ranges::count_if(replayed.runs, test); };
@@ -91,6 +95,8 @@ class Replay final : public Command {
   }
 
  private:
+  static constexpr std::size_t kMostKeys = 16;
+
   // Paths can be far larger than the suite, so a large one gets them only where a test fails.
   void describe_runs(const ModelPtr& model, const Suite& suite, const std::vector<TestRun>& runs,
                      Session& session, Json& results, std::string& text) const {
@@ -105,6 +111,7 @@ class Replay final : public Command {
     }
     const std::vector<StateNames> paths = paths_of(model, runs, with_path, session.job());
     for (std::size_t test = 0; test < runs.size(); ++test) {
+      session.job().check();
       if (as_json) {
         results.push_back(run_json(suite.name(test), runs[test], paths[test]));
       } else if (with_path[test] || runs.size() <= kMostLines) {
@@ -120,6 +127,7 @@ class Replay final : public Command {
 
 const bool kReplayAdded =
     add_command<Replay>("replay", "Run a suite on a model, and measure its coverage",
+                        "trawl tests data/turnstile.dot --criterion edges -o suite.jsonl\n"
                         "trawl replay data/turnstile.dot suite.jsonl --criterion switch");
 
 }  // namespace

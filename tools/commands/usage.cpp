@@ -29,7 +29,7 @@ class UsageStatistics final : public Command {
     Job& job = session.job();
     const Graph graph = build_graph(model, job);
     const markov::UsageModel usage(graph, weights, sinks(graph, job));
-    const markov::UsageModel::Statistics statistics = usage.statistics({}, job);
+    const markov::UsageModel::Statistics statistics = usage.statistics(job);
     markov::Quality quality = statistics.quality;
 
     Estimates result;
@@ -40,13 +40,14 @@ class UsageStatistics final : public Command {
       markov::Experience tested(graph);
       record(passed_path_, graph, tested.passed, tested.passed, session);
       record(failed_path_, graph, tested.passed, tested.failed, session);
-      const markov::Passage survival = usage.reliability(tested, {}, job);
+      const markov::Passage survival = usage.reliability(tested, job);
       quality.include(survival.x.quality);
       result.add("discriminant", usage.discriminant(statistics, tested));
       result.add("reliability", survival.probability);
     }
-    for (StateId state = 0; state < statistics.occupancy.size(); ++state) {
-      result.add("occupancy", graph.state_name(state), statistics.occupancy[state]);
+    if (statistics.length) {
+      result.add("occupancy", {statistics.occupancy.begin(), statistics.occupancy.end()},
+                 [&](StateId state) { return graph.state_name(state); });
     }
     return result.print(quality, session);
   }
@@ -77,7 +78,8 @@ class UsageStatistics final : public Command {
 
 const bool kUsageAdded = add_command<UsageStatistics>(
     "usage", "Give the expected length of a use, and the reliability that test results show",
-    "trawl usage data/turnstile.dot passed.jsonl --failed failed.jsonl");
+    "trawl tests data/turnstile.dot --criterion usage -o passed.jsonl\n"
+    "trawl usage data/turnstile.dot passed.jsonl");
 
 }  // namespace
 }  // namespace trawl

@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "engine/testing/complete/forecast.hpp"
 #include "engine/testing/complete/methods.hpp"
+#include "engine/testing/counts.hpp"
 #include "engine/testing/terrain.hpp"
 
 namespace trawl {
@@ -13,10 +15,6 @@ namespace {
 
 // Each extra state multiplies a suite by the number of inputs, so no real use comes near this.
 constexpr std::uint64_t kMostExtraStates = 100;
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string minimisation_note(const Graph& graph, const Equivalence& equivalence) {
   std::vector<StateId> first(equivalence.classes(), kNoState);
@@ -94,8 +92,9 @@ Achieved generate(Method method, const Graph& graph, const TestOptions& options,
                                  kMostExtraStates, options.extra_states));
   }
   const InputGraph inputs(graph, job);
-  const Equivalence equivalence = find_equivalence(inputs, Predecessors(graph, job), job);
   const SizeGuard guard(options);
+  forecast_size(inputs, guard, job);
+  const Equivalence equivalence = find_equivalence(inputs, Predecessors(graph, job), job);
   guard.check_least(static_cast<double>(equivalence.classes()) * inputs.inputs());
   const Mealy machine(inputs, equivalence);
   const Demand demand(machine, options.extra_states, job);

@@ -263,11 +263,17 @@ Family harmonised_family(const Mealy& machine, const Splitter& splitter, Job& jo
   return family;
 }
 
-Family short_family(const Mealy& machine, const Demand& demand, const FamilyStyle& style,
-                    std::uint64_t& work, Job& job) {
-  ThriftySplitter splitter(machine, demand, style);
-  Family family = harmonised_family(
-      machine, [&](std::span<const Trace> traces) { return splitter.choose(traces); }, job);
+Family short_family(const Task& task, const FamilyStyle& style, std::uint64_t& work) {
+  ThriftySplitter splitter(task.machine, task.demand, style);
+  // Each choice adds a step or more to each use of these states' identifiers. With extra states,
+  // several uses can lie on one test and share their steps.
+  double steps = 0;
+  const auto choose = [&](std::span<const Trace> traces) {
+    for (const Trace trace : traces) steps += task.demand.uses[trace.origin] - 1;
+    task.guard.check_estimate(steps / (task.demand.extra + 1));
+    return splitter.choose(traces);
+  };
+  Family family = harmonised_family(task.machine, choose, task.job);
   work += splitter.work();
   return family;
 }

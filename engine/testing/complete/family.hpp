@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/testing/complete/demand.hpp"
+#include "engine/testing/complete/task.hpp"
 
 namespace trawl::complete {
 
@@ -36,8 +36,7 @@ struct FamilyStyle {
 
 // The same, taking at each point the inputs that tell most for their length and merge least.
 // Adds its work to `work`.
-Family short_family(const Mealy& machine, const Demand& demand, const FamilyStyle& style,
-                    std::uint64_t& work, Job& job);
+Family short_family(const Task& task, const FamilyStyle& style, std::uint64_t& work);
 
 // One set that separates all states, and for each state the prefixes of those that it needs.
 struct Characterisation {

@@ -139,17 +139,18 @@ Sought resolve(const Rules& rules, Doubt start, std::uint64_t allowance, const J
 
 std::vector<Sought> unique_sequences(const Mealy& machine, const Family& harmonised, Job& job) {
   constexpr std::uint64_t kAllowanceInAll = 200'000'000, kMostForOne = 4'000'000;
+  constexpr std::uint64_t kLeastPerRival = 8;  // what trying one or two inputs takes
   const std::uint64_t allowance = std::min(kAllowanceInAll / machine.states(), kMostForOne);
   std::vector<Sought> found(machine.states());
   job.for_each_block(machine.states(), 1, [&](std::size_t begin, std::size_t end, unsigned) {
     for (StateId state = begin; state < end; ++state) {
       const Identifier& known = harmonised[state];
-      if (allowance > machine.states()) {
+      const std::uint64_t own = known.size() == 1 ? allowance / 8 : allowance;
+      if (own > kLeastPerRival * machine.states()) {
         Doubt all(machine.states());
         std::iota(all.begin(), all.end(), 0);
         std::rotate(all.begin(), all.begin() + state, all.begin() + state + 1);
-        found[state] = resolve(OneState{machine}, std::move(all),
-                               known.size() == 1 ? allowance / 8 : allowance, job);
+        found[state] = resolve(OneState{machine}, std::move(all), own, job);
       }
       std::optional<Sequence>& sequence = found[state].sequence;
       if (known.size() == 1 && (!sequence || known.front().size() <= sequence->size())) {

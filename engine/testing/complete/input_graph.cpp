@@ -1,5 +1,6 @@
 #include "engine/testing/complete/input_graph.hpp"
 
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -30,6 +31,10 @@ InputGraph::InputGraph(const Graph& graph, Job& job) {
     of_label.emplace_back(inputs_.intern(step.input), kRefusal + 1 + outputs.intern(step.output));
   }
   full_row_ = inputs_.size();
+  std::vector<std::size_t> answers(inputs_.size(), 1);
+  for (const auto& [input, output] : std::set(of_label.begin(), of_label.end())) {
+    most_answers_ = std::max(most_answers_, ++answers[input]);
+  }
 
   require_memory(graph.edge_count() * sizeof(Arc) + graph.state_count() * sizeof(std::size_t));
   arcs_.reserve(graph.edge_count());

@@ -35,6 +35,9 @@ class InputGraph {
 
   StateId states() const { return starts_.size() - 1; }
   Input inputs() const { return inputs_.size(); }
+  std::size_t arc_count() const { return arcs_.size(); }
+  // Of one input, with its refusal.
+  std::size_t most_answers() const { return most_answers_; }
   const std::string& input_name(Input input) const { return inputs_[input]; }
 
   std::span<const Arc> arcs(StateId state) const {
@@ -50,7 +53,7 @@ class InputGraph {
 
  private:
   Texts inputs_;
-  std::size_t full_row_ = 0;
+  std::size_t full_row_ = 0, most_answers_ = 2;
   std::vector<std::size_t> starts_{0};
   std::vector<Arc> arcs_;
 };

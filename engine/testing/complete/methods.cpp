@@ -14,7 +14,7 @@ namespace {
 
 Family usual_family(const Task& task) {
   std::uint64_t work = 0;
-  return short_family(task.machine, task.demand, {.seed = task.job.seed()}, work, task.job);
+  return short_family(task, {.seed = task.job.seed()}, work);
 }
 
 // Such as "'a', 'b' and 12 more".

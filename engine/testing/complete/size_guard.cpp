@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/testing/counts.hpp"
 #include "engine/testing/test_stream.hpp"
 
 namespace trawl::complete {

@@ -12,6 +12,11 @@ class SizeGuard {
   explicit SizeGuard(const TestOptions& options);
 
   void check_least(double steps) const;
+  // For an estimate from the lengths of the identifiers, which overlapping tests may halve.
+  bool refuses_estimate(double steps) const { return steps > kCheap && steps > 2 * limit_; }
+  void check_estimate(double steps) const {
+    if (refuses_estimate(steps)) refuse("probably more than", steps);
+  }
   // The suite has `steps` steps so far, and `done` is the fraction of its work that they cover.
   void check_progress(std::uint64_t steps, double done) const {
     if (steps > kCheap) extrapolate(steps, done);

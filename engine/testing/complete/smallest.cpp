@@ -105,7 +105,7 @@ TestLog best_of_attempts(const Task& task, const std::function<Attempt(Plan)>& a
 TestLog smallest_suite(const Task& task) {
   return best_of_attempts(task, [&](const Plan& plan) {
     std::uint64_t work = 0;
-    const Family family = short_family(task.machine, task.demand, plan.style, work, task.job);
+    const Family family = short_family(task, plan.style, work);
     Attempt made = prove_transitions(task, family, plan.tactics);
     made.work += work;
     return made;

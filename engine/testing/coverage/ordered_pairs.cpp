@@ -4,7 +4,8 @@
 #include <bit>
 
 #include "engine/graph/components.hpp"
-#include "engine/support/memory.hpp"
+#include "engine/graph/growing_array.hpp"
+#include "engine/testing/active_parts.hpp"
 #include "engine/testing/coverage/criteria.hpp"
 #include "engine/testing/coverage/goals.hpp"
 #include "engine/testing/coverage/pruning.hpp"
@@ -33,8 +34,13 @@ bool has(ConstBits bits, Element element) {
 void insert(Bits bits, Elements elements) {
   for (const Element element : elements) bits[element / kWordBits] |= bit_of(element);
 }
-void unite(Bits bits, ConstBits more) {
+TRAWL_HOT void unite(Bits bits, ConstBits more) {
   for (std::size_t i = 0; i < bits.size(); ++i) bits[i] |= more[i];
+}
+TRAWL_HOT std::uint64_t count_of(ConstBits bits) {
+  std::uint64_t count = 0;
+  for (const Word word : bits) count += std::popcount(word);
+  return count;
 }
 bool meet(ConstBits a, ConstBits b) {
   for (std::size_t i = 0; i < a.size(); ++i) {
@@ -47,22 +53,16 @@ bool meet(ConstBits a, ConstBits b) {
 class BitRows {
  public:
   BitRows(std::size_t rows, std::size_t elements) : width_(elements / kWordBits + 1) {
-    require_memory(rows * width_ * sizeof(Word));
-    words_.resize(rows * width_);
+    words_.grow_to(rows * width_);
   }
 
   Bits operator[](std::size_t row) { return {&words_[row * width_], width_}; }
   std::size_t width() const { return width_; }
-  Bits words() { return words_; }
-  std::uint64_t count() const {
-    std::uint64_t count = 0;
-    for (const Word word : words_) count += std::popcount(word);
-    return count;
-  }
+  std::size_t words() const { return words_.size(); }
 
  private:
   std::size_t width_;
-  std::vector<Word> words_;
+  GrowingArray<Word> words_;
 };
 
 class PairCover {
@@ -84,12 +84,17 @@ class PairCover {
   }
 
   Achieved solve(WalkSink& sink) && {
-    Achieved achieved{.required = open_.count()};
+    Achieved achieved;
+    for (Element first = 0; first < specification_.count; ++first) {
+      job_.check();
+      achieved.required += count_of(open_[first]);
+    }
     if (terrain_.fits(0, kInitialState)) {
       while (add_test({})) sink.expect_steps(walks_.size());
     }
     // A limit on the length or the ending can hide a pair from the greedy search.
     for (Element first = 0; first < specification_.count; ++first) {
+      job_.check();
       if (!meet(open_[first], open_[first])) continue;
       add_shortest_witnesses(first);
       for (Element second = 0; second < specification_.count; ++second) {
@@ -101,7 +106,7 @@ class PairCover {
     }
     achieved.covered = achieved.required - achieved.infeasible;
     drop_needless(
-        walks_, open_.words().size() * kWordBits,
+        walks_, open_.words() * kWordBits,
         [&](Walk walk, std::vector<RequirementBits>& out) {
           for_each_row(walk, [&](Element first, ConstBits later) {
             for (std::size_t i = 0; i < later.size(); ++i) {
@@ -158,6 +163,7 @@ class PairCover {
     for (std::size_t moment = walk.size(); !firsts.empty(); --moment) {
       insert(later, at(moment));
       for (; !firsts.empty() && firsts.back().first == moment; firsts.pop_back()) {
+        job_.check();
         visit(firsts.back().second, later);
       }
     }
@@ -284,20 +290,7 @@ class PairCover {
 Achieved state_pair_tests(const Graph& graph, const TestOptions& options, WalkSink& sink,
                           Job& job) {
   const std::vector<Part>& parts = graph.outline().parts;
-  OwnedGraph active;  // from each state to its marked places or active states
-  std::vector<Holding> held;
-  graph.for_each_state(0, graph.state_count(), [&](StateId /*state*/, StateView packed) {
-    job.check();
-    held.clear();
-    graph.model()->contents(packed, held);
-    for (std::size_t i = 0; i < held.size(); ++i) {
-      const bool again = i > 0 && held[i - 1].part == held[i].part;
-      if (!again && parts[held[i].part].kind != Part::Kind::variable) {
-        active.targets.push_back(held[i].part);
-      }
-    }
-    active.end_state();
-  });
+  const OwnedGraph active = active_parts(graph, job);
   const Specification states{
       parts.size(),
       [&](EdgeId edge) {

@@ -2,20 +2,18 @@
 // are independent in a state if they can be taken in either order, with the same result.
 
 #include <algorithm>
-#include <array>
-#include <map>
 #include <numeric>
 #include <set>
 #include <tuple>
-#include <unordered_map>
 
 #include <fmt/core.h>
 
 #include "engine/graph/components.hpp"
+#include "engine/testing/counts.hpp"
+#include "engine/testing/events.hpp"
 #include "engine/testing/paths/criteria.hpp"
 #include "engine/testing/paths/simple_paths.hpp"
 #include "engine/testing/test_stream.hpp"
-#include "engine/testing/texts.hpp"
 
 namespace trawl {
 namespace {
@@ -29,11 +27,10 @@ struct Diamond {
 class Diamonds {
  public:
   Diamonds(const Graph& graph, const Terrain& terrain)
-      : graph_(graph), runs_(terrain.graph()), at_(runs_.state_count()) {
-    Texts texts;
-    for (const Step& step : graph.steps())
-      events_.push_back(texts.intern(step.input + '\0' + step.output));
-  }
+      : graph_(graph),
+        runs_(terrain.graph()),
+        events_(events_of(graph)),
+        at_(runs_.state_count()) {}
 
   const std::vector<Diamond>& at(StateId state) {
     if (!at_[state]) at_[state] = find(state);
@@ -203,15 +200,13 @@ class PathClasses {
       throw LimitReached(Limit::size,
                          fmt::format("runs begin in more than {} different ways, which is too many "
                                      "for a suite within --max-steps",
-                                     readable_count(std::to_string(prefixes_.size()))));
+                                     readable_count(prefixes_.size())));
     }
     if (!terrain_.is_end(state_of(prefixes_.size() - 1))) return;
     whole_paths_.push_back(prefixes_.size() - 1);
     steps_ += length;
     if (steps_ > options_.max_steps && !options_.count_only) {
-      refuse_suite(
-          fmt::format("at least {} tests", readable_count(std::to_string(whole_paths_.size()))),
-          options_);
+      refuse_suite(fmt::format("at least {} tests", readable_count(whole_paths_.size())), options_);
     }
   }
 
@@ -233,9 +228,10 @@ class PathClasses {
 
 // A shortest run to each group of ends that agree in the given parts. Returns their number.
 std::size_t send_outcomes(const Graph& graph, const Terrain& terrain,
-                          std::span<const std::uint32_t> parts, WalkSink& sink) {
+                          std::span<const std::uint32_t> parts, WalkSink& sink, Job& job) {
   std::set<std::vector<std::tuple<std::uint32_t, ValueId, std::uint64_t>>> outcomes;
   for (const StateId state : terrain.order()) {
+    job.check();
     if (!terrain.is_end(state) || !terrain.fits(terrain.depth(state), state)) continue;
     std::vector<Holding> held;
     graph.contents(state < graph.state_count() ? state : kInitialState, held);
@@ -255,7 +251,7 @@ Achieved scenario_tests(const Graph& graph, const TestOptions& options, WalkSink
   const std::size_t tests =
       options.outcome_parts.empty()
           ? PathClasses(graph, runs.terrain(), options, job).send_representatives(sink)
-          : send_outcomes(graph, runs.terrain(), options.outcome_parts, sink);
+          : send_outcomes(graph, runs.terrain(), options.outcome_parts, sink, job);
   Achieved achieved{.required = tests, .covered = tests};
   runs.add_notes(achieved);
   return achieved;

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "engine/graph/components.hpp"
+#include "engine/testing/counts.hpp"
 #include "engine/testing/test_stream.hpp"
 
 namespace trawl {
@@ -130,18 +131,24 @@ class PathCounter {
         components_(graph_, job),
         search_(terrain, job),
         arriving_(graph_.state_count()),
+        entered_(graph_.state_count()),
+        passed_(graph_.state_count()),
         capped_(terrain.max_length() < graph_.state_count()) {}
 
   SuiteSize count() && {
     if (terrain_.fits(0, kInitialState)) arriving_[kInitialState][0].paths = 1;
-    bool exact = true;
     for (ComponentId component = 0; component < components_.count(); ++component) {
       const auto members = components_.members(component);
       if (members.size() > 1 && cross_exactly(component)) continue;
-      exact &= members.size() == 1;
-      for (const StateId state : members) pass_upwards(state);
+      exact_ &= members.size() == 1;
+      // Paths in the order of a depth-first search are far more, but those by number are shorter.
+      if (members.size() == 1 || capped_) {
+        for (const StateId state : members) pass_on(state);
+      } else {
+        for (const StateId state : depth_first_order(component)) pass_on(state);
+      }
     }
-    return {total_.paths.str(), total_.steps.str(), exact};
+    return {total_.paths.str(), total_.steps.str(), exact_};
   }
 
  private:
@@ -149,7 +156,8 @@ class PathCounter {
   struct Tally {
     Number paths = 0, steps = 0;
   };
-  using BigTally = Tally<boost::multiprecision::cpp_int>;
+  using BigCount = boost::multiprecision::cpp_int;
+  using BigTally = Tally<BigCount>;
   using ByLength = std::map<std::uint32_t, BigTally>;  // all at 0 unless lengths matter
 
   void extend(const ByLength& from, StateId target, std::uint32_t length,
@@ -158,18 +166,54 @@ class PathCounter {
       const std::uint32_t whole = capped_ ? so_far + length : 0;
       if (!terrain_.fits(whole, target)) break;
       BigTally& sum = arriving_[target][whole];
+      if (ways.paths == 1 && ways.steps == 1) {  // spares three temporary numbers
+        sum.paths += tally.paths;
+        (sum.steps += tally.steps) += tally.paths;
+        continue;
+      }
       sum.paths += tally.paths * ways.paths;
       sum.steps += tally.steps * ways.paths + tally.paths * ways.steps;
     }
   }
 
-  // Inside a component it takes only edges to higher states, which gives a lower bound.
-  void pass_upwards(StateId state) {
+  // Only edges that close a cycle lead to an earlier state.
+  std::vector<StateId> depth_first_order(ComponentId component) {
+    std::vector<StateId> order;
+    std::vector<std::pair<StateId, EdgeId>> stack;
+    const auto enter = [&](StateId state) {
+      if (components_.of(state) != component || entered_[state]) return;
+      entered_[state] = true;
+      stack.emplace_back(state, graph_.edges(state).first);
+    };
+    for (const StateId entry : components_.members(component)) {
+      if (!arriving_[entry].empty()) enter(entry);
+      while (!stack.empty()) {
+        job_.check();
+        if (auto& [state, edge] = stack.back(); edge < graph_.edges(state).last) {
+          enter(graph_.target(edge++));
+        } else {
+          order.push_back(state);
+          stack.pop_back();
+        }
+      }
+    }
+    std::ranges::reverse(order);
+    return order;
+  }
+
+  // Inside a component it takes only edges to states that are still to come, which gives a lower
+  // bound. A bound need not grow for ever.
+  void pass_on(StateId state) {
+    static const BigCount kPlenty = pow(BigCount(10), 30);
     job_.check();
-    const ByLength here = std::exchange(arriving_[state], {});
+    ByLength here = std::exchange(arriving_[state], {});
+    for (auto& [length, tally] : here) {
+      if (!exact_ && tally.paths > kPlenty) tally = {kPlenty, kPlenty * terrain_.depth(state)};
+    }
+    passed_[state] = true;
     for (const EdgeId edge : graph_.edges(state)) {
       const StateId target = graph_.target(edge);
-      if (target <= state && components_.of(target) == components_.of(state)) continue;
+      if (passed_[target]) continue;
       extend(here, target, 1, {1, steps_.empty() ? 1U : steps_[edge]});
     }
     if (!terrain_.is_end(state)) return;
@@ -214,7 +258,8 @@ class PathCounter {
   Components components_;
   PathSearch search_;
   std::vector<ByLength> arriving_;
-  bool capped_;
+  std::vector<bool> entered_, passed_;
+  bool capped_, exact_ = true;
   BigTally total_;
 };
 

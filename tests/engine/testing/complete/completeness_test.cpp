@@ -127,8 +127,7 @@ std::vector<Inputs> one_attempt(const Table& table, unsigned extra, std::mt19937
                         .tree_seed = random(),
                         .search_seed = random(),
                         .order_seed = random()};
-  const TestLog log =
-      prove_transitions(task, short_family(machine, demand, style, work, job), tactics).tests;
+  const TestLog log = prove_transitions(task, short_family(task, style, work), tactics).tests;
   std::vector<Inputs> tests(log.tests());
   Sequence sequence;
   for (TestId test = 0; test < log.tests(); ++test) {

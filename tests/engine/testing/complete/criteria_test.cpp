@@ -124,6 +124,16 @@ TEST(FaultComplete, EstimatesASizeThatOnlyGenerationShows) {
               ThrowsMessage<LimitReached>(HasSubstr("would have about")));
 }
 
+TEST(FaultComplete, ForeseesTheSizeFromTheIdentifiers) {
+  // Only the last state of the ring answers otherwise, so each loop needs a long way to it.
+  Table ring;
+  for (int state = 0; state < 5000; ++state) {
+    ring.push_back({{(state + 1) % 5000, state == 4999 ? 1 : 0}, {state, 0}});
+  }
+  EXPECT_THAT([&] { Collected(complete_tests, graph_of_table(ring), {.max_steps = 1'000'000}); },
+              ThrowsMessage<LimitReached>(HasSubstr("probably more than")));
+}
+
 TEST(FaultComplete, KeepsTestsWithinALength) {
   const Graph graph = graph_of_table(kUioMachine);
   const auto longest = [&](std::uint64_t max_length) {
