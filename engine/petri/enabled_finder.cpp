@@ -6,6 +6,7 @@
 #include <cstring>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 #include "engine/support/scratch.hpp"
 
@@ -14,12 +15,35 @@ namespace {
 
 using Row = Word __attribute__((vector_size(Enabling::kRowWords * sizeof(Word))));
 
-// The bits of one word that are not the same in all states.
-Word varying_bits(const Word* word, std::size_t stride, std::size_t states) {
-  Word bits = 0;
+// Tells which bits are not the same in all states of a batch. Asking about one word again is free.
+class VaryingBits {
+ public:
+  VaryingBits(const Batch& batch, std::size_t stride) : batch_(batch), stride_(stride) {}
+
+  Word of(std::uint32_t word) {
+    if (std::exchange(word_, word) == word) return bits_;
+    const Word* column = batch_.states + word;
+    Word bits = 0;
 #pragma GCC unroll 4
-  for (std::size_t i = 1; i < states; ++i) bits |= word[i * stride] ^ word[0];
-  return bits;
+    for (std::size_t i = 1; i < batch_.size; ++i) bits |= column[i * stride_] ^ column[0];
+    return bits_ = bits;
+  }
+
+ private:
+  const Batch& batch_;
+  std::size_t stride_;
+  std::uint32_t word_ = ~0U;
+  Word bits_ = 0;
+};
+
+// Counting a few has no branch that depends on the marking.
+std::uint32_t thresholds_reached(std::span<const Tokens> thresholds, Tokens tokens) {
+  constexpr std::size_t kFew = 8;
+  if (thresholds.size() > kFew)
+    return std::ranges::upper_bound(thresholds, tokens) - thresholds.begin();
+  std::uint32_t reached = 0;
+  for (const Tokens threshold : thresholds) reached += threshold <= tokens ? 1 : 0;
+  return reached;
 }
 
 }  // namespace
@@ -43,14 +67,10 @@ void EnabledFinder::read_slices(const Batch& batch) {
   std::fill_n(sums, size, 0);
   Word shared_sum = 0;
   Word most = 0;
-  const Word* word = nullptr;
-  Word varying = 0;
+  VaryingBits varying(batch, stride);
   for (std::size_t s = 0; s < tables_.slices.size(); ++s, values += size) {
     const Enabling::Slice slice = tables_.slices[s];
-    if (word != batch.states + slice.word) {
-      word = batch.states + slice.word;
-      varying = varying_bits(word, stride, size);
-    }
+    const Word* word = batch.states + slice.word;
     const Word* tallies = &tables_.tallies[slice.tallies];
     const auto read = [&](std::size_t states, auto use) {
 #pragma GCC unroll 4
@@ -59,7 +79,7 @@ void EnabledFinder::read_slices(const Batch& batch) {
         use(i, tallies[values[i]]);
       }
     };
-    varies_[s] = (varying >> slice.shift & slice.mask) != 0 ? 1 : 0;
+    varies_[s] = (varying.of(slice.word) >> slice.shift & slice.mask) != 0 ? 1 : 0;
     if (varies_[s] == 0) {
       read(1, [&](std::size_t, Word tally) { shared_sum += tally, most = std::max(most, tally); });
     } else if (slice.most_tokens <= bounds_.in_place) {
@@ -79,20 +99,31 @@ void EnabledFinder::read_slices(const Batch& batch) {
 }
 
 void EnabledFinder::read_wide_counters(const Batch& batch, Word shared_sum) {
-  TokenBounds bounds = bounds_;
-  for (std::size_t i = 0; i < batch.size; ++i) {
-    DoubleWord sum = static_cast<std::uint32_t>(sums_[i] + shared_sum);
-    std::uint32_t* value = &values_[tables_.slices.size() * batch.size + i];
-    for (const auto& [range, thresholds] : tables_.wide) {
-      const Tokens tokens = range.in(batch.states + i * tables_.state_words);
-      sum += tokens;
-      bounds.in_place = std::max(bounds.in_place, tokens);
-      *value = std::ranges::upper_bound(thresholds, tokens) - thresholds.begin();
-      value += batch.size;
-    }
-    bounds.per_marking = std::max(bounds.per_marking, sum);
+  const std::size_t size = batch.size;
+  const std::size_t stride = tables_.state_words;
+  DoubleWord* sums = room_for(wide_sums_, size);
+  for (std::size_t i = 0; i < size; ++i)
+    sums[i] = static_cast<std::uint32_t>(sums_[i] + shared_sum);
+  DoubleWord shared = 0;
+  Tokens most = bounds_.in_place;
+  VaryingBits varying(batch, stride);
+  std::size_t slice = tables_.slices.size();
+  for (const Enabling::WideCounter& counter : tables_.wide) {
+    const BitRange range = counter.range;
+    const std::span<const Tokens> thresholds = counter.thresholds;
+    std::uint32_t* values = &values_[slice * size];
+    const auto read = [&](std::size_t i) {
+      const Tokens tokens = range.in(batch.states + i * stride);
+      most = std::max(most, tokens);
+      values[i] = thresholds_reached(thresholds, tokens);
+      return tokens;
+    };
+    const bool varies = (varying.of(range.word) >> range.shift & range.largest()) != 0;
+    varies_[slice++] = varies ? 1 : 0;
+    if (!varies) shared += read(0);
+    for (std::size_t i = 0; varies && i < size; ++i) sums[i] += read(i);
   }
-  bounds_ = bounds;
+  bounds_ = {most, std::max(bounds_.per_marking, shared + *std::max_element(sums, sums + size))};
 }
 
 template <class Cell>

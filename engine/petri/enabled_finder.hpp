@@ -32,6 +32,7 @@ class EnabledFinder {
   std::vector<std::uint8_t> varies_;   // by slice
   std::vector<Enabling::Lookup> varying_lookups_;
   std::vector<Word> sums_, sets_;
+  std::vector<DoubleWord> wide_sums_;
   TokenBounds bounds_;
 };
 

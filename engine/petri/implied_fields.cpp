@@ -22,10 +22,12 @@ class StoredPlaces {
   explicit StoredPlaces(const Plan& plan)
       : plan_(plan), rules_(plan.rules.all.size()), size_(rules_ + plan.homes.size()) {}
 
-  std::size_t work() const { return work_; }
+  // From then on it stores and implies nothing.
+  bool exhausted() const { return work_ > kMostWork; }
 
   void store(const Field& field) {
     for (const std::uint32_t place : field.places) {
+      if (exhausted()) return;
       Row row(size_);
       row[rules_ + place] = 1;
       if (!add_changes(row, place, 1)) continue;
@@ -39,6 +41,7 @@ class StoredPlaces {
   }
 
   std::optional<ImpliedField> imply(std::uint32_t index) {
+    if (exhausted()) return std::nullopt;
     const Field& field = plan_.fields[index];
     Row row(size_);
     for (std::size_t member = 0; member < field.places.size(); ++member) {
@@ -54,6 +57,8 @@ class StoredPlaces {
   }
 
  private:
+  static constexpr std::size_t kMostWork = 4'000'000;
+
   using Row = std::vector<Word>;
   struct Pivot {
     std::size_t rule;
@@ -93,7 +98,6 @@ class StoredPlaces {
 
 // Greedy: the fields that tell of most places for their bits are the first to be stored.
 std::vector<std::uint32_t> fields_to_leave_out(const Plan& plan, std::span<const BitRange> ranges) {
-  constexpr std::size_t kMostWork = 4'000'000;
   std::vector<std::uint32_t> order(ranges.size()), left_out;
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::uint32_t field) {
@@ -108,7 +112,7 @@ std::vector<std::uint32_t> fields_to_leave_out(const Plan& plan, std::span<const
       bits += ranges[field].width;
       stored.store(plan.fields[field]);
     }
-    if (bits > 64 || stored.work() > kMostWork) return {};
+    if (bits > 64 || stored.exhausted()) return {};
   }
   std::ranges::sort(left_out);
   return left_out;

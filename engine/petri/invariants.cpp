@@ -90,7 +90,8 @@ class InvariantSearch {
   std::optional<std::vector<std::uint32_t>> next_options(std::size_t first_suspect) {
     std::optional<std::vector<std::uint32_t>> fewest;
     std::vector<std::uint32_t> options;
-    for (std::size_t i = suspects_.size(); i-- > first_suspect;) {
+    std::size_t seen = 0;
+    for (std::size_t i = suspects_.size(); i-- > first_suspect; ++seen) {
       if (balance_[suspects_[i]] <= 0) continue;
       options.clear();
       for (const Effect& effect : rules_.all[suspects_[i]].effects) {
@@ -100,7 +101,7 @@ class InvariantSearch {
       if (!fewest || options.size() < fewest->size()) fewest = options;
       if (options.size() <= 1) break;
     }
-    work_ += (suspects_.size() - first_suspect) / 16;
+    work_ += seen / 16;
     if (fewest) {
       // A place that many rules use is a shared resource, which would join several processes.
       std::ranges::sort(*fewest, std::greater(), [&](std::uint32_t place) {

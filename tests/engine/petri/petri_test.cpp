@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "engine/model/porter.hpp"
 #include "engine/model/walker.hpp"
 #include "engine/search/explore.hpp"
 #include "tests/engine/petri/plain_net.hpp"
@@ -192,6 +193,30 @@ TEST(Petri, LeavesImpliedPlacesOutOfTheState) {
   EXPECT_EQ(make_model(net)->state_words(), 1);
   Job job;
   expect_space(net, test::plain_space(net, 10'000), job);
+
+  const ModelPtr model = make_model(net);
+  const std::unique_ptr<Porter> porter = model->porter();
+  Layout layout = porter->layout();
+  const ModelPtr same = porter->repacked(layout);
+  EXPECT_EQ(same->initial_state(), model->initial_state());
+  EXPECT_EQ(explore(same, job).edges, explore(model, job).edges);
+  // With the last stored place left out as well, the others do not tell where the tokens are.
+  auto& stored = *std::ranges::max_element(layout.fields, {}, [](const Layout::Field& field) {
+    return field.offset < 64 ? field.offset : 0;
+  });
+  stored.offset = std::ranges::max(layout.fields, {}, &Layout::Field::offset).offset / 64 * 64 + 64;
+  EXPECT_THROW(porter->repacked(layout), DamagedBytes);
+}
+
+TEST(Petri, PacksALongRingByThePositionOfItsToken) {
+  constexpr std::uint32_t kPlaces = 12'000;
+  Net net = net_of(std::vector<Tokens>(kPlaces), std::vector<std::vector<Net::Arc>>(kPlaces));
+  net.places[0].tokens = 1;
+  for (std::uint32_t i = 0; i < kPlaces; ++i) {
+    net.transitions[i].arcs = {{i, input}, {(i + 1) % kPlaces, output}};
+  }
+  EXPECT_EQ(make_model(net)->state_words(), 2);
+  EXPECT_EQ(explored(net).states, kPlaces);
 }
 
 TEST(Petri, WidensAnImpliedPlaceThatOverflowsLate) {
