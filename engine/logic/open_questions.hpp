@@ -4,6 +4,7 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/graph/graph.hpp"
@@ -38,6 +39,8 @@ class OpenQuestions {
 
   bool all_answered() const { return open_.empty(); }
   const Formula& formula() const { return all_; }
+  // After the first review, the goals that no state has met and the bounds.
+  std::span<const NodeId> watched() const { return watched_; }
 
   // For several workers at once. State i of the batch is named first + i * stride.
   void inspect(unsigned worker, const Batch& states, const Successors& edges, StateId first,

@@ -5,6 +5,7 @@
 
 #include "engine/cluster/ranks.hpp"
 #include "engine/graph/ordered_search.hpp"
+#include "engine/logic/goal_scout.hpp"
 #include "engine/logic/open_questions.hpp"
 #include "engine/logic/shared_safety.hpp"
 #include "engine/search/explore.hpp"
@@ -39,8 +40,25 @@ class SafetySearch {
     search_.run_round([this](const OrderedSearch::Block& block) {
       open_.inspect(block.worker, block.states, block.edges, block.first, 1);
     });
-    open_.review(open_.collect(), search_.finished(),
+    review(search_.finished());
+    if (search_.expanded() >= next_scouting_ && !open_.all_answered()) scout_ahead();
+  }
+
+  void review(bool finished) {
+    open_.review(open_.collect(), finished,
                  [this](NodeId, const Finding& finding) { return trace_to(finding.state); });
+  }
+
+  // A goal that is still not met may well be the breach of an invariant that holds. If the scout
+  // does meet it, its time is lost, so it goes again only when that is small beside this search's.
+  void scout_ahead() {
+    const auto is_bound = [&](NodeId node) {
+      return open_.formula()[node].op == Formula::Op::bound;
+    };
+    if (search_.unbounded() || std::ranges::any_of(open_.watched(), is_bound)) return;
+    const Scouted scouted = scout_for_goals(model_, open_.formula(), open_.watched(), job_);
+    if (scouted.none_reachable) review(true);
+    next_scouting_ = 4 * std::max<std::uint64_t>(scouted.states, search_.expanded());
   }
 
   // No edge was stored, so each step is found again among those of the state's parent.
@@ -68,6 +86,7 @@ class SafetySearch {
   Job& job_;
   OrderedSearch search_;
   OpenQuestions open_;
+  std::uint64_t next_scouting_ = 1 << 14;
 };
 
 // The node under any negations, and whether their number is even.

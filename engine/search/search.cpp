@@ -11,8 +11,7 @@ namespace trawl {
 
 struct Search::Scratch {
   Scratch(Search& search, unsigned worker)
-      : expander(search.model_.expander(search.inspector_ != nullptr ? Edges::every : Edges::enough,
-                                        search.job_.seed())),
+      : expander(search.model_.expander(search.edges_, search.job_.seed())),
         packer(search.key_maker()),
         receiver(search.key_maker()),
         successors(search.model_.state_words()),
@@ -38,6 +37,7 @@ Search::Search(const Model& model, Job& job, const SearchOptions& options, Ranks
       options_(options),
       ranks_(ranks),
       inspector_(inspector),
+      edges_(inspector != nullptr && inspector->needs_every_edge() ? Edges::every : Edges::enough),
       halt_(ranks),
       tree_(model.state_words()),
       watch_(model),
@@ -57,7 +57,7 @@ Search::Scratch& Search::scratch(unsigned worker) {
 
 void Search::visit(unsigned worker, Block& block, std::size_t fill) {
   Scratch& own = scratch(worker);
-  const bool skips = options_.skip_commuting && inspector_ == nullptr;
+  const bool skips = options_.skip_commuting && edges_ == Edges::enough;
   do {
     job_.check();
     const std::size_t size = std::min(own.batch_size, block.size), first = block.size - size;

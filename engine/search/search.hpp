@@ -17,10 +17,12 @@
 
 namespace trawl {
 
-// Sees each state that a rank expands, with every edge. Workers call it at the same time.
+// Sees each state that a rank expands, with its edges. Workers call it at the same time.
 class Inspector {
  public:
   virtual ~Inspector() = default;
+  // If not, it is shown those of Edges::enough.
+  virtual bool needs_every_edge() const { return true; }
   virtual void inspect(unsigned worker, std::span<const Word> keys, const Batch& states,
                        const Successors& edges) = 0;
   // The model has proved that it is infinite. The search goes on.
@@ -93,6 +95,7 @@ class Search {
   SearchOptions options_;
   Ranks& ranks_;
   Inspector* inspector_;
+  Edges edges_;
   Halt halt_;
   StateTree tree_;
   std::optional<ByteInterner> whole_states_;

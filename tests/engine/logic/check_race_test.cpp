@@ -33,6 +33,24 @@ TEST(Check, StopsEarlyWithTheSameShortestTraceOnAnyThreads) {
   EXPECT_EQ(trace.moves[16].state, "c0=1`9, c1=1`0, c2=1`0, c3=1`8");
 }
 
+// Both questions outlast the states after which a quicker search looks ahead.
+TEST(Check, TellsADistantGoalFromOneThatIsNeverMet) {
+  Job job({.threads = 8});
+  Formula farthest;
+  std::vector<Formula::NodeId> all_high;
+  for (std::uint32_t counter = 0; counter < 4; ++counter) {
+    all_high.push_back(counter_is(farthest, counter, 13));
+  }
+  farthest.finally(Paths::some, farthest.all_of(all_high));
+  const Answers both = check(counters(4, 14), {{"far", farthest}, reach(14, 0)}, job);
+  EXPECT_EQ(both.list[0].trace.value_or(Trace{}).moves.size(), 4 * 13);
+  EXPECT_EQ(both.list[1].holds, false);
+  EXPECT_EQ(check(counters(4, 14), {reach(14, 0)}, job).list[0].holds, false);
+
+  Job limited({.threads = 8, .max_states = 30'000});
+  EXPECT_FALSE(check(counters(4, 14), {reach(14, 0)}, limited).list[0].known());
+}
+
 TEST(Check, KeepsTheAnswersThatCameBeforeALimit) {
   Job job({.threads = 8, .max_states = 500});
   const Answers answers = check(counters(4, 1000), {reach(900, 0), reach(1, 1)}, job);
