@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <map>
 #include <memory>
@@ -6,7 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/coloured/coloured_model.hpp"
+#include "engine/coloured/pooled_model.hpp"
+#include "engine/coloured/word_map.hpp"
 
 namespace trawl::coloured {
 namespace {
@@ -52,9 +54,41 @@ class Condition {
       throw InputError(where_, fmt::format("'{}' is a variable, which has no value in a state",
                                            program_.variable(variable).name));
     }
+    find_key_fields();
   }
 
   bool holds(StateView state) {
+    constexpr std::size_t kMostVerdicts = 1 << 16;
+    if (key_fields_.empty()) return evaluate(state);
+    Word key = 0;
+    for (const auto [word, shift, mask] : key_fields_) {
+      key = key << std::popcount(mask) | (state[word] & mask) >> shift;
+    }
+    if (const std::uint32_t known = verdicts_.find(key); known != WordMap::kAbsent)
+      return known != 0;
+    if (verdicts_.size() == kMostVerdicts) verdicts_.clear();
+    const bool verdict = evaluate(state);
+    verdicts_.set(key, verdict ? 1 : 0);
+    return verdict;
+  }
+
+ private:
+  // In a pooled net, the codes of the places that it names and of the clock decide the verdict.
+  void find_key_fields() {
+    const auto* pooled = dynamic_cast<const PooledModel*>(&model_);
+    if (pooled == nullptr) return;
+    for (const auto& [place, variable] : variables_)
+      key_fields_.push_back(pooled->packing().field(place));
+    if (const auto clock = pooled->core()->clock_slot;
+        clock && (guard_.effects & ml::kReadsTime) != 0) {
+      key_fields_.push_back(pooled->packing().field(*clock));
+    }
+    int bits = 0;
+    for (const Packing::Field& field : key_fields_) bits += std::popcount(field.mask);
+    if (bits > 64) key_fields_.clear();
+  }
+
+  bool evaluate(StateView state) {
     held_.clear();
     model_.contents(state, held_);
     evaluator_.reset();
@@ -74,7 +108,6 @@ class Condition {
     });
   }
 
- private:
   std::string with_variables_for_places(std::string_view text) {
     std::string rewritten;
     while (!text.empty()) {
@@ -137,6 +170,8 @@ class Condition {
   ml::Evaluator evaluator_;
   std::vector<ml::Value> binding_;
   std::vector<Holding> held_;
+  std::vector<Packing::Field> key_fields_;  // none if it keeps no verdicts
+  WordMap verdicts_;
 };
 
 }  // namespace

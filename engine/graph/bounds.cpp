@@ -44,6 +44,7 @@ struct alignas(kCacheLine) Tallies {
       of_parts[held[first].part].add(tokens);
       if (held[first].value != kPlainToken) add_multiset({&held[first], i - first});
     }
+    if (waiting_pairs.size() > kMostWaiting) count_waiting_values();
   }
 
   void add_multiset(std::span<Holding> tokens) {
@@ -80,6 +81,7 @@ struct alignas(kCacheLine) Tallies {
   }
 
   static constexpr std::uint32_t kUnknownColour = ~0U;
+  static constexpr std::size_t kMostWaiting = 4096;
 
   const Model& model;
   std::vector<Tally> of_parts, of_values;  // the latter by the id of the pair

@@ -213,6 +213,29 @@ TEST(ColouredNets, EvaluateConditionsOnPlaces) {
   EXPECT_THROW(holds("size C = 1"), InputError);
 }
 
+TEST(ColouredNets, JudgeEachStateByThePlacesAndTheTimeThatAConditionReads) {
+  const ModelPtr model = model_of(R"(
+    place A : D = 1
+    place B : D = 1
+    place Tick : T = 0
+    transition Turn
+    take A d
+    give A d mod 3 + 1
+    take B j
+    give B if d = 3 then j mod 3 + 1 else j
+    take Tick t
+    give Tick t@+1
+    guard time() < 19)");
+  const StatePredicate alike = model->predicate("A == B"),
+                       late = model->predicate("size A = 1 andalso time() > 9");
+  Walker walker(model);
+  for (int steps = 0; steps < 18; ++steps, walker.take(0)) {
+    ASSERT_EQ(walker.model(), model);
+    EXPECT_EQ(alike(walker.state()), steps % 3 == steps / 3 % 3) << steps;
+    EXPECT_EQ(late(walker.state()), steps > 10) << steps;
+  }
+}
+
 std::string why_stopped(const std::string& lines) {
   Job job({.threads = 1, .max_states = 5000});
   const Exploration found = explore(model_of(lines), job);
