@@ -26,6 +26,7 @@ ModelPtr model_of(Machine machine, const std::filesystem::path& path, const Load
 ModelPtr model_of(Statechart chart, const std::filesystem::path& path, const LoadOptions& options) {
   if (auto flat = as_flat_machine(chart)) return model_of(std::move(*flat), path, options);
   warn_of_unreachable(chart, warn_about(path, options));
+  chart.note_branches = options.note_branches;
   return make_model(std::move(chart));
 }
 

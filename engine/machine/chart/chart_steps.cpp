@@ -2,16 +2,20 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
+
+#include "engine/support/bytes.hpp"
 
 #include "engine/support/bytes.hpp"
 
 namespace trawl {
 namespace {
 
-// A record is this, then the transitions, then the output.
+// A record is this, then the transitions, the branches and the output.
 struct StepHeader {
   double probability, weight;
   std::uint32_t input, transitions;
+  std::uint64_t branches;  // wide, so that no padding gets into the record
 };
 
 }  // namespace
@@ -30,10 +34,9 @@ void ChartSteps::add_notes(std::string_view notes) {
 
 StepId ChartSteps::Worker::intern(std::uint32_t input, const Macrostep& step, double weight) {
   const StepHeader header{step.probability, weight, input,
-                          static_cast<std::uint32_t>(step.fired.size())};
+                          static_cast<std::uint32_t>(step.fired.size()), step.branches.size()};
   record_.assign(reinterpret_cast<const char*>(&header), sizeof header);
-  record_.append(reinterpret_cast<const char*>(step.fired.data()),
-                 step.fired.size() * sizeof(std::uint32_t));
+  record_.append(bytes_of(std::span(step.fired))).append(bytes_of(std::span(step.branches)));
   return records_.intern(record_.append(step.output)).id;
 }
 
@@ -47,15 +50,23 @@ void ChartSteps::note(const Macrostep& step) {
     raise(fired_[chart_.transitions[id].copy_of.value_or(id)]);
 }
 
+void ChartSteps::note_start(const Macrostep& start) {
+  note(start);
+  first_branches_ = start.branches;
+}
+
 Step ChartSteps::operator[](StepId id) const {
   std::string_view record = records_[id];
   StepHeader header{};
   std::memcpy(&header, record.data(), sizeof header);
   record.remove_prefix(sizeof header);
   const Statechart::Input& input = chart_.inputs[header.input];
-  Step step{input.name, std::string(record.substr(header.transitions * sizeof(std::uint32_t)))};
-  const auto* fired = reinterpret_cast<const std::uint32_t*>(record.data());
-  for (const std::uint32_t transition : std::span(fired, header.transitions)) {
+  const std::span numbers(reinterpret_cast<const std::uint32_t*>(record.data()),
+                          header.transitions + header.branches);
+  Step step{input.name, std::string(record.substr(numbers.size_bytes()))};
+  std::ranges::set_union(numbers.last(header.branches), first_branches_,
+                         std::back_inserter(step.branches));
+  for (const std::uint32_t transition : numbers.first(header.transitions)) {
     step.transitions.push_back(chart_.transitions[transition].copy_of.value_or(transition));
   }
   std::ranges::sort(step.transitions);

@@ -18,6 +18,8 @@ class ChartSteps {
 
   Step operator[](StepId id) const;
   void note(const Macrostep& step);
+  // Every run takes the start's branches, so they count with every step.
+  void note_start(const Macrostep& start);
   bool was_entered(std::uint32_t state) const { return entered_[state]; }
   bool has_fired(std::uint32_t transition) const { return fired_[transition]; }
   // The same notes as bytes, to add them to those of another process.
@@ -41,6 +43,7 @@ class ChartSteps {
   const IndexedChart& chart_;
   ByteInterner records_;
   std::vector<std::atomic<bool>> entered_, fired_;
+  std::vector<std::uint32_t> first_branches_;
 };
 
 }  // namespace trawl

@@ -5,11 +5,12 @@
 #include <fmt/core.h>
 
 #include "engine/machine/script/tokens.hpp"
+#include "engine/support/sorted.hpp"
 
 namespace trawl {
 
-Executor::Executor(const IndexedChart& chart, Snapshot& now, std::string& output)
-    : chart_(chart), now_(now), output_(output), values_(chart.values), runner_(values_) {}
+Executor::Executor(const IndexedChart& chart, Snapshot& now, std::string& output, std::vector<std::uint32_t>& branches)
+    : chart_(chart), now_(now), output_(output), branches_(branches), values_(chart.values), runner_(chart.linked, values_) {}
 
 void Executor::begin(std::string_view event, ValueId data) {
   internal_.clear();
@@ -30,15 +31,24 @@ std::optional<std::uint32_t> Executor::next_event() {
   return next.event;
 }
 
-std::optional<ValueId> Executor::evaluate(ScriptId id) {
+ScriptRunner::Result Executor::run_script(ScriptId id) {
   const Script& script = chart_.linked[id];
   if (observer_) observer_(script, now_);
   const ScriptRunner::Result result = runner_.run(script, {now_.slots, now_.active, event_});
-  if (result.error == kUnset) return result.value;
+  if (result.error == kUnset) return result;
   if (chart_.error_event.empty())
     throw InputError(script.where, std::string(values_[result.error]));
   enqueue(true, chart_.error_event, kUnset);
-  return std::nullopt;
+  return result;
+}
+
+std::optional<ValueId> Executor::evaluate(ScriptId id) {
+  const ScriptRunner::Result result = run_script(id);
+  for (const std::uint32_t branch : result.branches) insert_sorted(branches_, branch);
+  if (const auto then = chart_.linked[id].then_branch) {
+    insert_sorted(branches_, *then + (result.value == kTrue ? 0 : 1));
+  }
+  return result.error == kUnset ? std::optional(result.value) : std::nullopt;
 }
 
 bool Executor::completes(const Statechart::Block& block) {
@@ -78,7 +88,7 @@ bool Executor::perform(const Statechart::Cancel& cancel) {
 
 bool Executor::perform(const Statechart::Choose& choose) {
   for (const Statechart::Branch& branch : choose.branches) {
-    if (holds(branch.condition)) return completes(branch.block);
+    if (!branch.condition || evaluate(*branch.condition) == kTrue) return completes(branch.block);
   }
   return true;
 }

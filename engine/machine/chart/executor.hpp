@@ -18,7 +18,8 @@ class Executor {
   // Sees each script, with the slots, before it runs.
   using Observer = std::function<void(const Script&, const Snapshot&)>;
 
-  Executor(const IndexedChart& chart, Snapshot& now, std::string& output);
+  Executor(const IndexedChart& chart, Snapshot& now, std::string& output,
+           std::vector<std::uint32_t>& branches);
 
   Values::Worker& values() { return values_; }
   void observe(Observer observer) { observer_ = std::move(observer); }
@@ -26,8 +27,12 @@ class Executor {
   // Starts a step: nothing is queued, and scripts see this event.
   void begin(std::string_view event, ValueId data);
   void execute(const Statechart::Block& block) { completes(block); }
+  // It notes no branches: a guard's count only if its transition is taken, through note_guard().
   bool holds(std::optional<ScriptId> condition) {
-    return !condition || evaluate(*condition) == kTrue;
+    return !condition || run_script(*condition).value == kTrue;
+  }
+  void note_guard(std::optional<ScriptId> guard) {
+    if (guard && chart_.note_branches) evaluate(*guard);
   }
   void raise(std::string_view event, std::optional<ScriptId> payload = std::nullopt);
   // Takes the next queued event, internal ones first, and shows it to scripts.
@@ -39,6 +44,7 @@ class Executor {
     ValueId description;  // what scripts see as `_event`
   };
 
+  ScriptRunner::Result run_script(ScriptId id);
   // These give nothing, or false, after a script fails.
   std::optional<ValueId> evaluate(ScriptId id);
   bool completes(const Statechart::Block& block);
@@ -54,6 +60,7 @@ class Executor {
   const IndexedChart& chart_;
   Snapshot& now_;
   std::string& output_;
+  std::vector<std::uint32_t>& branches_;
   Values::Worker values_;
   ScriptRunner runner_;
   Observer observer_;

@@ -5,10 +5,43 @@
 #include <utility>
 
 namespace trawl {
+namespace {
+
+// By script. No step runs the set-up, so only the functions that it declares count.
+std::vector<Noting> noting_for(const Statechart& chart) {
+  if (!chart.note_branches) return {};
+  std::vector<Noting> noting(chart.scripts.size(), Noting::code);
+  const auto find_choices = [&](const Statechart::Block& block) {
+    for_each_action(block, [&](const Statechart::Action& action) {
+      const auto* choose = std::get_if<Statechart::Choose>(&action);
+      if (choose == nullptr) return;
+      for (const Statechart::Branch& branch : choose->branches) {
+        if (branch.condition) noting[*branch.condition] = Noting::outcome;
+      }
+    });
+  };
+  for (const Statechart::Transition& transition : chart.transitions) {
+    find_choices(transition.actions);
+  }
+  for (const Statechart::State& state : chart.states) {
+    find_choices(state.on_initial);
+    std::ranges::for_each(state.on_entry, find_choices);
+    std::ranges::for_each(state.on_exit, find_choices);
+  }
+  for (const Statechart::Block& block : chart.set_up) {
+    for (const Statechart::Action& action : block) {
+      const auto* run = std::get_if<Statechart::Run>(&action);
+      if (run != nullptr) noting[run->script] = Noting::functions;
+    }
+  }
+  return noting;
+}
+
+}  // namespace
 
 IndexedChart::IndexedChart(Statechart chart)
     : Statechart(std::move(chart)),
-      linked(scripts, scopes, state_names),
+      linked(scripts, scopes, state_names, noting_for(*this)),
       nodes(states.size()),
       takers(events.size()),
       event_inputs(events.size()),

@@ -15,7 +15,7 @@ constexpr std::uint32_t kRoot = Statechart::kRoot;
 
 Interpreter::Interpreter(const IndexedChart& chart)
     : chart_(chart),
-      executor_(chart, now_, step_.output),
+      executor_(chart, now_, step_.output, step_.branches),
       asked_in_(chart.states.size()),
       next_child_(chart.states.size(), kRoot) {}
 
@@ -71,6 +71,7 @@ bool Interpreter::run_input(const Statechart::Input& input) {
   step_.fired.clear();
   step_.entered.clear();
   step_.domains.clear();
+  step_.branches.clear();
   step_.output.clear();
   step_.probability = 1;
   choices_made_ = 0;
@@ -184,6 +185,9 @@ void Interpreter::resolve(std::span<const std::uint32_t> targets, bool entering)
 
 void Interpreter::microstep() {
   if (selected_.empty()) return;
+  for (const Selected& selected : selected_) {
+    executor_.note_guard(chart_.transitions[selected.transition].guard);
+  }
   watched_.clear();
   for (const auto& watch : chart_.watches) watched_.push_back(executor_.holds(watch.condition));
 
@@ -205,7 +209,9 @@ void Interpreter::microstep() {
 
   for (std::size_t i = 0; i < chart_.watches.size(); ++i) {
     const Statechart::Watch& watch = chart_.watches[i];
-    if (!watched_[i] && executor_.holds(watch.condition)) executor_.raise(watch.event);
+    if (watched_[i] || !executor_.holds(watch.condition)) continue;
+    executor_.note_guard(watch.condition);
+    executor_.raise(watch.event);
   }
 }
 

@@ -127,6 +127,7 @@ struct Statechart {
   bool nondeterministic = false;
   // The event that a failing script raises. Without one, that is a fault of the model.
   std::string error_event;
+  bool note_branches = false;  // of its scripts and choices, in its outline and its steps
 };
 
 // Calls `visit` with each action of the block, those inside branches too.

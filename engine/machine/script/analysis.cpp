@@ -8,10 +8,7 @@ namespace trawl {
 namespace {
 
 bool starts_statement(const ScriptTokens& tokens, std::size_t at) {
-  const ScriptToken& before = tokens[at - 1];
-  const bool after_operand =
-      before.kind != ScriptToken::Kind::symbol || before.is_one_of({")", "]", "++", "--"});
-  return before.is_one_of({"", ";", "{", "}"}) || (tokens[at].starts_line() && after_operand);
+  return tokens[at - 1].is_one_of({"", ";", "{", "}"}) || tokens.line_starts_statement(at);
 }
 
 bool statement_ends_before(const ScriptToken& next) {
@@ -29,12 +26,9 @@ std::size_t function_end(const ScriptTokens& tokens, std::size_t at) {
 std::vector<std::string> declared_names(const ScriptTokens& tokens, std::size_t at) {
   std::vector<std::string> names{tokens[++at].text};
   for (++at; at < tokens.size() && !tokens[at].is_one_of({";", ")", "}"}); ++at) {
-    if (tokens[at].kind == ScriptToken::Kind::word && starts_statement(tokens, at) &&
-        tokens[at].starts_line()) {
-      break;
-    }
+    if (tokens.line_starts_statement(at)) break;
     if (tokens[at].is(",")) names.push_back(tokens[at + 1].text);
-    if (tokens[at].is_one_of({"(", "[", "{"})) at = tokens.closing(at);
+    if (tokens[at].is_opening()) at = tokens.closing(at);
   }
   return names;
 }
@@ -53,10 +47,7 @@ std::set<std::string> local_names(const ScriptTokens& tokens, std::size_t begin,
 
 bool is_assigned(const ScriptTokens& tokens, std::size_t at) {
   const ScriptToken &before = tokens[at - 1], &after = tokens[at + 1];
-  if (after.is_one_of({"++", "--"})) return true;
-  if (after.kind == ScriptToken::Kind::symbol && after.text.ends_with('=')) {
-    return !after.is_one_of({"==", "===", "!=", "!==", "<=", ">="});
-  }
+  if (after.is_one_of({"++", "--"}) || after.is_assignment()) return true;
   if (after.is("in")) return tokens[at - 2].is("for");
   return before.is_one_of({"++", "--"}) && !tokens[at].starts_line() &&
          !after.is_one_of({".", "[", "("});
@@ -122,7 +113,7 @@ std::optional<Counting> addition_at(const ScriptTokens& tokens, std::size_t at) 
 SplitScript split_off_functions(const ScriptTokens& tokens) {
   SplitScript split;
   for (std::size_t at = 0, end = 0; at < tokens.size(); at = end) {
-    end = (tokens[at].is_one_of({"(", "[", "{"}) ? tokens.closing(at) : at) + 1;
+    end = (tokens[at].is_opening() ? tokens.closing(at) : at) + 1;
     const std::size_t name = tokens[at].is_one_of({"var", "function"}) ? at + 1 : at;
     const bool declared = tokens[at].is("function") && tokens.is_name(name);
     const bool assigned = tokens[name + 1].is("=") && tokens[name + 2].is("function") &&

@@ -27,7 +27,7 @@ ScriptRunner::Result ScriptRunner::run(const Script& script, const Surroundings&
   for (std::size_t i = 0; i < script.variables.size(); ++i) {
     around.variables[script.variables[i].id] = ids[2 + i];
   }
-  return {ids[0], ids[1]};
+  return {ids[0], ids[1], std::u32string_view(ids).substr(2 + script.variables.size())};
 }
 
 ScriptRunner::Ids ScriptRunner::evaluate(const Script& script) {
@@ -40,7 +40,7 @@ ScriptRunner::Ids ScriptRunner::evaluate(const Script& script) {
   if (script.reads_event) bind("_event");
 
   // A sandbox that throws is left in disorder, so it is kept only if it does not.
-  std::unique_ptr<Sandbox> sandbox = sandbox_ ? std::move(sandbox_) : std::make_unique<Sandbox>();
+  std::unique_ptr<Sandbox> sandbox = sandbox_ ? std::move(sandbox_) : std::make_unique<Sandbox>(branch_count_);
   const Sandbox::Result result = sandbox->run(script, bindings);
   sandbox_ = std::move(sandbox);
 
@@ -52,7 +52,7 @@ ScriptRunner::Ids ScriptRunner::evaluate(const Script& script) {
                                                  script.variables[i].spelling));
     }
   }
-  return ids;
+  return ids.append(result.branches.begin(), result.branches.end());
 }
 
 }  // namespace trawl

@@ -24,20 +24,23 @@ class ScriptRunner {
   struct Result {
     ValueId value = kUnset;
     ValueId error = kUnset;  // the text of what the script threw
+    std::u32string_view branches;  // that it noted; they last until the next run
   };
 
-  explicit ScriptRunner(Values::Worker& values) : values_(values) {}
+  ScriptRunner(const ScriptSet& scripts, Values::Worker& values)
+      : branch_count_(scripts.branches().size()), values_(values) {}
 
   // Updates the variables. Throws InputError or LimitReached.
   Result run(const Script& script, const Surroundings& around);
 
  private:
   // The key is the script, its variables, whether its states are active, and the event. What is
-  // remembered is the value, the error and the variables.
+  // remembered is the value, the error, the variables and the branches.
   using Ids = std::u32string;
 
   Ids evaluate(const Script& script);
 
+  std::uint32_t branch_count_;
   Values::Worker& values_;
   std::unique_ptr<Sandbox> sandbox_;
   Ids key_;

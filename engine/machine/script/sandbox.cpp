@@ -10,7 +10,9 @@
 
 #include <fmt/core.h>
 
+#include "engine/machine/script/branches.hpp"
 #include "engine/machine/script/duktape_config.hpp"
+#include "engine/support/sorted.hpp"
 
 namespace trawl {
 namespace {
@@ -20,6 +22,8 @@ namespace {
 struct ScriptBudget {
   std::size_t steps = 0, bytes = 0;
   std::string refusal;
+  std::uint32_t branch_count = 0;
+  std::vector<std::uint32_t> branches;  // those that it has taken
 
   bool charge(std::size_t more) {
     steps += more;
@@ -54,11 +58,27 @@ void* resize_block(void* user, void* block, duk_size_t bytes) {
   return static_cast<char*>(moved) + kHeader;
 }
 
-duk_ret_t refuse_script(duk_context* js, const std::string& cause) {
+ScriptBudget& budget_of(duk_context* js) {
   duk_memory_functions functions;
   duk_get_memory_functions(js, &functions);
-  static_cast<ScriptBudget*>(functions.udata)->refusal = cause;
+  return *static_cast<ScriptBudget*>(functions.udata);
+}
+
+duk_ret_t refuse_script(duk_context* js, const std::string& cause) {
+  budget_of(js).refusal = cause;
   return duk_generic_error(js, "refused");
+}
+
+// See kNoteBranch.
+duk_ret_t note_branch(duk_context* js) {
+  ScriptBudget& budget = budget_of(js);
+  const std::uint32_t branch = duk_get_uint(js, 0);
+  duk_dup(js, 1);
+  if (duk_to_boolean(js, -1) != 0 && branch < budget.branch_count) {
+    insert_sorted(budget.branches, branch);
+  }
+  duk_pop(js);
+  return 1;
 }
 
 duk_ret_t refuse_chance(duk_context* js) {
@@ -131,6 +151,8 @@ struct Sandbox::Engine {
             resize_block, [](void* user, void* block) { resize_block(user, block, 0); }, &budget,
             nullptr)) {
     if (js == nullptr) throw std::bad_alloc();
+    duk_push_c_function(js, note_branch, 2);
+    duk_put_global_string(js, kNoteBranch);
     duk_eval_string(js, kSandboxSetUp);
     duk_push_c_function(js, refuse_chance, 0);
     duk_call(js, 1);
@@ -282,7 +304,9 @@ struct Sandbox::Engine {
   std::unordered_set<const void*> objects;
 };
 
-Sandbox::Sandbox() : engine_(std::make_unique<Engine>()) {}
+Sandbox::Sandbox(std::uint32_t branches) : engine_(std::make_unique<Engine>()) {
+  engine_->budget.branch_count = branches;
+}
 Sandbox::~Sandbox() = default;
 
 void Sandbox::compile(const Script& script) {
@@ -301,6 +325,7 @@ Sandbox::Result Sandbox::run(const Script& script, std::span<const Binding> bind
     engine_->collect_variables(script, result);
     engine_->clear_world(script, bindings);
   });
+  result.branches = std::exchange(engine_->budget.branches, {});
   return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -28,9 +29,11 @@ class Sandbox {
     std::string value;  // "true" or "false" for a condition, the bare string for a name
     std::string error;  // what the script threw, if it did
     std::vector<std::string> variables;  // the script's, afterwards
+    std::vector<std::uint32_t> branches;  // those that it noted, sorted
   };
 
-  Sandbox();
+  // Scripts may note the branches below `branches`.
+  explicit Sandbox(std::uint32_t branches = 0);
   ~Sandbox();
 
   // Throws InputError for a fault of syntax.

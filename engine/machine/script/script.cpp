@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "engine/machine/script/analysis.hpp"
+#include "engine/machine/script/branches.hpp"
 #include "engine/machine/script/tokens.hpp"
 
 namespace trawl {
@@ -20,6 +21,10 @@ std::string spelling_of(std::string name) {
   return name;
 }
 
+std::string global_name(const std::string& spelling) {
+  return "global." + spelling.substr(kGlobalPrefix.size());
+}
+
 std::string unquoted(std::string_view literal) {
   std::string text;
   for (std::size_t at = 1; at + 1 < literal.size(); ++at) {
@@ -28,9 +33,16 @@ std::string unquoted(std::string_view literal) {
   return text;
 }
 
+// The state that a word of state_flag() stands for.
+std::optional<std::uint32_t> flagged_state(const std::string& word, const Names& states) {
+  if (!word.starts_with(kStatePrefix)) return std::nullopt;
+  const std::uint32_t state = std::strtoul(&word[kStatePrefix.size()], nullptr, 10);
+  return state < states.size() ? std::optional(state) : std::nullopt;
+}
+
 // The names that `code` uses. It gains the declarations of the functions among them.
 std::set<std::string> gather_names(std::string& code,
-                                   const std::map<std::string, std::string>& functions) {
+                                   const std::map<std::string, ScriptSource>& functions) {
   std::set<std::string> names;
   for (std::size_t done = 0; done < code.size();) {
     const ScriptTokens tokens(std::string_view(code).substr(done));
@@ -38,7 +50,7 @@ std::set<std::string> gather_names(std::string& code,
     for (std::size_t at = 0; at < tokens.size(); ++at) {
       if (!tokens.is_name(at) || !names.insert(tokens[at].text).second) continue;
       const auto function = functions.find(tokens[at].text);
-      if (function != functions.end()) code += "\n;" + function->second;
+      if (function != functions.end()) code += "\n;" + function->second.text;
     }
   }
   return names;
@@ -49,7 +61,7 @@ std::set<std::string> gather_names(std::string& code,
 std::string state_flag(std::uint32_t state) { return fmt::format("{}{}", kStatePrefix, state); }
 
 ScriptSet::ScriptSet(const std::vector<ScriptSource>& sources,
-                     const std::vector<std::string>& scopes, const Names& states)
+                     const std::vector<std::string>& scopes, const Names& states, const std::vector<Noting>& noting)
     : states_(states),
       has_globals_(!scopes.empty()),
       scopes_(std::max<std::size_t>(scopes.size(), 1)) {
@@ -63,18 +75,21 @@ ScriptSet::ScriptSet(const std::vector<ScriptSource>& sources,
     SplitScript split = split_off_functions(tokens);
     body.text = std::move(split.statements);
     for (const auto& [name, declaration] : split.functions) {
-      if (scopes_[body.scope].functions.try_emplace(name, declaration).first->second !=
-          declaration) {
+      const ScriptSource function{declaration, ScriptUse::action, body.where};
+      const auto first = scopes_[body.scope].functions.try_emplace(name, function).first;
+      if (first->second.text != declaration) {
         throw InputError(body.where, fmt::format("the function '{}' is defined twice", name));
       }
     }
   }
   name_variables(assigned, scopes);
+  const auto then_branches = note_branches(bodies, noting);
   std::map<std::tuple<std::string_view, ScriptUse, std::uint32_t>, ScriptId> firsts;
   for (const ScriptSource& body : bodies) {
     scripts_.push_back(link(body, scopes_[body.scope]));
     scripts_.back().id =
         firsts.try_emplace({body.text, body.use, body.scope}, scripts_.size() - 1).first->second;
+    scripts_.back().then_branch = then_branches[scripts_.size() - 1];
     read_event_ |= scripts_.back().reads_event;
   }
 }
@@ -104,6 +119,64 @@ ScriptTokens ScriptSet::respelled(std::string_view text, const Location& where) 
   return tokens;
 }
 
+// The start of some code, on one line and as the user spelled it.
+std::string ScriptSet::quoted(const ScriptTokens& tokens, std::size_t begin,
+                              std::size_t end) const {
+  constexpr std::size_t kLongest = 60;
+  std::string text;
+  for (std::size_t at = begin; at < end; ++at) {
+    if (text.size() > kLongest) return text + "...";
+    const std::string& word = tokens[at].text;
+    if (at > begin && !tokens[at].gap.empty()) text += ' ';
+    if (const auto state = flagged_state(word, states_)) {
+      text += fmt::format("In('{}')", states_[*state]);
+    } else {
+      text += word.starts_with(kGlobalPrefix) ? global_name(word) : word;
+    }
+  }
+  return text;
+}
+
+std::uint32_t ScriptSet::add_branch(const Location& where, std::string_view quote,
+                                    std::string_view kind) {
+  return branches_.add_unique(InputError(where, fmt::format("'{}': {}", quote, kind)).what());
+}
+
+std::string ScriptSet::noted(const ScriptSource& source) {
+  const ScriptTokens tokens(source.text);
+  return with_branches_noted(tokens, source.use != ScriptUse::payload,
+                             [&](std::size_t begin, std::size_t end, std::string_view kind) {
+                               return add_branch(source.where, quoted(tokens, begin, end), kind);
+                             });
+}
+
+// Rewrites the bodies and the functions. Returns the Script::then_branch of each body.
+std::vector<std::optional<std::uint32_t>> ScriptSet::note_branches(
+    std::vector<ScriptSource>& bodies, const std::vector<Noting>& noting) {
+  std::vector<std::optional<std::uint32_t>> then_branches(bodies.size());
+  if (noting.empty()) return then_branches;
+  for (Scope& scope : scopes_) {
+    for (auto& [name, function] : scope.functions) function.text = noted(function);
+  }
+  // A reader may add one element's code many times, as for each edge into a GraphWalker vertex.
+  std::map<std::tuple<std::size_t, std::string, std::string>, std::string> rewritten;
+  for (std::size_t id = 0; id < bodies.size(); ++id) {
+    ScriptSource& body = bodies[id];
+    if (noting[id] == Noting::functions) continue;
+    if (noting[id] == Noting::outcome) {
+      const ScriptTokens tokens(body.text);
+      const std::string quote = quoted(tokens, 0, tokens.size());
+      then_branches[id] = add_branch(body.where, quote, "then");
+      add_branch(body.where, quote, "else");
+    }
+    const auto [known, fresh] =
+        rewritten.try_emplace({body.where.line, body.where.element, body.text});
+    if (fresh) known->second = noted(body);
+    body.text = known->second;
+  }
+  return then_branches;
+}
+
 // A name that several scopes use is shown with its scope's name in front.
 void ScriptSet::name_variables(const std::vector<std::vector<std::string>>& assigned,
                                const std::vector<std::string>& scope_names) {
@@ -116,7 +189,7 @@ void ScriptSet::name_variables(const std::vector<std::vector<std::string>>& assi
     for (const std::string& name : assigned[scope]) {
       if (own.functions.contains(name) || own.variables.contains(name)) continue;
       if (name.starts_with(kGlobalPrefix)) {
-        const std::uint32_t id = variables_.add("global." + name.substr(kGlobalPrefix.size()));
+        const std::uint32_t id = variables_.add(global_name(name));
         for (Scope& any : scopes_) any.variables[name] = id;
       } else {
         own.variables[name] =
@@ -142,9 +215,8 @@ Script ScriptSet::link(const ScriptSource& source, const Scope& scope) const {
       script.variables.push_back({variable->second, name, counting_threshold(tokens, name)});
     } else if (scope.functions.contains(name)) {
       script.functions.push_back(name);
-    } else if (name.starts_with(kStatePrefix)) {
-      const std::uint32_t state = std::strtoul(&name[kStatePrefix.size()], nullptr, 10);
-      if (state < states_.size()) script.states.push_back(state);
+    } else if (const auto state = flagged_state(name, states_)) {
+      script.states.push_back(*state);
     }
   }
   script.reads_event = names.contains("_event");

@@ -30,6 +30,13 @@ struct ScriptSource {
   std::uint32_t scope = 0;
 };
 
+// Which of a script's branches are noted as it runs. Those of its functions always are.
+enum class Noting : std::uint8_t {
+  functions,
+  code,
+  outcome,  // also whether it holds, as for the condition of an `if`
+};
+
 // A script with the functions that it calls, and all that its result can depend on.
 struct Script {
   struct Variable {
@@ -46,6 +53,8 @@ struct Script {
   std::vector<std::string> functions;
   std::vector<std::uint32_t> states;  // the code asks whether they are active by state_flag()
   bool reads_event = false;
+  // With Noting::outcome: the branch that it takes if it holds. The next is for when it does not.
+  std::optional<std::uint32_t> then_branch;
 };
 
 std::string state_flag(std::uint32_t state);
@@ -54,11 +63,12 @@ std::string state_flag(std::uint32_t state);
 class ScriptSet {
  public:
   // If `scopes` names any, each has its own variables, and all share those written `global.name`.
-  // Throws InputError.
+  // `noting` is by source, or empty to note no branches. Throws InputError.
   ScriptSet(const std::vector<ScriptSource>& sources, const std::vector<std::string>& scopes,
-            const Names& states);
+            const Names& states, const std::vector<Noting>& noting);
 
   const Names& variables() const { return variables_; }
+  const Names& branches() const { return branches_; }
   const std::vector<Script>& all() const { return scripts_; }
   const Script& operator[](ScriptId id) const { return scripts_[id]; }
   bool read_event() const { return read_event_; }
@@ -69,17 +79,22 @@ class ScriptSet {
  private:
   struct Scope {
     std::map<std::string, std::uint32_t> variables;  // by spelling
-    std::map<std::string, std::string> functions;    // declarations, by spelling
+    std::map<std::string, ScriptSource> functions;   // declarations, by spelling
   };
 
   ScriptTokens respelled(std::string_view text, const Location& where) const;
+  std::string quoted(const ScriptTokens& tokens, std::size_t begin, std::size_t end) const;
+  std::uint32_t add_branch(const Location& where, std::string_view quote, std::string_view kind);
+  std::string noted(const ScriptSource& source);
+  std::vector<std::optional<std::uint32_t>> note_branches(std::vector<ScriptSource>& bodies,
+                                                          const std::vector<Noting>& noting);
   void name_variables(const std::vector<std::vector<std::string>>& assigned,
                       const std::vector<std::string>& scope_names);
   Script link(const ScriptSource& source, const Scope& scope) const;
 
   const Names& states_;
   bool has_globals_;
-  Names variables_;
+  Names variables_, branches_;
   std::vector<Scope> scopes_;
   std::vector<Script> scripts_;
   bool read_event_ = false;

@@ -38,12 +38,7 @@ std::size_t quoted_length(std::string_view text) {
   return text.size();
 }
 
-bool ends_operand(const ScriptToken& token) {
-  if (token.kind == TokenKind::symbol) return token.is_one_of({")", "]", "++", "--"});
-  return token.kind != TokenKind::end && !token.is_one_of({"return", "typeof", "case"});
-}
-
-std::pair<TokenKind, std::size_t> first_token(std::string_view text, const ScriptToken& previous) {
+std::pair<TokenKind, std::size_t> first_token(std::string_view text, bool after_operand) {
   const char first = text[0];
   if (in_word(first)) {
     const bool number = first >= '0' && first <= '9';
@@ -51,7 +46,7 @@ std::pair<TokenKind, std::size_t> first_token(std::string_view text, const Scrip
     return {number ? TokenKind::number : TokenKind::word,
             std::ranges::find_if_not(text, continues) - text.begin()};
   }
-  if (first == '"' || first == '\'' || (first == '/' && !ends_operand(previous))) {
+  if (first == '"' || first == '\'' || (first == '/' && !after_operand)) {
     return {TokenKind::quoted, quoted_length(text)};
   }
   for (const std::string_view symbol :
@@ -66,7 +61,7 @@ std::pair<TokenKind, std::size_t> first_token(std::string_view text, const Scrip
 
 ScriptTokens::ScriptTokens(std::string_view text) {
   for (std::size_t gap = 0; (gap = gap_length(text)) < text.size();) {
-    const auto [kind, length] = first_token(text.substr(gap), (*this)[size() - 1]);
+    const auto [kind, length] = first_token(text.substr(gap), ends_operand(size() - 1));
     list_.push_back({kind, std::string(text.substr(gap, length)), std::string(text, 0, gap)});
     text.remove_prefix(gap + length);
   }
@@ -76,11 +71,28 @@ bool ScriptTokens::is_name(std::size_t at) const {
   return (*this)[at].kind == TokenKind::word && !(*this)[at - 1].is(".");
 }
 
+bool ScriptTokens::ends_operand(std::size_t at) const {
+  const ScriptToken& token = (*this)[at];
+  if (token.kind == TokenKind::symbol) return token.is_one_of({")", "]", "++", "--"});
+  if (!is_name(at)) return token.kind != TokenKind::end;
+  return !token.is_one_of({"return", "typeof", "case", "var", "throw", "new", "void", "delete", "in",
+                           "instanceof", "function"});
+}
+
+bool ScriptTokens::line_starts_statement(std::size_t at) const {
+  const ScriptToken &before = (*this)[at - 1], &token = (*this)[at];
+  if (!token.starts_line() || !(ends_operand(at - 1) || before.is_one_of({"}", "return"}))) {
+    return false;
+  }
+  if (token.kind != TokenKind::symbol) return !token.is_one_of({"in", "instanceof"});
+  return token.is_one_of({"!", "~", "++", "--"}) || (token.is("{") && !before.is(")"));
+}
+
 std::size_t ScriptTokens::closing(std::size_t open) const {
   std::size_t depth = 0;
   for (std::size_t at = open; at < size(); ++at) {
-    if (list_[at].is_one_of({"(", "[", "{"})) ++depth;
-    if (list_[at].is_one_of({")", "]", "}"}) && --depth == 0) return at;
+    if (list_[at].is_opening()) ++depth;
+    if (list_[at].is_closing() && --depth == 0) return at;
   }
   return size();
 }

@@ -20,6 +20,12 @@ struct ScriptToken {
   bool is_one_of(std::initializer_list<std::string_view> spellings) const {
     return std::ranges::find(spellings, text) != spellings.end();
   }
+  bool is_opening() const { return is_one_of({"(", "[", "{"}); }
+  bool is_closing() const { return is_one_of({")", "]", "}"}); }
+  bool is_assignment() const {
+    return kind == Kind::symbol && text.ends_with('=') &&
+           !is_one_of({"==", "===", "!=", "!==", "<=", ">="});
+  }
   bool starts_line() const { return gap.find('\n') != std::string::npos; }
 };
 
@@ -34,6 +40,8 @@ class ScriptTokens {
 
   // Whether the token is a word that does not follow a dot.
   bool is_name(std::size_t at) const;
+  // Whether JavaScript takes the line end before the token for a semicolon.
+  bool line_starts_statement(std::size_t at) const;
   // The position of the bracket that closes the one at `open`, or size().
   std::size_t closing(std::size_t open) const;
   std::string text(std::size_t begin, std::size_t end) const;
@@ -42,6 +50,8 @@ class ScriptTokens {
   void replace(std::size_t begin, std::size_t end, std::string word);
 
  private:
+  bool ends_operand(std::size_t at) const;
+
   std::vector<ScriptToken> list_;
   ScriptToken end_;
 };
