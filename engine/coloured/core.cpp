@@ -96,7 +96,7 @@ Core::Core(std::shared_ptr<Lasting> lasting)
 Core::Core(CompiledNet compiled) : Core(std::make_shared<Lasting>(std::move(compiled))) {
   try {
     mark_initially(*this, Edges::every);
-  } catch (const ml::NotExplorable&) {
+  } catch (const NotExplorable&) {
     refusal = std::current_exception();
     mark_initially(*this, Edges::sampled);
   }
@@ -122,9 +122,9 @@ void Core::require_explorable(Edges edges) const {
   if (edges == Edges::sampled) return;
   if (refusal) std::rethrow_exception(refusal);
   if (net.uses_drawn_value) {
-    throw ml::NotExplorable(*net.uses_drawn_value,
-                            "it uses a value that a declaration drew at random, so the net can be "
-                            "simulated but not explored");
+    throw NotExplorable(*net.uses_drawn_value,
+                        "it uses a value that a declaration drew at random, so the net can be "
+                        "simulated but not explored");
   }
 }
 

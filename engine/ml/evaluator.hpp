@@ -10,6 +10,7 @@
 #include "engine/ml/heap.hpp"
 #include "engine/ml/inscription.hpp"
 #include "engine/ml/program.hpp"
+#include "engine/model/not_explorable.hpp"
 #include "engine/support/error.hpp"
 
 namespace trawl::ml {
@@ -21,13 +22,6 @@ using Binding = std::span<Value>;
 
 // The cells of declared references that one run has changed, with their new values.
 using Assignments = std::unordered_map<const Value*, Value>;
-
-// The inscription is sound, but its result is no function of the state: it changes a declared
-// reference or makes a draw that cannot be listed. The net can still be simulated.
-class NotExplorable : public InputError {
- public:
-  using InputError::InputError;
-};
 
 // The inscription raised an ML exception that it does not handle.
 class UncaughtException : public InputError {

@@ -72,7 +72,10 @@ struct SharedChart {
   explicit SharedChart(Statechart source)
       : chart(std::move(source)),
         footprints(footprints_of(chart)),
-        outline{Outline::Kind::chart, parts_of(chart), transitions_of(chart, footprints), {},
+        outline{Outline::Kind::chart,
+                parts_of(chart),
+                transitions_of(chart, footprints),
+                {},
                 chart.linked.branches().list()},
         steps(chart) {
     std::optional<Sandbox> sandbox;
@@ -155,7 +158,9 @@ class ChartModel : public Model {
   StatePredicate predicate(std::string_view text) const override {
     struct Judge {
       Judge(const IndexedChart& chart, std::string_view condition)
-          : script(chart.linked.predicate(condition)), values(chart.values), runner(chart.linked, values) {}
+          : script(chart.linked.predicate(condition)),
+            values(chart.values),
+            runner(chart.linked, values) {}
       Script script;
       Values::Worker values;
       ScriptRunner runner;
@@ -166,7 +171,8 @@ class ChartModel : public Model {
     return [shared = shared_, packing = packing_, judge](StateView state) {
       Snapshot& now = judge->snapshot;
       packing.unpack(state.data(), now);
-      const auto [value, error, branches] = judge->runner.run(judge->script, {now.slots, now.active});
+      const auto [value, error, branches] =
+          judge->runner.run(judge->script, {now.slots, now.active});
       const auto unset = [&](const Script::Variable& used) { return now.slots[used.id] == kUnset; };
       // A condition on a variable does not hold before the variable exists.
       if (error == kUnset || std::ranges::any_of(judge->script.variables, unset))

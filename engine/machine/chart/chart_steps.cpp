@@ -6,8 +6,6 @@
 
 #include "engine/support/bytes.hpp"
 
-#include "engine/support/bytes.hpp"
-
 namespace trawl {
 namespace {
 

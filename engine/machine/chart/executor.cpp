@@ -9,8 +9,14 @@
 
 namespace trawl {
 
-Executor::Executor(const IndexedChart& chart, Snapshot& now, std::string& output, std::vector<std::uint32_t>& branches)
-    : chart_(chart), now_(now), output_(output), branches_(branches), values_(chart.values), runner_(chart.linked, values_) {}
+Executor::Executor(const IndexedChart& chart, Snapshot& now, std::string& output,
+                   std::vector<std::uint32_t>& branches)
+    : chart_(chart),
+      now_(now),
+      output_(output),
+      branches_(branches),
+      values_(chart.values),
+      runner_(chart.linked, values_) {}
 
 void Executor::begin(std::string_view event, ValueId data) {
   internal_.clear();

@@ -16,9 +16,9 @@ namespace trawl {
 // All that follows from one input, until the chart is at rest again.
 struct Macrostep {
   Snapshot after;
-  std::vector<std::uint32_t> fired;    // transitions, in order
-  std::vector<std::uint32_t> entered;  // states, in order
-  std::vector<std::uint32_t> domains;  // the states whose descendants were entered afresh
+  std::vector<std::uint32_t> fired;     // transitions, in order
+  std::vector<std::uint32_t> entered;   // states, in order
+  std::vector<std::uint32_t> domains;   // the states whose descendants were entered afresh
   std::vector<std::uint32_t> branches;  // sorted, if the chart notes them
   std::string output;
   double probability = 1;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "engine/support/bit_field.hpp"
+
 namespace trawl {
 namespace {
 
@@ -96,29 +98,14 @@ bool ChartPacking::has_configuration(const Word* state, std::uint32_t below) con
   const std::vector<std::uint32_t>& children = chart_->nodes[below].children;
   const auto sound = [&](std::uint32_t child) { return has_configuration(state, child); };
   if (chart_->is_parallel(below) || children.empty()) return std::ranges::all_of(children, sound);
-  const std::uint32_t number = get(places_[below].child, state);
+  const std::uint32_t number = get_field(places_[below].child, state);
   return number < children.size() && sound(children[number]);
-}
-
-void ChartPacking::put(Field field, Word value, Word* state) {
-  if (value == 0) return;
-  const std::size_t word = field.offset / kWordBits, shift = field.offset % kWordBits;
-  state[word] |= value << shift;
-  if (shift + field.width > kWordBits) state[word + 1] |= value >> (kWordBits - shift);
-}
-
-std::uint32_t ChartPacking::get(Field field, const Word* state) {
-  if (field.width == 0) return 0;
-  const std::size_t word = field.offset / kWordBits, shift = field.offset % kWordBits;
-  Word value = state[word] >> shift;
-  if (shift + field.width > kWordBits) value |= state[word + 1] << (kWordBits - shift);
-  return value & ((Word{1} << field.width) - 1);
 }
 
 void ChartPacking::mark(Field field, Word* mask) {
   for (std::size_t done = 0; done < field.width; done += kValueBits) {
     const std::size_t width = std::min(kValueBits, field.width - done);
-    put({field.offset + done, width}, (Word{1} << width) - 1, mask);
+    put_field(Field{field.offset + done, width}, (Word{1} << width) - 1, mask);
   }
 }
 
@@ -126,17 +113,17 @@ void ChartPacking::pack(const Snapshot& snapshot, Word* state) const {
   std::fill_n(state, words_, 0);
   for (const std::uint32_t id : snapshot.active) {
     const Field field = places_[chart_->states[id].parent].child;
-    if (field.width != 0) put(field, places_[id].number, state);
+    if (field.width != 0) put_field(field, places_[id].number, state);
   }
   for (std::size_t slot = 0; slot < slots_.size(); ++slot)
-    put(slots_[slot], snapshot.slots[slot], state);
+    put_field(slots_[slot], snapshot.slots[slot], state);
 }
 
 void ChartPacking::unpack(const Word* state, Snapshot& snapshot) const {
   snapshot.active.clear();
   unpack_from(Statechart::kRoot, state, snapshot);
   snapshot.slots.clear();
-  for (const Field& slot : slots_) snapshot.slots.push_back(get(slot, state));
+  for (const Field& slot : slots_) snapshot.slots.push_back(get_field(slot, state));
 }
 
 void ChartPacking::unpack_from(std::uint32_t id, const Word* state, Snapshot& snapshot) const {
@@ -145,7 +132,7 @@ void ChartPacking::unpack_from(std::uint32_t id, const Word* state, Snapshot& sn
   if (chart_->is_parallel(id)) {
     for (const std::uint32_t child : children) unpack_from(child, state, snapshot);
   } else if (!children.empty()) {
-    unpack_from(children[get(places_[id].child, state)], state, snapshot);
+    unpack_from(children[get_field(places_[id].child, state)], state, snapshot);
   }
 }
 

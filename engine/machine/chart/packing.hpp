@@ -44,8 +44,6 @@ class ChartPacking {
     std::uint32_t number = 0;  // among its parent's children
   };
 
-  static void put(Field field, Word value, Word* state);
-  static std::uint32_t get(Field field, const Word* state);
   static void mark(Field field, Word* mask);
 
   void place_slots();

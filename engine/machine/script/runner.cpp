@@ -40,7 +40,8 @@ ScriptRunner::Ids ScriptRunner::evaluate(const Script& script) {
   if (script.reads_event) bind("_event");
 
   // A sandbox that throws is left in disorder, so it is kept only if it does not.
-  std::unique_ptr<Sandbox> sandbox = sandbox_ ? std::move(sandbox_) : std::make_unique<Sandbox>(branch_count_);
+  std::unique_ptr<Sandbox> sandbox =
+      sandbox_ ? std::move(sandbox_) : std::make_unique<Sandbox>(branch_count_);
   const Sandbox::Result result = sandbox->run(script, bindings);
   sandbox_ = std::move(sandbox);
 

@@ -23,7 +23,7 @@ class ScriptRunner {
 
   struct Result {
     ValueId value = kUnset;
-    ValueId error = kUnset;  // the text of what the script threw
+    ValueId error = kUnset;        // the text of what the script threw
     std::u32string_view branches;  // that it noted; they last until the next run
   };
 

@@ -61,7 +61,8 @@ std::set<std::string> gather_names(std::string& code,
 std::string state_flag(std::uint32_t state) { return fmt::format("{}{}", kStatePrefix, state); }
 
 ScriptSet::ScriptSet(const std::vector<ScriptSource>& sources,
-                     const std::vector<std::string>& scopes, const Names& states, const std::vector<Noting>& noting)
+                     const std::vector<std::string>& scopes, const Names& states,
+                     const std::vector<Noting>& noting)
     : states_(states),
       has_globals_(!scopes.empty()),
       scopes_(std::max<std::size_t>(scopes.size(), 1)) {

@@ -75,8 +75,8 @@ bool ScriptTokens::ends_operand(std::size_t at) const {
   const ScriptToken& token = (*this)[at];
   if (token.kind == TokenKind::symbol) return token.is_one_of({")", "]", "++", "--"});
   if (!is_name(at)) return token.kind != TokenKind::end;
-  return !token.is_one_of({"return", "typeof", "case", "var", "throw", "new", "void", "delete", "in",
-                           "instanceof", "function"});
+  return !token.is_one_of({"return", "typeof", "case", "var", "throw", "new", "void", "delete",
+                           "in", "instanceof", "function"});
 }
 
 bool ScriptTokens::line_starts_statement(std::size_t at) const {

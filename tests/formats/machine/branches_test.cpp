@@ -23,11 +23,12 @@ std::string branches_taken(const ModelPtr& model, std::string_view inputs) {
 }
 
 ModelPtr chart_running(std::string_view script, bool note_branches) {
-  return load_text("m.scxml",
-                   scxml(fmt::format("<script>n = 0; r = 0</script><state id='s'><transition "
-                                     "event='e'><script><![CDATA[{}]]></script></transition></state>",
-                                     script)),
-                   {.note_branches = note_branches});
+  return load_text(
+      "m.scxml",
+      scxml(fmt::format("<script>n = 0; r = 0</script><state id='s'><transition "
+                        "event='e'><script><![CDATA[{}]]></script></transition></state>",
+                        script)),
+      {.note_branches = note_branches});
 }
 
 TEST(ScriptBranches, AreNotedAndLeaveTheResultAsItWas) {
