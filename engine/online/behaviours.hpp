@@ -10,10 +10,11 @@
 
 #include "engine/model/outline.hpp"
 #include "engine/testing/criterion.hpp"
+#include "engine/testing/tracking/navigator.hpp"
 
 namespace trawl::online {
 
-using BehaviourId = std::uint32_t;
+using tracking::BehaviourId;
 
 // What a campaign sets out to cover, and how much of it has been. All threads share it.
 class Behaviours {

@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/online/renewal.hpp"
 #include "engine/online/shrinker.hpp"
 
 namespace trawl::online {
@@ -47,12 +48,13 @@ class Lane {
         number_(number),
         random_(campaign.job.seed() + number * 0x9E3779B97F4A7C15),
         system_(options_.start_system ? options_.start_system() : nullptr),
-        navigator_(model, options_.roles, campaign.behaviours, options_.strategy.weights,
-                   campaign.job),
+        guide_(model, options_.roles, campaign.behaviours, options_.strategy.weights, campaign.job),
         execution_(navigator_, system_.get(), random_, campaign.job),
         retracer_(navigator_, campaign.job),
-        strategy_(options_.strategy, navigator_, campaign.behaviours.size(), random_) {
-    if (system_) shrinker_.emplace(navigator_, *system_, options_.shrink_runs, campaign.job);
+        strategy_(options_.strategy, guide_, campaign.behaviours.size(), random_) {
+    if (system_) shrinker_.emplace(guide_, *system_, options_.shrink_runs, campaign.job);
+    // What a shared model remembers depends on the other lanes, so this one soon takes its own.
+    if (options_.copies == 1 || values_remembered(*model) == 0) allow_growth();
   }
 
   void run() {
@@ -63,7 +65,7 @@ class Lane {
       if (campaign_.is_over()) return;
       campaign_.job.check();
       check_progress();
-      renew_if_large();
+      if (is_large()) renew({}, {});
       run_test(test, test < saved);
     }
   }
@@ -96,13 +98,39 @@ class Lane {
         Limit::size, fmt::format("coverage has not grown in {} steps", effort_ - effort_at_news_));
   }
 
-  void renew_if_large() {
-    constexpr std::size_t kMostLabels = 50'000;
-    const std::size_t known = std::max(navigator_.labels_known(), navigator_.texts().size() / 3);
-    if (!options_.reload || known < kMostLabels + campaign_.behaviours.size()) return;
+  std::uint64_t remembered() {
+    return navigator_.labels_known() + navigator_.texts().size() +
+           values_remembered(navigator_.model());
+  }
+
+  // A machine has a label and up to two texts for each transition, and so is never renewed.
+  void allow_growth() {
+    constexpr std::uint64_t kMostNew = 100'000;
+    most_remembered_ = remembered() + 3 * campaign_.behaviours.size() + kMostNew;
+  }
+
+  bool is_large() {
+    constexpr std::uint64_t kBetweenWeighings = 2048;
+    if (!options_.reload || effort_ < effort_at_weighing_ + kBetweenWeighings) return false;
+    effort_at_weighing_ = effort_;
+    return remembered() > most_remembered_;
+  }
+
+  // Moves to a fresh model, and keeps only the trace's texts. Returns the states as it packs them.
+  std::vector<State> renew(std::vector<State> states, std::span<TraceStep> trace) {
     const std::scoped_lock lock(campaign_.mutex);
-    navigator_.renew(options_.reload());
+    ModelPtr fresh = carry(states, navigator_.model(), options_.reload());
+    navigator_.renew(std::move(fresh), renumber_texts(trace, navigator_.texts()));
     strategy_.forget_labels();
+    allow_growth();
+    return states;
+  }
+
+  void renew_within_test() {
+    Tracker& tracker = execution_.tracker();
+    std::vector<State> states = tracker.states();
+    if (!can_carry(states)) return;
+    tracker.replace_states(renew(std::move(states), execution_.result().trace));
   }
 
   void run_test(std::uint64_t number, bool saved) {
@@ -112,6 +140,7 @@ class Lane {
                       saved ? options_.suite->name(number) : fmt::format("t{}", number + 1)};
     steps_ = 0;
     longest_trace_ = kLongestTrace;
+    has_start_ = true;
     was_uncertain_ = false;
     Result& result = execution_.result();
     std::exception_ptr stopped;
@@ -132,7 +161,11 @@ class Lane {
       retracer_.send(report.name, result.trace, was_uncertain_ || is_failure(result.verdict),
                      *campaign_.reporting.all_tests);
     }
-    if (is_failure(result.verdict)) {
+    if (is_failure(result.verdict) && !has_start_) {
+      report.has_start = false;
+      result.message += "; the test is too long to keep, but --export with its seed writes it";
+      retracer_.send(report.name, result.trace, false, report.shrunk);
+    } else if (is_failure(result.verdict)) {
       try {
         if (shrinker_) shrinker_->shrink(result);
       } catch (const LimitReached&) {
@@ -201,6 +234,7 @@ class Lane {
       count_step();
       if (!going) break;
       bound_trace();
+      if (is_large()) renew_within_test();
     }
     credit(true);
   }
@@ -226,14 +260,18 @@ class Lane {
     if (guesses.size() == 1) tracker.forget_shown();
   }
 
-  // So that a test of any length fits in memory, its older half loses its loops.
+  // So that a test of any length fits in memory, its older steps lose their loops. If too many are
+  // left even so, they are dropped.
   void bound_trace() {
+    constexpr std::size_t kMostOlder = 1 << 17;
     Trace& trace = execution_.result().trace;
     if (trace.size() < longest_trace_ || campaign_.reporting.all_tests != nullptr) return;
     const std::size_t older = trace.size() - kLongestTrace / 2;
-    const Trace cut = retracer_.without_loops(std::span(trace).first(older));
+    Trace cut = has_start_ ? without_loops(std::span(trace).first(older)) : Trace();
+    has_start_ &= cut.size() <= kMostOlder;
+    if (!has_start_) cut.clear();
     trace.erase(std::ranges::copy(cut, trace.begin()).out, trace.begin() + older);
-    longest_trace_ = kLongestTrace + 2 * cut.size();
+    longest_trace_ = kLongestTrace + cut.size();
   }
 
   Campaign& campaign_;
@@ -241,17 +279,19 @@ class Lane {
   unsigned number_;
   Random random_;
   std::unique_ptr<System> system_;
-  Navigator navigator_;
+  Guide guide_;
+  Navigator& navigator_ = guide_.navigator();
   Execution execution_;
   Retracer retracer_;
   Strategy strategy_;
   std::optional<Shrinker> shrinker_;
   std::uint64_t effort_ = 0, effort_at_news_ = 0;  // in steps
+  std::uint64_t effort_at_weighing_ = 0, most_remembered_ = 0;
 
   // Of the current test.
   std::uint64_t steps_ = 0;
   std::size_t longest_trace_ = kLongestTrace;
-  bool was_uncertain_ = false, was_planning_ = false;
+  bool was_uncertain_ = false, was_planning_ = false, has_start_ = true;
 };
 
 }  // namespace

@@ -44,7 +44,8 @@ struct TestReport {
   std::string message;
   std::uint64_t steps = 0;
   double seconds = 0;
-  Suite shrunk;  // after a failure: the one test that shows it
+  Suite shrunk;           // after a failure: the one test that shows it
+  bool has_start = true;  // false if the test was too long to keep, so that this is only its end
 };
 
 // Where the results go as they come, from one thread at a time.

@@ -36,15 +36,15 @@ bool Execution::begin(std::span<const TraceStep> prepared, Outputs outputs) {
   if (answer.kind == Answer::Kind::refusal) {
     return stop(Verdict::refused, "the system refuses to reset: " + answer.text.value_or(""));
   }
-  if (!navigator_.marked()) return tracker_.open(std::nullopt);
+  if (!navigator_.marked()) return tracker_.open({});
 
   Texts& texts = navigator_.texts();
-  const Tracker::Prediction predicted = tracker_.predict_opening(random_);
+  const Prediction predicted = predict_from(navigator_.initial(), navigator_, random_);
   const bool has_opening = !prepared.empty() && prepared[0].input == kNoText;
   const TextId expected = has_opening ? prepared[0].output : kNoText;
   if (system_ == nullptr) answer.text = expected != kNoText ? texts[expected] : predicted.output;
   const bool as_prepared = expected != kNoText && answer.text == texts[expected];
-  if (!tracker_.open(answer.text, as_prepared || !predicted.waits)) {
+  if (!tracker_.open({answer.text, as_prepared || !predicted.waits})) {
     result_.trace.push_back({kNoText, texts.intern(predicted.output)});
     return stop(
         Verdict::wrong_output,
@@ -64,9 +64,10 @@ bool Execution::take(const TraceStep& step) {
   if (!on_course_ && step.refused == (choice != nullptr)) {
     return stop(Verdict::inconclusive, "the system took another way that the model allows");
   }
+  if (choice != nullptr && !step.refused) return give(*choice, step.output);
+  note_place();
   if (step.refused) return give_refused(step.input);
-  if (choice != nullptr) return give(*choice, step.output);
-  result_.trace.push_back(step);
+  record(step.input, step.output);
   return stop(Verdict::invalid_event, "the model does not allow this input");
 }
 
@@ -74,40 +75,60 @@ bool Execution::give(Tracker::Choice choice, TextId prepared_output) {
   Texts& texts = navigator_.texts();
   const TextId input = choice.label->input;
   if (system_ != nullptr) system_->send(texts[input]);
-  // The model remembers the steps that it works out here, while the system is busy.
-  const bool never_waits = navigator_.marked() && !tracker_.predict(choice, random_).waits;
-  const Answer answer =
-      system_ != nullptr ? system_->receive() : answer_as_model(choice, prepared_output);
+
+  // While the system is busy, the model goes ahead with the likeliest answer.
+  note_place();
+  const bool is_prepared = prepared_output != kNoText;
+  const Prediction predicted = predict(choice, tracker_, navigator_, random_);
+  const bool prepared_fits =
+      is_prepared && tracker_.rehearse(input, {texts[prepared_output], true});
+  const std::string& likely = prepared_fits ? texts[prepared_output] : predicted.output;
+  const bool rehearsed = prepared_fits || tracker_.rehearse(input, {likely, !predicted.waits});
+  const TextId likely_id = texts.intern(likely);
+  Answer answer{.text = likely};
+  if (system_ != nullptr) {
+    if (rehearsed) tracker_.list_rehearsed_choices();
+    answer = system_->receive();
+  }
 
   if (answer.kind == Answer::Kind::refusal && tracker_.refuse(input)) {
     on_course_ = false;
-    result_.trace.push_back({input, kNoText, true});
+    record(input, kNoText, true);
     return true;
   }
   if (answer.kind != Answer::Kind::output) return fail_output(choice, answer);
 
   const std::string_view output = answer.text ? std::string_view(*answer.text) : "";
-  const bool as_prepared = prepared_output != kNoText && texts[prepared_output] == output;
-  if (on_course_ && prepared_output != kNoText && !as_prepared) {
-    if (!allows(input, prepared_output)) {
-      result_.trace.push_back({input, prepared_output});
-      return stop(Verdict::wrong_output,
-                  fmt::format("the test expects {}, which the model does not allow; the system "
-                              "gives {}",
-                              quoted_output(texts[prepared_output]), quoted_output(output)));
-    }
-    on_course_ = false;
+  if (on_course_ && is_prepared && !prepared_fits && output != texts[prepared_output]) {
+    record(input, prepared_output);
+    return stop(Verdict::wrong_output,
+                fmt::format("the test expects {}, which the model does not allow; the system "
+                            "gives {}",
+                            quoted_output(texts[prepared_output]), quoted_output(output)));
   }
-  if (on_course_ && prepared_output == kNoText) on_course_ = !has_other_answers(choice);
-  if (!tracker_.follow(input, output, as_prepared || never_waits)) {
-    return fail_output(choice, answer);
+  if (on_course_) on_course_ = is_prepared ? output == likely : !has_other_answers(choice);
+  if (rehearsed && output == likely) {
+    tracker_.commit();
+    record(input, likely_id);
+    return true;
   }
-  result_.trace.push_back({input, texts.intern(output)});
+  if (!tracker_.follow(input, {output, !predicted.waits})) return fail_output(choice, answer);
+  record(input, texts.intern(output));
   return true;
 }
 
+void Execution::note_place() {
+  place_ = 0;
+  for (const Tracker::Guess& guess : tracker_.guesses())
+    place_ += navigator_.fingerprint(guess.state);
+}
+
+void Execution::record(TextId input, TextId output, bool refused) {
+  result_.trace.push_back({input, output, refused, place_});
+}
+
 bool Execution::give_refused(TextId input) {
-  result_.trace.push_back({input, kNoText, true});
+  record(input, kNoText, true);
   if (system_ == nullptr) {
     return tracker_.refuse(input) || stop(Verdict::not_refused, "the model allows this input");
   }
@@ -122,13 +143,6 @@ bool Execution::give_refused(TextId input) {
   return true;
 }
 
-Answer Execution::answer_as_model(const Tracker::Choice& choice, TextId prepared_output) {
-  if (prepared_output != kNoText && allows(choice.label->input, prepared_output)) {
-    return {.text = navigator_.texts()[prepared_output]};
-  }
-  return {.text = tracker_.predict(choice, random_).output};
-}
-
 // With marks it would take a search to know, so it assumes that there are.
 bool Execution::has_other_answers(const Tracker::Choice& choice) {
   return navigator_.marked() || std::ranges::any_of(tracker_.choices(), [&](const auto& other) {
@@ -137,20 +151,17 @@ bool Execution::has_other_answers(const Tracker::Choice& choice) {
          });
 }
 
-bool Execution::allows(TextId input, TextId output) const {
-  return Tracker(tracker_).follow(input, navigator_.texts()[output], true);
-}
-
 bool Execution::fail_output(const Tracker::Choice& choice, const Answer& answer) {
   constexpr std::size_t kMostListed = 5, kMarkedSamples = 8;
   std::set<std::string> allowed;
   for (const Tracker::Choice& other : tracker_.choices()) {
     if (other.label->input != choice.label->input) continue;
     for (std::size_t n = navigator_.marked() ? kMarkedSamples : 1; n > 0; --n) {
-      if (allowed.size() < kMostListed) allowed.insert(tracker_.predict(other, random_).output);
+      if (allowed.size() == kMostListed) break;
+      allowed.insert(predict(other, tracker_, navigator_, random_).output);
     }
   }
-  result_.trace.push_back({choice.label->input, navigator_.texts().intern(*allowed.begin())});
+  record(choice.label->input, navigator_.texts().intern(*allowed.begin()));
   if (is_broken(answer)) return fail_adapter(answer);
 
   std::string expected;

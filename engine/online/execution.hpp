@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/online/prediction.hpp"
 #include "engine/online/system.hpp"
 #include "engine/online/trace.hpp"
 
@@ -53,9 +54,9 @@ class Execution {
  private:
   bool give(Tracker::Choice choice, TextId prepared_output);
   bool give_refused(TextId input);
-  Answer answer_as_model(const Tracker::Choice& choice, TextId prepared_output);
+  void note_place();
+  void record(TextId input, TextId output, bool refused = false);
   bool has_other_answers(const Tracker::Choice& choice);
-  bool allows(TextId input, TextId output) const;
   bool fail_output(const Tracker::Choice& choice, const Answer& answer);
   bool fail_adapter(const Answer& answer);
   bool stop(Verdict verdict, std::string message);
@@ -65,7 +66,8 @@ class Execution {
   Random& random_;
   Tracker tracker_;
   Result result_;
-  bool on_course_ = false;  // the prepared steps still say what must happen
+  std::uint64_t place_ = 0;  // see TraceStep
+  bool on_course_ = false;   // the prepared steps still say what must happen
 };
 
 }  // namespace trawl::online

@@ -5,21 +5,12 @@
 #include <utility>
 
 namespace trawl::online {
-namespace {
-
-std::span<const TraceStep> before_last(const Trace& trace) {
-  return std::span(trace).first(trace.size() - 1);
-}
-
-}  // namespace
 
 void Shrinker::shrink(Result& failure) {
   const bool too_slow = failure.verdict == Verdict::timeout && timeouts_left_ == 0;
   runs_left_ = too_slow ? 0 : max_runs_;
   if (failure.trace.size() < 2 || runs_left_ == 0) return;
-  Trace straight = retracer_.without_loops(before_last(failure.trace));
-  straight.push_back(failure.trace.back());
-  try_out(straight, failure);
+  try_out(without_loops(failure.trace), failure);
   while (runs_left_ > 0 && failure.trace.size() > 1 &&
          (take_shortest_way(failure) || cut_a_loop(failure) || drop_steps(failure))) {
   }
@@ -33,13 +24,13 @@ bool Shrinker::take_shortest_way(Result& failure) {
   for (std::size_t kept = 1; kept < trace.size(); kept += 1 + kept / 4) {
     const std::size_t replaced = trace.size() - kept;
     const State goal = retracer_.state_after(std::span(trace).first(replaced));
-    Navigator::Way way;
+    Way way;
     if (goal != navigator_.initial()) {
       const auto is_goal = [&](const Label&, StateView target) {
         return std::ranges::equal(target, goal.words);
       };
-      way = navigator_.find_way({navigator_.initial()},
-                                {is_goal, replaced - 1, finite ? kUnlimited : kMostWork});
+      way = guide_.find_way({navigator_.initial()},
+                            {is_goal, replaced - 1, finite ? kUnlimited : kMostWork});
       if (way.labels.empty()) return false;
     }
     Trace candidate;
@@ -54,7 +45,7 @@ bool Shrinker::take_shortest_way(Result& failure) {
 
 bool Shrinker::cut_a_loop(Result& failure) {
   constexpr std::size_t kMostTried = 16;  // the runs are better spent on drop_steps()
-  std::vector<Loop> loops = retracer_.loops_in(before_last(failure.trace));
+  std::vector<Loop> loops = loops_in(failure.trace);
   std::ranges::stable_sort(loops, std::greater(), [](Loop loop) { return loop.end - loop.begin; });
   loops.resize(std::min(loops.size(), kMostTried));
   return std::ranges::any_of(loops, [&](Loop loop) { return try_without(loop, failure); });

@@ -10,11 +10,12 @@ namespace trawl::online {
 // Shortens failing tests. It keeps a candidate only if that fails on the system, in the same way.
 class Shrinker {
  public:
-  Shrinker(Navigator& navigator, System& system, std::uint64_t max_runs, const Job& job)
-      : navigator_(navigator),
+  Shrinker(Guide& guide, System& system, std::uint64_t max_runs, const Job& job)
+      : guide_(guide),
+        navigator_(guide.navigator()),
         random_(job.seed()),
-        execution_(navigator, &system, random_, job),
-        retracer_(navigator, job),
+        execution_(navigator_, &system, random_, job),
+        retracer_(navigator_, job),
         max_runs_(max_runs) {}
 
   // `failure` is the best so far at every moment, also if this throws.
@@ -27,6 +28,7 @@ class Shrinker {
   bool try_without(Loop steps, Result& failure);
   bool try_out(const Trace& candidate, Result& failure);
 
+  Guide& guide_;
   Navigator& navigator_;
   Random random_;
   Execution execution_;

@@ -6,8 +6,6 @@
 
 #include <xxhash.h>
 
-#include "engine/machine/machine.hpp"
-
 namespace trawl::online {
 namespace {
 
@@ -21,12 +19,18 @@ constexpr std::int64_t kCreditForStep = 20, kCreditForFind = 10'000;
 
 constexpr int kCounterBits = 16;
 
+// Many models offer the same inputs in one state after another.
+bool same_labels(std::span<const Tracker::Choice> first, std::span<const Tracker::Choice> second) {
+  return std::ranges::equal(first, second, {}, &Tracker::Choice::label, &Tracker::Choice::label);
+}
+
 }  // namespace
 
-Strategy::Strategy(const StrategyOptions& options, Navigator& navigator, std::size_t behaviours,
+Strategy::Strategy(const StrategyOptions& options, Guide& guide, std::size_t behaviours,
                    Random& random)
     : options_(options),
-      navigator_(navigator),
+      guide_(guide),
+      navigator_(guide.navigator()),
       random_(random),
       attempts_(behaviours),
       uncovered_(behaviours),
@@ -38,6 +42,13 @@ void Strategy::begin_test() {
   stuck_ = stuck_from_start_;
   at_start_ = true;
   previous_key_ = 0;
+}
+
+void Strategy::forget_labels() {
+  scout_.reset();
+  plan_.clear();
+  weighed_.clear();
+  unwanted_.clear();
 }
 
 void Strategy::note_covered(std::span<const BehaviourId> shown) {
@@ -57,25 +68,29 @@ std::optional<Tracker::Choice> Strategy::choose(Tracker& tracker, std::uint64_t 
              : options_.seek_coverage ? rarer_of_two(choices)
                                       : draw(choices);
   }
-  ++times_met(previous_key_, choice->label->key);
-  previous_key_ = choice->label->key;
+  const std::uint64_t key = guide_[choice->label].key;
+  ++times_met(std::exchange(previous_key_, key), key);
   return choice;
 }
 
 // Returns whether any choice can be drawn.
 bool Strategy::weigh(Choices choices) {
   if (!options_.weighted || choices.empty()) return !choices.empty();
+  if (same_labels(choices, weighed_)) {
+    return running_total_.back() > 0;
+  }
+  weighed_.assign(choices.begin(), choices.end());
   value_totals_.resize(std::max(value_totals_.size(), navigator_.texts().size()));
-  for (const Choice& choice : choices) value_totals_[choice.label->operation] = 0;
+  for (const Choice& choice : choices) value_totals_[guide_[choice.label].operation] = 0;
   for (const Choice& choice : choices) {
-    value_totals_[choice.label->operation] += choice.label->value_weight;
+    value_totals_[guide_[choice.label].operation] += guide_[choice.label].value_weight;
   }
   running_total_.resize(choices.size());
   double total = 0;
   for (std::size_t at = 0; at < choices.size(); ++at) {
-    const Label& label = *choices[at].label;
-    if (!label.ruled_out()) {
-      total += label.operation_weight * label.value_weight / value_totals_[label.operation];
+    const Appraisal& own = guide_[choices[at].label];
+    if (!own.ruled_out()) {
+      total += own.operation_weight * own.value_weight / value_totals_[own.operation];
     }
     running_total_[at] = total;
   }
@@ -113,10 +128,12 @@ std::optional<Tracker::Choice> Strategy::follow_plan(Choices choices) {
 
 // Steps that stay go first, since the way back to this state may be long.
 std::optional<Tracker::Choice> Strategy::wanted_here(Tracker& tracker) {
+  if (same_labels(tracker.choices(), unwanted_)) return std::nullopt;
   wanted_.clear();
   for (const Choice& choice : tracker.choices()) {
-    if (is_wanted(*choice.label) && !choice.label->ruled_out()) wanted_.push_back(choice);
+    if (is_wanted(*choice.label) && !guide_[choice.label].ruled_out()) wanted_.push_back(choice);
   }
+  if (wanted_.empty()) unwanted_.assign(tracker.choices().begin(), tracker.choices().end());
   const auto leaves = [&](const Choice& choice) { return !tracker.stays(choice); };
   if (!std::ranges::all_of(wanted_, leaves)) std::erase_if(wanted_, leaves);
   if (!weigh(wanted_)) return std::nullopt;
@@ -125,14 +142,13 @@ std::optional<Tracker::Choice> Strategy::wanted_here(Tracker& tracker) {
   return choice;
 }
 
-Navigator::Way Strategy::search(std::vector<State> from, std::uint64_t steps_left) {
-  if (!navigator_.marked() && machine_of(navigator_.model()) != nullptr) {
-    if (!scout_)
-      scout_.emplace(navigator_, [this](const Label& label) { return is_wanted(label); });
+Way Strategy::search(std::vector<State> from, std::uint64_t steps_left) {
+  if (MachineScout::suits(navigator_)) {
+    if (!scout_) scout_.emplace(guide_, [this](const Label& label) { return is_wanted(label); });
     return scout_->find_way(from, steps_left);
   }
   const std::uint64_t before = navigator_.work();
-  Navigator::Way way = navigator_.find_way(
+  Way way = guide_.find_way(
       std::move(from), {[&](const Label& label, StateView) { return is_wanted(label); }, steps_left,
                         static_cast<std::uint64_t>(credit_ / 2)});
   credit_ -= static_cast<std::int64_t>(navigator_.work() - before);
@@ -140,10 +156,9 @@ Navigator::Way Strategy::search(std::vector<State> from, std::uint64_t steps_lef
 }
 
 void Strategy::make_plan(const Tracker& tracker, std::uint64_t steps_left) {
-  std::vector<State> from;
-  for (const Tracker::Guess& guess : tracker.guesses()) from.push_back(guess.state);
+  std::vector<State> from = tracker.states();
   const bool from_start = at_start_ && from == std::vector{navigator_.initial()};
-  const Navigator::Way way = search(std::move(from), steps_left);
+  const Way way = search(std::move(from), steps_left);
   if (way.labels.empty()) {
     stuck_ = way.exhaustive;
     stuck_from_start_ = stuck_ && from_start;
@@ -171,6 +186,7 @@ void Strategy::renew_hope() {
     if (attempts != kCovered) attempts = 0;
   }
   stuck_ = stuck_from_start_ = false;
+  unwanted_.clear();
   scout_.reset();
 }
 
@@ -179,7 +195,7 @@ const Tracker::Choice& Strategy::rarer_of_two(Choices choices) {
   const Choice& first = draw(choices);
   const Choice& second = draw(choices);
   const auto times = [&](const Choice& choice) {
-    return times_met(previous_key_, choice.label->key);
+    return times_met(previous_key_, guide_[choice.label].key);
   };
   return times(second) < times(first) ? second : first;
 }
@@ -193,7 +209,7 @@ const Tracker::Choice& Strategy::mix(Tracker& tracker) {
   std::uint32_t* fewest = nullptr;
   for (int draws = 0, fitting = 0; draws < kMostDraws && fitting < kCompared; ++draws) {
     const Choice& choice = draw(tracker.choices());
-    const Tracker::Prediction predicted = tracker.predict(choice, random_);
+    const Prediction predicted = predict(choice, tracker, navigator_, random_);
     const bool is_error = options_.errors.empty()
                               ? predicted.end == tracker.guesses()[choice.guess].state
                               : std::ranges::any_of(options_.errors, [&](const auto& pattern) {
@@ -202,7 +218,7 @@ const Tracker::Choice& Strategy::mix(Tracker& tracker) {
     if (best == nullptr) best = &choice;
     if (is_error != error_is_due) continue;
     ++fitting;
-    const std::string& operation = navigator_.texts()[choice.label->operation];
+    const std::string& operation = navigator_.texts()[guide_[choice.label].operation];
     std::uint32_t& times = times_met(XXH3_64bits(operation.data(), operation.size()),
                                      XXH3_64bits(predicted.output.data(), predicted.output.size()));
     if (fewest == nullptr || times < *fewest) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "engine/online/machine_scout.hpp"
-#include "engine/online/tracker.hpp"
+#include "engine/online/prediction.hpp"
 
 namespace trawl::online {
 
@@ -29,12 +29,11 @@ struct StrategyOptions {
 // Picks the next step of a test.
 class Strategy {
  public:
-  Strategy(const StrategyOptions& options, Navigator& navigator, std::size_t behaviours,
-           Random& random);
+  Strategy(const StrategyOptions& options, Guide& guide, std::size_t behaviours, Random& random);
 
   void begin_test();
   // For when the navigator has been renewed.
-  void forget_labels() { scout_.reset(); }
+  void forget_labels();
   void note_covered(std::span<const BehaviourId> shown);
   // Empty if the model allows no step.
   std::optional<Tracker::Choice> choose(Tracker& tracker, std::uint64_t steps_left);
@@ -54,7 +53,7 @@ class Strategy {
   std::optional<Choice> follow_plan(Choices choices);
   std::optional<Choice> wanted_here(Tracker& tracker);
   void make_plan(const Tracker& tracker, std::uint64_t steps_left);
-  Navigator::Way search(std::vector<State> from, std::uint64_t steps_left);
+  Way search(std::vector<State> from, std::uint64_t steps_left);
   bool is_wanted(const Label& label) const;
   void note_attempt(const Label& label);
   void renew_hope();
@@ -64,12 +63,15 @@ class Strategy {
   std::uint32_t& times_met(std::uint64_t first, std::uint64_t second);
 
   const StrategyOptions& options_;
+  Guide& guide_;
   Navigator& navigator_;
   Random& random_;
 
+  std::vector<Choice> weighed_;
   std::vector<double> running_total_;  // of the weights, by choice
   std::vector<double> value_totals_;   // by operation
   std::vector<Choice> wanted_;
+  std::vector<Choice> unwanted_;  // the last list of choices that held none
 
   std::vector<std::uint8_t> attempts_;  // by behaviour
   std::size_t uncovered_;

@@ -8,9 +8,9 @@
 namespace trawl::online {
 namespace {
 
-std::unordered_map<std::uint64_t, std::size_t> last_visits(std::span<const std::uint64_t> places) {
+std::unordered_map<std::uint64_t, std::size_t> last_visits(std::span<const TraceStep> steps) {
   std::unordered_map<std::uint64_t, std::size_t> last;
-  for (std::size_t at = 0; at < places.size(); ++at) last[places[at]] = at;
+  for (std::size_t at = 0; at < steps.size(); ++at) last[steps[at].place] = at;
   return last;
 }
 
@@ -27,48 +27,25 @@ Trace trace_of(const Suite& suite, std::size_t test, Navigator& navigator) {
   return trace;
 }
 
-template <class Visit>
-void Retracer::retrace(std::span<const TraceStep> steps, const Visit& after_each) {
-  tracker_.open(std::nullopt);
-  for (std::size_t at = 0; at < steps.size(); ++at) {
-    const TraceStep& step = steps[at];
-    const bool moved = step.refused
-                           ? tracker_.refuse(step.input)
-                           : step.input != kNoText && step.output != kNoText &&
-                                 tracker_.follow(step.input, navigator_.texts()[step.output], true);
-    after_each(at, moved);
+Texts renumber_texts(std::span<TraceStep> steps, const Texts& texts) {
+  Texts used;
+  for (TraceStep& step : steps) {
+    for (TextId* text : {&step.input, &step.output}) {
+      if (*text != kNoText) *text = used.intern(texts[*text]);
+    }
   }
+  return used;
 }
 
-State Retracer::state_after(std::span<const TraceStep> steps) {
-  retrace(steps, [](std::size_t, bool) {});
-  return tracker_.guesses().back().state;
-}
-
-std::vector<std::uint64_t> Retracer::places_in(std::span<const TraceStep> steps) {
-  std::vector<std::uint64_t> places;
-  const auto note = [&] {
-    std::uint64_t& place = places.emplace_back();
-    for (const Tracker::Guess& guess : tracker_.guesses()) place += hash_of(guess.state.words);
-  };
-  tracker_.open(std::nullopt);
-  note();
-  // The opening is no loop, although the tracker starts behind it.
-  if (!steps.empty() && steps.front().input == kNoText) ++places.front();
-  retrace(steps, [&](std::size_t, bool) { note(); });
-  return places;
-}
-
-std::vector<Loop> Retracer::loops_in(std::span<const TraceStep> steps) {
-  const std::vector<std::uint64_t> places = places_in(steps);
-  const auto last = last_visits(places);
+std::vector<Loop> loops_in(std::span<const TraceStep> steps) {
+  const auto last = last_visits(steps);
   std::unordered_map<std::uint64_t, std::size_t> previous;
   std::vector<Loop> loops;
-  for (std::size_t at = 0; at < places.size(); ++at) {
-    const auto [before, first] = previous.try_emplace(places[at], at);
+  for (std::size_t at = 0; at < steps.size(); ++at) {
+    const auto [before, first] = previous.try_emplace(steps[at].place, at);
     if (first) continue;
     loops.push_back({before->second, at});
-    if (const std::size_t end = last.at(places[at]); end != at) {
+    if (const std::size_t end = last.at(steps[at].place); end != at) {
       loops.push_back({before->second, end});
     }
     before->second = at;
@@ -76,14 +53,32 @@ std::vector<Loop> Retracer::loops_in(std::span<const TraceStep> steps) {
   return loops;
 }
 
-Trace Retracer::without_loops(std::span<const TraceStep> steps) {
-  const std::vector<std::uint64_t> places = places_in(steps);
-  const auto last = last_visits(places);
+Trace without_loops(std::span<const TraceStep> steps) {
+  const auto last = last_visits(steps);
   Trace cut;
-  for (std::size_t at = last.at(places[0]); at < steps.size(); at = last.at(places[at + 1])) {
+  for (std::size_t at = 0; at < steps.size(); ++at) {
+    at = last.at(steps[at].place);
     cut.push_back(steps[at]);
   }
   return cut;
+}
+
+template <class Visit>
+void Retracer::retrace(std::span<const TraceStep> steps, const Visit& after_each) {
+  tracker_.open({});
+  for (std::size_t at = 0; at < steps.size(); ++at) {
+    const TraceStep& step = steps[at];
+    const bool moved =
+        step.refused ? tracker_.refuse(step.input)
+                     : step.input != kNoText && step.output != kNoText &&
+                           tracker_.follow(step.input, {navigator_.texts()[step.output], true});
+    after_each(at, moved);
+  }
+}
+
+State Retracer::state_after(std::span<const TraceStep> steps) {
+  retrace(steps, [](std::size_t, bool) {});
+  return tracker_.guesses().back().state;
 }
 
 void Retracer::send(std::string_view name, const Trace& trace, bool name_states, TestSink& sink) {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/online/tracker.hpp"
+#include "engine/online/guide.hpp"
 #include "engine/testing/suite.hpp"
 
 namespace trawl::online {
@@ -16,15 +16,25 @@ namespace trawl::online {
 struct TraceStep {
   TextId input = kNoText, output = kNoText;
   bool refused = false;
+  std::uint64_t place = 0;  // once it has run: a hash of where the model was before it
 };
 using Trace = std::vector<TraceStep>;
 
 Trace trace_of(const Suite& suite, std::size_t test, Navigator& navigator);
 
+// Returns only the texts that the steps use, and makes the steps refer to those.
+Texts renumber_texts(std::span<TraceStep> steps, const Texts& texts);
+
 // The steps from `begin` up to `end` leave the model where it was.
 struct Loop {
   std::size_t begin, end;
 };
+
+// These are for steps that have run, and they leave the last one alone.
+
+// From each step to the last and to the next time that the model is in the same place.
+std::vector<Loop> loops_in(std::span<const TraceStep> steps);
+Trace without_loops(std::span<const TraceStep> steps);
 
 // Goes over tests again, on the model alone.
 class Retracer {
@@ -34,9 +44,6 @@ class Retracer {
 
   // A state that the model can be in after these steps.
   State state_after(std::span<const TraceStep> steps);
-  // From each step to the last and to the next time that the model is in the same place.
-  std::vector<Loop> loops_in(std::span<const TraceStep> steps);
-  Trace without_loops(std::span<const TraceStep> steps);
 
   // With `name_states`, a step that can lead to several states names one, so that the test replays.
   void send(std::string_view name, const Trace& trace, bool name_states, TestSink& sink);
@@ -44,8 +51,6 @@ class Retracer {
  private:
   template <class Visit>
   void retrace(std::span<const TraceStep> steps, const Visit& after_each);
-  // A hash of where the model is before each step, and after the last.
-  std::vector<std::uint64_t> places_in(std::span<const TraceStep> steps);
 
   Navigator& navigator_;
   Tracker tracker_;

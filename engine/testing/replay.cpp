@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
 #include <memory>
-#include <set>
-
-#include <fmt/core.h>
+#include <optional>
 
 #include "engine/model/walker.hpp"
+#include "engine/testing/tracking/tracker.hpp"
 
 namespace trawl {
 namespace {
@@ -139,49 +137,35 @@ class PlainReplay {
 // any time, so the replay follows every state that it can be in.
 class MarkedReplay {
  public:
-  MarkedReplay(Stepper& stepper, const Suite& suite, const Roles& roles, TestRun& run, Job& job)
-      : stepper_(stepper), suite_(suite), roles_(roles), run_(run), job_(job) {
-    const StateView start = stepper.walker.state();
-    guesses_.push_back({stepper.walker.model(), {start.begin(), start.end()}});
-  }
+  MarkedReplay(Stepper& stepper, tracking::Navigator& navigator, const Suite& suite, TestRun& run,
+               const Job& job)
+      : stepper_(stepper),
+        texts_(navigator.texts()),
+        suite_(suite),
+        run_(run),
+        tracker_(navigator, job, tracking::Tracker::Paths::kept) {}
 
   Verdict take(const SuiteStep& held, bool last) {
     const TestStep step = suite_.texts_of(held);
-    const bool opening = !std::exchange(started_, true);
-    Positions from = current_;
-    if (opening && (!step.input.empty() || step.refused)) {
-      // Without an opening step that lists them, a test that checks outputs expects none so far.
-      from = current_ =
-          follow(from, step.output ? std::optional<std::string_view>("") : std::nullopt, {})
-              .matched;
-    }
-    if (step.refused) return refuse(step.input);
-    if (!opening || !step.input.empty()) from = give(step.input, current_);
-    if (from.empty()) return Verdict::invalid_event;
-
-    Followed followed = follow(from, step.output, step.state);
     // The last step must list all that the model says before it waits.
-    if (last && step.output && !followed.named && followed.says_more) {
-      std::erase_if(followed.matched, [&](std::size_t guess) { return !guesses_[guess].waits; });
+    const tracking::Reaction reaction{step.output, !last || !step.output, step.state};
+    if (tracker_.guesses().empty()) {
+      if (step.input.empty() && !step.refused) return judge(tracker_.open(reaction), step);
+      // Without an opening step that lists them, a test that checks outputs expects none so far.
+      tracker_.open({step.output ? std::optional<std::string_view>("") : std::nullopt, true});
     }
-    if (followed.matched.empty()) {
-      run_.output = std::move(followed.unexpected);
-      return Verdict::wrong_output;
-    }
-    current_ = std::move(followed.matched);
-    return Verdict::success;
+    const TextId input = texts_.intern(step.input);
+    if (step.refused) return tracker_.refuse(input) ? Verdict::success : Verdict::not_refused;
+    if (tracker_.choice_for(input) == nullptr) return Verdict::invalid_event;
+    return judge(tracker_.follow(input, reaction), step);
   }
 
   // Takes one run that explains the steps that passed, if possible to where the model waits.
   void finish() {
-    const auto waiting =
-        std::ranges::find_if(current_, [&](std::size_t guess) { return guesses_[guess].waits; });
-    for (std::size_t at = waiting == current_.end() ? current_[0] : *waiting; at != 0;
-         at = guesses_[at].parent) {
-      run_.choices.push_back(guesses_[at].choice);
-    }
-    std::ranges::reverse(run_.choices);
-    stepper_.walker.reset();
+    const auto guesses = tracker_.guesses();
+    if (guesses.empty()) return;
+    const auto waiting = std::ranges::find(guesses, true, &tracking::Tracker::Guess::waits);
+    run_.choices = tracker_.path_to(waiting == guesses.end() ? guesses.front() : *waiting);
     for (const std::uint32_t choice : run_.choices) {
       stepper_.note_fired(stepper_.edges().labels()[choice]);
       stepper_.walker.take(choice);
@@ -189,116 +173,17 @@ class MarkedReplay {
   }
 
  private:
-  // A state that the model may be in, and how it came there.
-  struct Guess {
-    ModelPtr model;
-    std::vector<Word> state;
-    std::size_t parent = 0;
-    std::uint32_t choice = 0;
-    bool waits = false;  // only inputs can happen
-  };
-  using Positions = std::vector<std::size_t>;  // in guesses_
-
-  struct Followed {
-    Positions matched;
-    bool named = false, says_more = false;
-    std::string unexpected;
-  };
-
-  // Calls `visit` with each step that the guess allows and a function that takes it.
-  template <class Visit>
-  void for_each_step(std::size_t guess, const Visit& visit) {
-    job_.check();
-    stepper_.walker.go_to(*guesses_[guess].model, guesses_[guess].state);
-    const Successors& edges = stepper_.edges();
-    for (std::uint32_t edge = 0; edge < edges.size(); ++edge) {
-      const StateView target = edges.state(edge);
-      visit(stepper_.step(edges.labels()[edge]), target, [&] {
-        guesses_.push_back({stepper_.walker.model(), {target.begin(), target.end()}, guess, edge});
-        return guesses_.size() - 1;
-      });
-    }
-  }
-
-  Positions give(std::string_view input, const Positions& from) {
-    Positions reached;
-    for (const std::size_t guess : from) {
-      for_each_step(guess, [&](const Step& step, StateView /*target*/, const auto& take) {
-        if (roles_.of(step) == Role::input && step.input == input) reached.push_back(take());
-      });
-    }
-    return reached;
-  }
-
-  // The model may refuse an input only where it waits, since otherwise it is not done yet.
-  Verdict refuse(std::string_view input) {
-    if (give(input, current_).empty()) return Verdict::success;
-    Positions refusing;
-    for (const std::size_t guess : current_) {
-      if (guesses_[guess].waits && give(input, {guess}).empty()) refusing.push_back(guess);
-    }
-    if (refusing.empty()) return Verdict::not_refused;
-    current_ = std::move(refusing);
-    return Verdict::success;
-  }
-
-  // Takes internal steps and the expected outputs. Stops at the named state, if it gets there.
-  Followed follow(const Positions& from, std::optional<std::string_view> expected,
-                  std::optional<std::string_view> name) {
-    constexpr std::size_t kMostGuesses = 1'000'000;
-    const std::string_view text = expected.value_or("");
-    std::set<std::pair<std::size_t, std::vector<Word>>> met;
-    std::deque<std::pair<std::size_t, std::size_t>> queue;  // a guess, and how much it has said
-    for (const std::size_t guess : from) {
-      if (met.emplace(0, guesses_[guess].state).second) queue.emplace_back(guess, 0);
-    }
-    Followed followed;
-    for (; !queue.empty(); queue.pop_front()) {
-      const std::size_t guess = queue.front().first, said = queue.front().second;
-      if (met.size() > std::min<std::uint64_t>(kMostGuesses, job_.max_states())) {
-        throw LimitReached(Limit::states,
-                           fmt::format("between two inputs the model can be in more than {} states",
-                                       met.size() - 1));
-      }
-      bool waits = true;
-      for_each_step(guess, [&](const Step& step, StateView target, const auto& take) {
-        const Role role = roles_.of(step);
-        if (role == Role::input) return;
-        waits = false;
-        std::size_t now_said = said;
-        if (role == Role::output && expected) {
-          const std::string word = std::string(said > 0 ? Roles::kBetweenOutputs : "") + step.input;
-          followed.says_more |= said == text.size();
-          const std::string_view rest = text.substr(said);
-          if (rest != word && !rest.starts_with(word + std::string(Roles::kBetweenOutputs))) {
-            followed.unexpected = std::string(text.substr(0, said)) + word;
-            return;
-          }
-          now_said += word.size();
-        }
-        if (met.emplace(now_said, std::vector(target.begin(), target.end())).second) {
-          queue.emplace_back(take(), now_said);
-        }
-      });
-      guesses_[guess].waits = waits;
-      if (said < text.size()) {
-        if (waits) followed.unexpected = text.substr(0, said);
-        continue;
-      }
-      if (name && stepper_.name_of(stepper_.walker.state()) == *name) return {{guess}, true};
-      followed.matched.push_back(guess);
-    }
-    return followed;
+  Verdict judge(bool allowed, const TestStep& step) {
+    if (allowed) return Verdict::success;
+    run_.output = tracker_.other_output(step.output.value_or(""));
+    return Verdict::wrong_output;
   }
 
   Stepper& stepper_;
+  Texts& texts_;
   const Suite& suite_;
-  const Roles& roles_;
   TestRun& run_;
-  Job& job_;
-  std::deque<Guess> guesses_;
-  Positions current_{0};
-  bool started_ = false;
+  tracking::Tracker tracker_;
 };
 
 template <class Method>
@@ -328,24 +213,26 @@ std::string_view verdict_name(Verdict verdict) {
 Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job) {
   Replayed replayed{std::vector<TestRun>(suite.size())};
   std::vector<std::unique_ptr<Stepper>> steppers(job.threads());
-  job.for_each_block(suite.size(), grain_for(suite.size(), job),
-                     [&](std::size_t begin, std::size_t end, unsigned worker) {
-                       if (!steppers[worker])
-                         steppers[worker] = std::make_unique<Stepper>(model, suite);
-                       Stepper& stepper = *steppers[worker];
-                       job.show_progress("tests", begin);
-                       for (std::size_t test = begin; test < end; ++test) {
-                         TestRun& run = replayed.runs[test];
-                         stepper.walker.reset();
-                         if (roles.marked()) {
-                           run_test(MarkedReplay(stepper, suite, roles, run, job), suite.test(test),
-                                    run, job);
-                         } else {
-                           run_test(PlainReplay(stepper, suite, run), suite.test(test), run, job);
-                         }
-                         run.state = stepper.name_of(stepper.walker.state());
-                       }
-                     });
+  std::vector<std::optional<tracking::Navigator>> navigators(job.threads());
+  const auto run_block = [&](std::size_t begin, std::size_t end, unsigned worker) {
+    if (!steppers[worker]) steppers[worker] = std::make_unique<Stepper>(model, suite);
+    Stepper& stepper = *steppers[worker];
+    std::optional<tracking::Navigator>& navigator = navigators[worker];
+    if (roles.marked() && !navigator)
+      navigator.emplace(model, roles, tracking::Navigator::Options{});
+    job.show_progress("tests", begin);
+    for (std::size_t test = begin; test < end; ++test) {
+      TestRun& run = replayed.runs[test];
+      stepper.walker.reset();
+      if (navigator) {
+        run_test(MarkedReplay(stepper, *navigator, suite, run, job), suite.test(test), run, job);
+      } else {
+        run_test(PlainReplay(stepper, suite, run), suite.test(test), run, job);
+      }
+      run.state = stepper.name_of(stepper.walker.state());
+    }
+  };
+  job.for_each_block(suite.size(), grain_for(suite.size(), job), run_block);
   for (const auto& stepper : steppers) {
     if (stepper)
       replayed.fired.insert(replayed.fired.end(), stepper->fired.begin(), stepper->fired.end());

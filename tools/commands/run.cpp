@@ -97,6 +97,18 @@ std::vector<Requirement> requirements_to_seek(const Outline& outline, const Test
   return requirements;
 }
 
+// Throws LimitReached if the files no longer give the model that the campaign began with, so that
+// its results until then are kept.
+ModelPtr reloaded(const std::filesystem::path& path, const LoadOptions& options,
+                  const Outline& first, std::filesystem::file_time_type written) {
+  std::error_code gone;
+  if (std::filesystem::last_write_time(path, gone) == written) {
+    ModelPtr model = load_model(path, options);
+    if (model->outline().branches == first.branches) return model;
+  }
+  throw LimitReached(Limit::interrupt, "the model's files have changed");
+}
+
 class Run final : public Command {
  public:
   void declare(Options& options) override {
@@ -108,7 +120,7 @@ class Run final : public Command {
     options.add("--export", export_path_, "Write all tests, as they ran");
     options.add("--junit", junit_path_, "Write the results as JUnit XML");
     arguments_.declare(options);
-    shared_.declare(options);
+    shared_.declare_marks_and_requirements(options);
   }
 
   Exit run(Session& session) override {
@@ -118,6 +130,7 @@ class Run final : public Command {
     LoadOptions load = session.options().load;
     load.note_branches = true;
     const ModelPtr model = load_model(path, load);
+    const auto written = std::filesystem::last_write_time(path);
     load.warn = LoadOptions().warn;  // once is enough
 
     const Outline& outline = model->outline();
@@ -126,7 +139,7 @@ class Run final : public Command {
     const TestOptions marks = shared_.resolve("requirements", vocabulary, session);
     online::CampaignOptions options = arguments_.resolve(outline, origin);
     options.roles = marks.roles;
-    options.reload = [&] { return load_model(path, load); };
+    options.reload = [&] { return reloaded(path, load, outline, written); };
     adapter_.of_net = outline.kind == Outline::Kind::net;
     if (!adapter_.command.empty()) {
       options.start_system = [&] { return make_adapter(adapter_, session.job()); };
@@ -142,7 +155,7 @@ class Run final : public Command {
       if (junit) junit->add(report);
       if (!online::is_failure(report.verdict)) return;
       findings.add_failure(report);
-      if (failing) report.shrunk.send_all(*failing);
+      if (failing && report.has_start) report.shrunk.send_all(*failing);
     };
 
     std::optional<LimitReached> limit;

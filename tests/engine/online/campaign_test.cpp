@@ -196,6 +196,76 @@ TEST(Campaign, SeeksTheBranchesOfGuardsArcsAndFunctions) {
   EXPECT_NE(branches.missed[1].find("('length (map"), std::string::npos);
 }
 
+// Says how many inputs it has had, but miscounts at one.
+struct Counter final : System {
+  explicit Counter(int faulty_count) : faulty(faulty_count) {}
+  Answer reset() override {
+    count = 0;
+    return {};
+  }
+  void send(std::string_view /*input*/) override { ++count; }
+  Answer receive() override {
+    return {.text = "Say {n = " + std::to_string(count == faulty ? 0 : count) + "}"};
+  }
+  int faulty, count = 0;
+};
+
+TEST(Campaign, CarriesALongTestOverToAFreshModel) {
+  int loads = 0;
+  const auto load = [&] {
+    ++loads;
+    return net_of(R"(colset N = int; var n : N;
+      place Count : N = 0
+      place Counted : N
+      transition Up
+      take Count n
+      give Counted n + 1
+      transition Say
+      take Counted n
+      give Count n)");
+  };
+  // The input is `Up {n = 0}` and so on, which the system does not read.
+  CampaignOptions options{.roles = Roles({Role::input, Role::output}),
+                          .tests = 1,
+                          .steps = 300'000,
+                          .shrink_runs = 0,
+                          .reload = load};
+  for (const int faulty : {40'000, 250'000}) {
+    options.start_system = [&] { return std::make_unique<Counter>(faulty); };
+    const ModelPtr model = load();
+    Behaviours behaviours(model->outline(), {});
+    Tally tally;
+    Job job;
+    Suite failing;
+    const auto on_test = [&](const TestReport& report) {
+      if (report.has_start) report.shrunk.send_all(failing);
+    };
+    loads = 0;
+    run_campaign(model, options, {on_test}, behaviours, tally, job);
+    EXPECT_GT(loads, 0);
+    EXPECT_EQ(tally.failed, 1U);
+    EXPECT_EQ(tally.steps, faulty);
+    EXPECT_EQ(failing.steps(), faulty < 100'000 ? faulty : 0);
+    EXPECT_TRUE(replays(model, failing, options.roles));
+  }
+}
+
+TEST(Campaign, AModelThatIsStillBusyExplainsNoRefusal) {
+  const ModelPtr model = net_of(R"(colset U = unit;
+    place Idle : U = ()
+    place Busy : U
+    transition Ask
+    take Idle ()
+    give Busy ()
+    transition Tidy
+    take Busy ()
+    give Idle ())");
+  const Suite suite = suite_of({{"Ask", ""}, {.input = "Ask", .refused = true}});
+  const Roles roles({Role::input, Role::internal});
+  EXPECT_FALSE(replays(model, suite, roles));
+  EXPECT_EQ(Ran(model, {.roles = roles, .suite = &suite, .tests = 0}).tally.failed, 1U);
+}
+
 // An infinite net. Add {n = 0} changes nothing.
 constexpr std::string_view kAdder = R"(colset N = int with 0..8; colset U = unit; var n : N;
   place Sum : U

@@ -1,0 +1,82 @@
+#include "engine/online/renewal.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "engine/model/porter.hpp"
+#include "engine/support/bit_field.hpp"
+
+namespace trawl::online {
+namespace {
+
+using Numbers = std::vector<Word>;  // by field
+
+// The state's numbers, with the ids that `to` gives to its values.
+Numbers translated(StateView state, const Layout& layout, Porter& from, Porter& to) {
+  Numbers numbers;
+  for (const Layout::Field& field : layout.fields) {
+    Word& number = numbers.emplace_back(get_field(field, state.data()));
+    if (!field.dictionary) continue;
+    ByteWriter spelling;
+    from.spell(*field.dictionary, number, spelling);
+    number = to.read(*field.dictionary, spelling.bytes);
+  }
+  return numbers;
+}
+
+ModelPtr with_room_for(const Numbers& numbers, ModelPtr model) {
+  Layout layout = model->porter()->layout();
+  for (std::size_t field = 0; field < numbers.size(); ++field) {
+    if (numbers[field] <= layout.fields[field].largest()) continue;
+    model = model->porter()->roomier_for(field, numbers[field]);
+    layout = model->porter()->layout();
+  }
+  return model;
+}
+
+}  // namespace
+
+std::uint64_t values_remembered(const Model& model) {
+  const auto porter = model.porter();
+  std::set<std::uint32_t> counted;
+  std::uint64_t values = 0;
+  for (const Layout::Field& field : porter->layout().fields) {
+    if (field.dictionary && counted.insert(*field.dictionary).second) {
+      values += porter->id_bound(*field.dictionary);
+    }
+  }
+  return values;
+}
+
+bool can_carry(const std::vector<State>& states) {
+  return std::ranges::all_of(
+      states, [](const State& state) { return state.model->porter()->is_state(state.words); });
+}
+
+ModelPtr carry(std::vector<State>& states, const Model& widest, ModelPtr fresh) {
+  const auto from = widest.porter();
+  const Layout old = from->layout();
+  for (State& state : states) {
+    if (state.model != &widest) state.words = widest.adopt(*state.model, state.words);
+    state.model = fresh.get();
+  }
+  if (states.empty() || old.fields.empty()) return fresh;
+
+  ModelPtr model = fresh->porter()->repacked(old);
+  const auto to = fresh->porter();
+  std::vector<Numbers> carried;
+  for (const State& state : states) {
+    model = with_room_for(carried.emplace_back(translated(state.words, old, *from, *to)), model);
+  }
+  const Layout layout = model->porter()->layout();
+  for (std::size_t at = 0; at < states.size(); ++at) {
+    states[at] = {model.get(), std::vector<Word>(layout.words)};
+    for (std::size_t field = 0; field < layout.fields.size(); ++field) {
+      put_field(layout.fields[field], carried[at][field], states[at].words.data());
+    }
+  }
+  return model;
+}
+
+}  // namespace trawl::online
