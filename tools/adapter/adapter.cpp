@@ -1,15 +1,18 @@
 #include "tools/adapter/adapter.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <chrono>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 #include <poll.h>
 #include <unistd.h>
 
+#include "engine/testing/texts.hpp"
 #include "formats/io/text.hpp"
 #include "formats/online/protocol.hpp"
 #include "tools/adapter/child.hpp"
@@ -19,6 +22,26 @@ namespace {
 
 using namespace std::chrono_literals;
 using online::Answer;
+
+// Remembers a function of a text for a few thousand short ones. Each microsecond counts, since
+// an adapter that falls asleep after its answer takes many more to wake.
+template <class Value>
+class Recent {
+ public:
+  template <class Make>
+  Value get(std::string_view text, const Make& make) {
+    constexpr std::size_t kMostTexts = 4096, kLongest = 256;
+    if (text.size() > kLongest) return make(text);
+    if (values_.size() == kMostTexts) *this = {};
+    const TextId id = texts_.intern(text);
+    if (id == values_.size()) values_.push_back(make(text));
+    return values_[id];
+  }
+
+ private:
+  Texts texts_;
+  std::vector<Value> values_;
+};
 
 class Adapter final : public online::System {
  public:
@@ -36,18 +59,21 @@ class Adapter final : public online::System {
       child_.emplace(options_.command);
       received_.clear();
     }
+    read_errors();
     error_output_.clear();
     request(std::string(online::kResetRequest));
     return receive();
   }
 
   void send(std::string_view input) override {
-    request(online::input_request(input, options_.of_net));
+    request(requests_.get(input,
+                          [&](auto text) { return online::input_request(text, options_.of_net); }));
   }
 
   Answer receive() override {
     constexpr std::size_t kLongestLine = 16 << 20;
     const auto start = std::chrono::steady_clock::now();
+    watch_for_output(start);
     for (std::size_t searched = 0;;) {
       if (searched == 0) received_.erase(0, received_.find_first_not_of(" \t\r\n"));
       if (const std::size_t end = received_.find('\n', searched); end != std::string::npos) {
@@ -95,6 +121,20 @@ class Adapter final : public online::System {
     error_output_.replace(0, error_output_.size() - kKept, "...");
   }
 
+  // Waking from sleep takes as long as a quick adapter's whole answer, so it first stays awake for
+  // a while. With a slow adapter, or one that needs this core, it seldom tries.
+  void watch_for_output(std::chrono::steady_clock::time_point start) {
+    constexpr int kMostCredit = 256, kMissCost = 32;
+    watch_credit_ = std::min(watch_credit_ + 1, kMostCredit);
+    if (watch_credit_ < 0) return;
+    for (pollfd output{child_->output.number(), POLLIN, 0}; poll(&output, 1, 0) == 0;) {
+      if (std::chrono::steady_clock::now() - start < 200us) continue;
+      watch_credit_ -= kMissCost;
+      return;
+    }
+    read_some(child_->output, received_);
+  }
+
   // Waits a moment for any of the streams. Returns whether the output had news.
   bool exchange() {
     constexpr int kMomentMilliseconds = 20;
@@ -108,7 +148,7 @@ class Adapter final : public online::System {
   }
 
   Answer take_line(std::size_t end) {
-    Answer answer = online::parse_answer(std::string_view(received_).substr(0, end));
+    Answer answer = answers_.get(std::string_view(received_).substr(0, end), online::parse_answer);
     if (answer.kind == Answer::Kind::fault) return fail(answer.text.value_or(""));
     const std::string_view more = trimmed(std::string_view(received_).substr(end));
     if (!more.empty()) {
@@ -147,6 +187,9 @@ class Adapter final : public online::System {
   const Job& job_;
   std::optional<Child> child_;
   std::string unsent_, received_, error_output_;
+  Recent<std::string> requests_;
+  Recent<Answer> answers_;
+  int watch_credit_ = 0;
   std::array<char, 1 << 16> buffer_{};  // all that a pipe holds
 };
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/support/suggestion.hpp"
 #include "formats/io/text.hpp"
 
 namespace trawl {
@@ -56,8 +57,10 @@ void CampaignArguments::declare(Options& options) {
 online::StrategyOptions CampaignArguments::strategy(const Outline& outline) const {
   const auto selects = [&](const char* name) { return std::ranges::count(selectors_, name) > 0; };
   for (const std::string& name : selectors_) {
-    if (name != "coverage" && name != "mixed" && name != "any") {
-      throw InputError(fmt::format("--select takes coverage, mixed or any, and not '{}'", name));
+    const std::vector<std::string> known{"coverage", "mixed", "any"};
+    if (std::ranges::count(known, name) == 0) {
+      throw InputError(fmt::format("--select takes coverage, mixed or any, and not '{}'{}", name,
+                                   suggestion(name, known)));
     }
   }
   require_range("--error-share", error_share_, 0, 1);
@@ -79,7 +82,9 @@ online::StrategyOptions CampaignArguments::strategy(const Outline& outline) cons
     if (std::ranges::none_of(outline.transitions, [&](const Transition& transition) {
           return online::names_operation(pattern, transition.name);
         })) {
-      throw InputError(fmt::format("--weight: no operation matches '{}'", rule.pattern));
+      throw InputError(
+          fmt::format("--weight: no operation matches '{}'{}", rule.pattern,
+                      suggestion(rule.pattern, outline.transitions, &Transition::name)));
     }
   }
   return strategy;

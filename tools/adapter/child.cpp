@@ -5,7 +5,9 @@
 #include <csignal>
 #include <cstring>
 #include <initializer_list>
+#include <string_view>
 #include <thread>
+#include <vector>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -19,9 +21,16 @@
 namespace trawl {
 namespace {
 
-// The keeper leads the group. It waits for the end of a pipe that only trawl holds, so it ends the
-// group even if trawl is killed.
-constexpr const char* kKeeper = "trap '' TERM; read _; kill -TERM 0; sleep 0.1; kill -KILL 0";
+// The keeper leads the group. It waits on a pipe that only trawl holds, so it ends the group even
+// if trawl is killed; a line on the pipe says that the adapter has had its notice. What has left
+// the group still has the keeper's number in its environment.
+constexpr const char* kKeeper = R"(trap '' TERM
+read _ || { kill -TERM 0; sleep 0.1; }
+for stray in $(grep -lszx "TRAWL_ADAPTER=$$" /proc/[0-9]*/environ); do
+  stray=${stray#/proc/}
+  kill -KILL "${stray%/*}" 2>/dev/null
+done
+kill -KILL 0)";
 
 constexpr int kGraceMilliseconds = 500;
 
@@ -56,11 +65,19 @@ pid_t spawn_shell(std::string command, std::initializer_list<int> streams, pid_t
   posix_spawnattr_setpgroup(&attributes, group);
   posix_spawnattr_setsigdefault(&attributes, &restored);
 
+  constexpr std::string_view kMark = "TRAWL_ADAPTER=";
+  std::string mark = std::string(kMark) + std::to_string(group);
+  std::vector<char*> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with(kMark)) variables.push_back(*variable);
+  }
+  variables.insert(variables.end(), {mark.data(), nullptr});
+
   std::string shell = "/bin/sh", option = "-c";
   const std::array<char*, 4> arguments{shell.data(), option.data(), command.data(), nullptr};
   pid_t id = 0;
   const int error =
-      posix_spawn(&id, shell.c_str(), &actions, &attributes, arguments.data(), environ);
+      posix_spawn(&id, shell.c_str(), &actions, &attributes, arguments.data(), variables.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) fail_to_start(error);
@@ -105,8 +122,13 @@ Child::~Child() {
   waitpid(shell_, nullptr, 0);
 }
 
-// Until the keeper is reaped, no other process can have the group's number.
+// The adapter may have ended or stopped the keeper. Until that is reaped, no other process can have
+// the group's number.
 void Child::end_group() {
+  siginfo_t ending{};
+  if (write(lifeline_.number(), "\n", 1) == 1) {
+    waitid(P_PID, keeper_, &ending, WEXITED | WSTOPPED | WNOWAIT);
+  }
   kill(-keeper_, SIGKILL);
   waitpid(keeper_, nullptr, 0);
 }

@@ -28,7 +28,7 @@ class Descriptor {
 };
 
 // A shell command in a process group of its own, with pipes to its three streams that never block.
-// The whole group ends with this object, or with this process, however that ends.
+// All that it starts ends with this object, or with this process, however that ends.
 class Child {
  public:
   // Throws InputError.

@@ -8,6 +8,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
+#include <unistd.h>
 
 #include "formats/online/protocol.hpp"
 #include "tests/support/program.hpp"
@@ -119,12 +120,13 @@ TEST(Run, NoChildOutlivesItAndResultsSurviveAnInterrupt) {
     const std::string id = echo.scratch.path("id"), failing = echo.scratch.path("failing.txt");
     Process trawl(Arguments{trawl_program(), "run", "--json", "--timeout", "60", "-o", failing} +
                   echo.with("cd '" + echo.scratch.path() +
-                            "'; trap '' TERM; sleep 60 & echo $! >new; mv new id; wait") +
+                            "'; trap '' TERM; sleep 60 & echo $! >new; " +
+                            "setsid sleep 60 & echo $! >stray; mv new id; wait") +
                   Arguments{"--suite", echo.scratch.write("suite.txt", "!\"a\"\na b\n")});
     ASSERT_TRUE(soon([&] { return std::filesystem::exists(id); }));
     kill(trawl.id(), signal);
     const Outcome outcome = trawl.wait();
-    EXPECT_TRUE(soon([&] { return has_ended(id); }));
+    EXPECT_TRUE(soon([&] { return has_ended(id) && has_ended(echo.scratch.path("stray")); }));
     if (signal == SIGKILL) continue;
     EXPECT_EQ(outcome.exit, 3);
     EXPECT_EQ(outcome.json()["complete"], false);
@@ -153,21 +155,68 @@ TEST(Run, RefusesOptionsThatMakeNoSense) {
   }
 }
 
-TEST(Run, ALongTestNeedsNoMoreMemory) {
-  const auto peak = [](const char* steps) {
-    return run({kTurnstile, "--tests", "1", "--steps", steps}).peak_memory;
-  };
-  EXPECT_LT(peak("2000000"), peak("200000") + (4 << 20));
+TEST(Run, ItsHelpShowsNoOptionOfOtherCommands) {
+  const Outcome help = run({"--help"});
+  EXPECT_THAT(help.out, HasSubstr("--inputs"));
+  EXPECT_THAT(help.out, testing::Not(HasSubstr("--chain")));
 }
 
-TEST(Posix, TheRealFileSystemPassesAndItsFolderIsRemoved) {
+// It never meets a state again, and says how far it has counted.
+constexpr std::string_view kCounter = R"(<scxml><script>n = 0</script><state id="s">
+  <transition event="up"><script>n++</script><send target="user" eventexpr="'' + n"/></transition>
+  </state></scxml>)";
+
+TEST(Run, ALongTestNeedsNoMoreMemory) {
   const Scratch scratch;
-  const std::string adapter = "TMPDIR='" + scratch.path() + "' " + python("data/posix/adapter.py");
+  const auto peak = [](const std::string& model, int steps) {
+    const Outcome outcome = run({model, "--tests", "1", "--steps", std::to_string(steps)});
+    EXPECT_EQ(outcome.json()["steps"], steps) << outcome.err;
+    return outcome.peak_memory;
+  };
+  EXPECT_LT(peak(kTurnstile, 2'000'000), peak(kTurnstile, 200'000) + (4 << 20));
+  const std::string counter = scratch.write("counter.scxml", kCounter);
+  EXPECT_LT(peak(counter, 700'000), peak(counter, 300'000) * 5 / 4);
+}
+
+TEST(Run, SeeksTheBranchesOfScripts) {
+  const Scratch scratch;
+  const std::string model = scratch.write("lock.scxml", R"(<scxml><script>n = 0</script>
+    <state id="s"><transition event="up"><script>n = n &lt; 30 ? n + 1 : 0</script></transition>
+    <transition event="a b c d"><script>n = 0</script></transition></state></scxml>)");
+  const Outcome outcome = run({model, "--tests", "1", "--steps", "40"});
+  EXPECT_EQ(outcome.json()["behaviours"]["branches"]["covered"], 2) << outcome.out;
+  const Outcome blind = run({model, "--tests", "1", "--steps", "40", "--select", "any"});
+  EXPECT_EQ(blind.json()["behaviours"]["branches"]["covered"], 1) << blind.out;
+}
+
+// The adapter is a copy, since another user may be unable to read the sources.
+void expect_posix_to_pass(const std::string& launcher) {
+  namespace fs = std::filesystem;
+  const Scratch scratch;
+  const fs::path script = scratch.path("adapter.py"), temporary = scratch.path("temporary");
+  fs::copy_file(source_file("data/posix/adapter.py"), script);
+  fs::create_directory(temporary);
+  for (const fs::path& path : {fs::path(scratch.path()), script, temporary}) {
+    fs::permissions(path, fs::perms::all);
+  }
+  const std::string adapter =
+      "TMPDIR='" + temporary.string() + "' " + launcher + " python3 -B '" + script.string() + "'";
   const Outcome outcome = run(kPosix + Arguments{"--adapter", adapter, "--select", "coverage,mixed",
                                                  "--errors", "*Fail*", "--tests", "50"});
   ASSERT_EQ(outcome.exit, 0) << outcome.out << outcome.err;
   EXPECT_EQ(outcome.json()["behaviours"]["transitions"]["covered"], 27);
-  EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
+  EXPECT_TRUE(fs::is_empty(temporary));
+}
+
+TEST(Posix, TheRealFileSystemPassesAsRoot) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can run this test";
+  expect_posix_to_pass("");
+}
+
+TEST(Posix, TheRealFileSystemPassesAsAnOrdinaryUser) {
+  expect_posix_to_pass(
+      geteuid() != 0 ? ""
+                     : "PATH=/usr/bin:/bin setpriv --reuid=54321 --regid=54321 --clear-groups");
 }
 
 TEST(Posix, TheAdapterRefusesAPathOutsideItsFolder) {
