@@ -246,8 +246,12 @@ structure Int = struct
   val op < = op < and op <= = op <= and op > = op > and op >= = op >=
   end
 
+fun CPN'large convert x = convert x handle Overflow => CPN'refuse "an integer overflows the limit of 63 bits"
+
 structure IntInf = struct
   open Int
+  val fromString = CPN'large fromString
+  fun scan radix next = CPN'large (Int.scan radix next)
   val precision = NONE : int option and maxInt = NONE : int option and minInt = NONE : int option
   fun divMod (a, b) = (a div b, a mod b)
   fun quotRem (a, b) = (quot (a, b), rem (a, b))
@@ -259,7 +263,7 @@ structure IntInf = struct
   val andb = CPN'andb and orb = CPN'orb and xorb = CPN'xorb
   fun notb n = ~1 - n
   fun op << (n, by) = n * pow (2, CPN'wordToInt by)
-  fun ~>> (n, by) = n div pow (2, CPN'wordToInt by)
+  fun ~>> (n, by) = if by > 0w61 then CPN'min (sign n, 0) else n div pow (2, CPN'wordToInt by)
   end
 structure LargeInt = IntInf
 structure Int31 = Int
@@ -335,7 +339,7 @@ structure Real = struct
   val realRound = CPN'round and rem = CPN'rem and copySign = CPN'copySign
   fun toInt IEEEReal.TO_NEAREST = round | toInt IEEEReal.TO_NEGINF = floor
     | toInt IEEEReal.TO_POSINF = ceil | toInt IEEEReal.TO_ZERO = trunc
-  val toLargeInt = toInt
+  fun toLargeInt mode = CPN'large (toInt mode)
   fun toLarge (x : real) = x
   fun fromLarge (_ : IEEEReal.rounding_mode) (x : real) = x
   fun op == (a : real, b) = a <= b andalso b <= a

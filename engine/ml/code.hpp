@@ -99,9 +99,16 @@ inline const Function& function_of(Value closure) { return handled<Function>(clo
 // The exceptions that built-in code raises, in the order in which the library declares them.
 enum class Standard { match, bind, div, overflow, subscript, size, chr, domain, subtract };
 
+// A fuzzer writes many endless programs, so its build lowers the limits of running by this factor.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+inline constexpr std::size_t kLimitDivisor = 256;
+#else
+inline constexpr std::size_t kLimitDivisor = 1;
+#endif
+
 // All that running a program needs. It does not change once the program is built.
 struct Image {
-  static constexpr std::size_t kMaxHeapBytes = std::size_t{1} << 30;
+  static constexpr std::size_t kMaxHeapBytes = (std::size_t{1} << 30) / kLimitDivisor;
 
   Value closure(Function function, std::initializer_list<Value> captured = {}) {
     Object* object = heap.allocate(Object::Kind::closure, 1 + captured.size());

@@ -58,7 +58,9 @@ class ColourBuilder {
       set_.declares_all |= word->text == "all";
     }
     set_.restricted |= set_.range || set_.length;
-    if (set_.depth > kMaxColourDepth) throw Fault("colour sets are nested too deeply");
+    if (set_.depth > kMaxColourDepth) {
+      throw Fault("colour sets are nested more than " + std::to_string(kMaxColourDepth) + " deep");
+    }
   }
 
   void declare() {
@@ -83,7 +85,7 @@ class ColourBuilder {
     if (word == "with" || word == "union") return variants();
     if (word == "product" || word == "record") return fields(word == "record");
     if (word == "list") return lists();
-    if (word.starts_with("subset")) return subset(word == "subset");
+    if (word == "subset" || word == "subset with") return subset(word == "subset");
     if (!form_.parts.empty()) throw TextFault(form_.offset, word + " cannot take a range");
     std::string name = std::move(set_.name);
     set_ = named_set(form_);

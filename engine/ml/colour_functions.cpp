@@ -79,7 +79,8 @@ Value multiset_text(Machine& m, const Value* a) {
 template <Value (*take)(const ColourSet&, std::string_view&, Heap&)>
 Value read_stream(Machine& m, const Value* a) {
   const Value stream = a[0][0];
-  std::string_view rest = stream[0].text().substr(m.read(stream[1], 0).integer());
+  std::string_view rest = stream[0].text();
+  rest.remove_prefix(std::min<std::size_t>(m.read(stream[1], 0).integer(), rest.size()));
   const Value value = take(set_of(a), rest, m.heap());
   m.write(stream[1], 0, Value::of(std::ssize(stream[0].text()) - std::ssize(rest)));
   return value;

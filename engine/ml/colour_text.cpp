@@ -27,6 +27,7 @@ std::string exact_real(double number) {
 void write_colour(const ColourSet& colours, Value value, bool exact, std::string& out) {
   using Kind = ColourSet::Kind;
   const auto& parts = colours.parts;
+  check_written_size(out);
   switch (colours.kind) {
     case Kind::unit:
     case Kind::boolean:

@@ -60,6 +60,7 @@ class Environment {
   std::deque<Location> locations;
   std::deque<Parser> parsers;  // they own the syntax of signatures and functors
   std::string unread_file;     // why the last `use` failed, which may explain an unknown name
+  unsigned module_count = 0;   // of signatures and functors
   bool references_hold_draws = false;
 
  private:

@@ -76,7 +76,9 @@ void Evaluator::add_tokens(const Term& term, Binding binding, std::vector<Tokens
     Tokens* last = tokens.size() > first ? &tokens.back() : nullptr;
     if (last != nullptr && last->value.bits() == next.value.bits() && last->time == next.time &&
         last->stamped == next.stamped) {
-      last->count += count;
+      if (__builtin_add_overflow(last->count, count, &last->count)) {
+        throw InputError(*term.value.where, "its number of tokens overflows the limit of 63 bits");
+      }
     } else {
       tokens.push_back(next);
     }

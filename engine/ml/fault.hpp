@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "engine/support/error.hpp"
+
 // Errors that do not yet know which declaration or inscription they belong to.
 namespace trawl::ml {
 
@@ -44,6 +46,13 @@ class BrokenDependency : public TextFault {
  private:
   const std::string* origin_;
 };
+
+// A value that shares its parts can be exponentially larger when it is written out.
+inline void check_written_size(const std::string& written) {
+  constexpr std::size_t kMaxBytes = std::size_t{64} << 20;
+  if (written.size() <= kMaxBytes) return;
+  throw LimitReached(Limit::size, "written out, a value is larger than the limit of 64 MB");
+}
 
 // One level of a recursion that must stay within `limit` levels.
 class Nesting {

@@ -10,8 +10,8 @@ namespace trawl::ml {
 namespace {
 
 // Only the pages that a recursion reaches are ever touched.
-constexpr std::size_t kStackWords = 8 << 20;
-constexpr std::int64_t kMaxCalls = 200'000'000;
+constexpr std::size_t kStackWords = (8 << 20) / kLimitDivisor;
+constexpr std::int64_t kMaxCalls = 200'000'000 / kLimitDivisor;
 
 [[noreturn]] void fail_too_long() {
   throw Fault("it does not end within " + std::to_string(kMaxCalls / 1'000'000) +
@@ -79,6 +79,8 @@ Value Machine::real_arithmetic(Op op, Value a, Value b) {
                                           : a.real() * b.real());
 }
 
+void Machine::fail_overflow() { throw Fault("an integer overflows the limit of 63 bits"); }
+
 void Machine::fail_uncaught() const {
   std::string cause = "it raises the exception " + image_.exceptions[exception_.tag()];
   if (!exception_.is_integer() && !exception_[0].is_integer() &&
@@ -133,22 +135,23 @@ Value Machine::run(Value* frame, std::int32_t arguments) {
         continue;
 
       case Op::add_number:
-        if (__builtin_add_overflow(r[now.b].bits(), std::int64_t{now.c} * 2, &bits)) goto overflow;
+        if (__builtin_add_overflow(r[now.b].bits(), std::int64_t{now.c} * 2, &bits))
+          fail_overflow();
         r[now.a] = Value::from_bits(bits);
         continue;
       case Op::add:
         if (!r[now.b].is_integer()) goto reals;
-        if (__builtin_add_overflow(r[now.b].bits(), r[now.c].bits() - 1, &bits)) goto overflow;
+        if (__builtin_add_overflow(r[now.b].bits(), r[now.c].bits() - 1, &bits)) fail_overflow();
         r[now.a] = Value::from_bits(bits);
         continue;
       case Op::subtract:
         if (!r[now.b].is_integer()) goto reals;
-        if (__builtin_sub_overflow(r[now.b].bits(), r[now.c].bits() - 1, &bits)) goto overflow;
+        if (__builtin_sub_overflow(r[now.b].bits(), r[now.c].bits() - 1, &bits)) fail_overflow();
         r[now.a] = Value::from_bits(bits);
         continue;
       case Op::multiply:
         if (!r[now.b].is_integer()) goto reals;
-        if (__builtin_mul_overflow(r[now.b].integer(), r[now.c].bits() - 1, &bits)) goto overflow;
+        if (__builtin_mul_overflow(r[now.b].integer(), r[now.c].bits() - 1, &bits)) fail_overflow();
         r[now.a] = Value::from_bits(bits + 1);
         continue;
       case Op::divide:
@@ -227,8 +230,6 @@ Value Machine::run(Value* frame, std::int32_t arguments) {
   reals:
     r[now.a] = real_arithmetic(now.op, r[now.b], r[now.c]);
     continue;
-  overflow:
-    raise(Standard::overflow);
   unwind:
     if (handlers_.size() == outer_handlers) fail_uncaught();
     r = handlers_.back().frame;

@@ -35,9 +35,11 @@ class Machine {
     exception_ = Value::of(static_cast<std::int64_t>(exception));
     return {};
   }
-  Value integer(std::int64_t number) {
-    return number < Value::kMinInteger || number > Value::kMaxInteger ? raise(Standard::overflow)
-                                                                      : Value::of(number);
+  // The result of arithmetic. One that does not fit is a Fault: IntInf has no Overflow, so code
+  // that handled it would go on with a wrong value.
+  static Value integer(std::int64_t number) {
+    if (number < Value::kMinInteger || number > Value::kMaxInteger) fail_overflow();
+    return Value::of(number);
   }
   // Counts work that a built-in function does without allocating.
   void charge(std::size_t steps);
@@ -74,6 +76,7 @@ class Machine {
   Value real_arithmetic(Op op, Value a, Value b);
   Value floor_quotient(Value a, Value b);
   Value floor_remainder(Value a, Value b);
+  [[noreturn]] static void fail_overflow();
   [[noreturn]] void fail_uncaught() const;
   void keep_assigned();
 

@@ -10,6 +10,7 @@ namespace trawl::ml {
 namespace {
 
 constexpr unsigned kMaxModuleDepth = 200;
+constexpr unsigned kMaxModules = 1000;
 
 template <class Symbol>
 void select_member(const Symbols<Symbol>& from, Symbols<Symbol>& to, const Syntax& specification) {
@@ -57,6 +58,11 @@ void Modules::declare(const Syntax& declaration, Scope& scope) {
     }
     case Syntax::Kind::signature:
     case Syntax::Kind::functor: {
+      // Each takes a copy of its scope. The library's do not count, having the outermost.
+      if (scope.outer != nullptr && ++environment_.module_count > kMaxModules) {
+        throw LimitReached(Limit::size, "the code has more than " + std::to_string(kMaxModules) +
+                                            " signatures and functors");
+      }
       const ModuleSymbol symbol{&declaration, &snapshot(scope)};
       const bool functor = declaration.kind == Syntax::Kind::functor;
       (functor ? scope.functors : scope.signatures)[declaration.text] = symbol;

@@ -92,7 +92,9 @@ structure ModelTime = struct
   val time = time and fromInt = CPN'toTime : int -> time and toReal = CPN'real : time -> real
   val fromIntInf = fromInt and null = fromInt 0 and toString = CPN'show : time -> string
   val mkstr = toString and cmp = CPN'compare : time * time -> order
-  fun fromString s = Option.map CPN'toTime (CPN'readReal s)
+  fun fromString s = if Char.contains s #"." orelse Char.contains s #"e" orelse Char.contains s #"E"
+                     then Option.map (CPN'large CPN'toTime) (CPN'readReal s)
+                     else Option.map fromInt (IntInf.fromString s)
   fun maketime s = valOf (fromString s)
   val add = op + and sub = op - and mult = op * and lt = op < and leq = op <=
   fun ready t = t <= time ()
@@ -102,7 +104,7 @@ structure CPN'Time = ModelTime
 val toReal = ModelTime.toReal
 val fromInt = ModelTime.fromInt
 val toString = ModelTime.toString
-fun RealToIntInf digits x = round (x * Math.pow (10.0, real digits))
+fun RealToIntInf digits x = CPN'large round (x * Math.pow (10.0, real digits))
 fun IntInfToReal digits n = real n / Math.pow (10.0, real digits)
 val maketime = ModelTime.maketime
 structure TMS = struct

@@ -38,8 +38,14 @@ Value model_time(Machine& m, double time) {
   return m.image().options.real_time ? m.heap().real(time) : to_integer(m, std::floor(time));
 }
 
+// An integer stays exact, which it would not as a double.
+Value as_time(Machine& m, Value number) {
+  return number.is_integer() && !m.image().options.real_time ? number
+                                                             : model_time(m, number_of(number));
+}
+
 Value timed_token(Machine& m, std::int64_t tag, Value token, Value number) {
-  const Value time = model_time(m, number_of(number));
+  const Value time = as_time(m, number);
   if (time && number_of(time) != number_of(number)) {
     throw Fault("the net's time is an integer, but a time is not whole");
   }
@@ -122,11 +128,12 @@ const Primitive kPrimitives[] = {
 
     {"negate", "'number -> 'number",
      [](Machine& m, const Value* a) {
-       return a[0].is_integer() ? m.integer(-a[0].integer()) : m.heap().real(-a[0].real());
+       return a[0].is_integer() ? Machine::integer(-a[0].integer()) : m.heap().real(-a[0].real());
      }},
     {"abs", "'number -> 'number",
      [](Machine& m, const Value* a) {
-       return a[0].is_integer() ? m.integer(std::abs(a[0].integer())) : on_real<std::fabs>(m, a);
+       return a[0].is_integer() ? Machine::integer(std::abs(a[0].integer()))
+                                : on_real<std::fabs>(m, a);
      }},
     {"divide", kOnReals,
      [](Machine& m, const Value* a) { return m.heap().real(a[0].real() / a[1].real()); }},
@@ -208,8 +215,7 @@ const Primitive kPrimitives[] = {
        return model_time(m, m.time);
      },
      kReadsTime},
-    {"toTime", "'number -> time",
-     [](Machine& m, const Value* a) { return model_time(m, number_of(a[0])); }},
+    {"toTime", "'number -> time", [](Machine& m, const Value* a) { return as_time(m, a[0]); }},
     {"at", "'a * 'number -> 'a timed",
      [](Machine& m, const Value* a) { return timed_token(m, kStampedTag, a[0], a[1]); }},
     {"after", "'a * 'number -> 'a timed",

@@ -38,6 +38,7 @@ const std::vector<std::string>& Program::branches() const {
   return state_->environment.branches.names();
 }
 bool Program::overrode(const std::string& name) const { return state_->overridden.contains(name); }
+const std::vector<std::string>& Program::settable_names() const { return state_->settable; }
 std::size_t Program::variable_count() const { return state_->environment.variables.size(); }
 const Variable& Program::variable(VariableId id) const { return state_->environment.variables[id]; }
 

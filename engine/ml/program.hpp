@@ -46,6 +46,8 @@ class Program {
   const std::vector<std::string>& faults() const;
   // Whether a declaration has taken the override of that name.
   bool overrode(const std::string& name) const;
+  // The names that an override could have.
+  const std::vector<std::string>& settable_names() const;
 
   // With `note_branches`: the ways through the user's `if`s, `orelse`s and matches of several
   // rules.

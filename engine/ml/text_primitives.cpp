@@ -13,7 +13,7 @@ namespace trawl::ml {
 namespace {
 
 constexpr Value kNone = Value::of(0);
-Value some(Machine& m, Value value) { return value ? m.heap().variant(1, value) : value; }
+Value some(Machine& m, Value value) { return m.heap().variant(1, value); }
 
 Value concatenate(Machine& m, std::span<const Value> strings) {
   std::size_t size = 0;
@@ -35,6 +35,7 @@ Value substring(Machine& m, const Value* a) {
 }
 
 Value find_text(Machine& m, const Value* a) {
+  if (static_cast<std::size_t>(a[2].integer()) > a[0].text().size()) return Value::of(-1);
   const std::size_t found = a[0].text().find(a[1].text(), a[2].integer());
   m.charge((std::min(found, a[0].text().size()) - a[2].integer()) / 8);
   return found == std::string_view::npos ? Value::of(-1) : Value::of(static_cast<int>(found));
@@ -56,8 +57,8 @@ Value read_integer(Machine& m, const Value* a) {
   std::int64_t number = 0;
   const auto read = std::from_chars(text.data(), text.data() + text.size(), number, radix);
   if (read.ec == std::errc::invalid_argument || text.starts_with('-')) return kNone;
-  if (read.ec != std::errc()) return m.raise(Standard::overflow);
-  return some(m, m.integer(minus ? -number : number));
+  if (read.ec != std::errc() || number > Value::kMaxInteger) return m.raise(Standard::overflow);
+  return some(m, Value::of(minus ? -number : number));
 }
 
 Value read_real(Machine& m, const Value* a) {

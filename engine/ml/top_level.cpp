@@ -86,7 +86,9 @@ const Syntax& TopLevel::with_overrides(Parser& parser, const Syntax& declaration
   SyntaxList rules = declaration.parts;
   for (const Syntax*& rule : rules) {
     const std::string* name = sole_name((*rule)[0]);
-    if (name != nullptr && environment.image.options.overrides.contains(*name)) {
+    if (name == nullptr) continue;
+    settable.push_back(*name);
+    if (environment.image.options.overrides.contains(*name)) {
       rule = &overriding(parser, *rule, *name, declaration.text == "globref");
     }
   }

@@ -23,6 +23,7 @@ class TopLevel {
 
   Environment environment;
   std::vector<std::string> faults;
+  std::vector<std::string> settable;
   std::set<std::string> overridden;
 
  private:

@@ -37,7 +37,10 @@ int compare_at(Value a, Value b, unsigned depth) {
     if (first.tag != b.object().tag) return order_of(first.tag, b.object().tag);
     if (first.size != b.object().size) return order_of(first.size, b.object().size);
     if (first.size == 0) break;
-    if (depth == kMaxComparedDepth) throw Fault("it compares values that are nested too deeply");
+    if (depth == kMaxComparedDepth) {
+      throw Fault("it compares values that are nested more than " +
+                  std::to_string(kMaxComparedDepth) + " deep");
+    }
     const std::size_t last = first.size - 1;
     for (std::size_t i = 0; i < last; ++i) {
       if (a[i].bits() == b[i].bits()) continue;
@@ -124,6 +127,7 @@ int compare(Value a, Value b) { return compare_at(a, b, 0); }
 void encode(Value value, std::string& bytes) {
   while (!value.is_integer() && value.object().kind == Object::Kind::record) {
     const Object& object = value.object();
+    check_written_size(bytes);
     put_number(std::uint64_t{object.tag} << 2 | kRecordForm, bytes);
     put_number(object.size, bytes);
     for (std::size_t i = 0; i + 1 < object.size; ++i) encode(value[i], bytes);

@@ -403,7 +403,7 @@ TEST(Limits, EndEvaluationWithAMessageOnASmallStack) {
     EXPECT_THAT(net.failure("deep 1 handle _ => 0"), HasSubstr("arc: its recursion is too deep"));
     EXPECT_THAT(net.failure("loop 1"), HasSubstr("does not end"));
     EXPECT_THAT(net.failure("if tall 99999 = tall 99999 then 1 else 0"),
-                HasSubstr("nested too deeply"));
+                HasSubstr("nested more than 2000 deep"));
     EXPECT_THAT(net.failure("grow \"x\""), HasSubstr("MB of memory"));
     net.evaluator.reset();
     EXPECT_THAT(net.failure("raise Fail \"why\""), HasSubstr("the exception Fail \"why\""));

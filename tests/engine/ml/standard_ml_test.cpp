@@ -162,6 +162,24 @@ TEST(StandardMl, AgreesWithPolyMl) {
   }
 }
 
+TEST(StandardMl, NoHandlerTurnsALargeIntegerIntoAWrongValue) {
+  for (const std::string large :
+       {"4611686018427387903 + 1", "~4611686018427387904 - 1", "4611686018427387903 * 2",
+        "~4611686018427387904 div ~1", "abs ~4611686018427387904", "IntInf.pow (2, 100)",
+        "IntInf.<< (1, 0w62)", "valOf (IntInf.fromString \"4611686018427387904\")",
+        "Real.toLargeInt IEEEReal.TO_ZERO 1E30", "RealToIntInf 20 1.0", "maketime \"1E30\""}) {
+    try {
+      ADD_FAILURE() << large << " gives "
+                    << Program().evaluate_to_text("(" + large + ") handle _ => 0");
+    } catch (const InputError& error) {
+      EXPECT_STREQ(error.what(), "an integer overflows the limit of 63 bits") << large;
+    }
+  }
+  EXPECT_EQ(Program().evaluate_to_text(
+                "(ModelTime.fromInt 9007199254740993, maketime \"9007199254740993\")"),
+            "(9007199254740993, 9007199254740993)");
+}
+
 // Each part is compiled alone, which also finds a cycle among them.
 TEST(StandardMl, EveryPartOfTheLibraryCompiles) {
   std::istringstream lines(std::string(kBasisLibrary) + std::string(kNetLibrary));
