@@ -3,13 +3,14 @@
 #include <set>
 #include <string_view>
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include "engine/support/error.hpp"
+#include "engine/support/suggestion.hpp"
 #include "formats/cpn/cpn_file.hpp"
 #include "formats/graph/trawl_file.hpp"
 #include "formats/io/files.hpp"
+#include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
 #include "formats/machine/load_machine.hpp"
 #include "formats/machine/readers.hpp"
@@ -45,10 +46,12 @@ constexpr ModelFormat kModelFormats[]{
 };
 
 ModelPtr load_by_xml_root(const std::filesystem::path& path, const LoadOptions& options) {
-  const XmlFile xml(path);
+  const std::string root = root_name_of(path);
   for (const ModelFormat& format : kModelFormats) {
-    if (boost::iequals(format.xml_root, local_name(xml.root()))) return format.read(path, options);
+    if (!root.empty() && same_but_for_case(format.xml_root, root))
+      return format.read(path, options);
   }
+  const XmlFile xml(path);
   xml.fail(xml.root(), "no supported format has this root element");
 }
 
@@ -63,8 +66,8 @@ ModelPtr load_model(const std::filesystem::path& path, const LoadOptions& option
     known.insert(format.extension);
   }
   throw InputError({path.string()},
-                   fmt::format("the extension '{}' names no supported format; these do: {}",
-                               extension, fmt::join(known, " ")));
+                   fmt::format("the extension '{}' names no supported format; these do: {}{}",
+                               extension, fmt::join(known, " "), suggestion(extension, known)));
 }
 
 }  // namespace trawl

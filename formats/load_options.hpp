@@ -21,6 +21,9 @@ struct LoadOptions {
   bool note_branches = false;  // of a coloured net's code, in its outline and its steps
   // Takes what the user should know but that does not stop the model from running.
   std::function<void(const std::string&)> warn = [](const std::string&) {};
+  // Takes each file that is read besides the model's own. A model's code may read one at any time,
+  // on any thread, and more than once.
+  std::function<void(const std::filesystem::path&)> on_further_file = [](const auto&) {};
 };
 
 }  // namespace trawl

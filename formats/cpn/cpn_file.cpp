@@ -46,7 +46,7 @@ coloured::Net read_cpn_net(const std::filesystem::path& path) {
 ModelPtr read_cpn(const std::filesystem::path& path, const LoadOptions& options) {
   coloured::Net net = read_cpn_net(path);
   coloured::Settings settings = coloured_settings(options);
-  settings.read_file = ModelFiles(path, options.readable_folders);
+  settings.read_file = ModelFiles(path, options);
   return coloured::make_model(std::move(net), std::move(settings));
 }
 

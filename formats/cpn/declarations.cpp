@@ -93,8 +93,7 @@ std::string declaration_text(xml_node node) {
 }
 
 void add_declarations(const XmlFile& xml, xml_node block, std::vector<coloured::Text>& out) {
-  for (const xml_node node : block.children()) {
-    if (node.type() != pugi::node_element) continue;
+  for (const xml_node node : elements_of(block)) {
     if (local_name(node) == "block") {
       add_declarations(xml, node, out);
     } else if (std::string text = declaration_text(node); !text.empty()) {
@@ -104,12 +103,6 @@ void add_declarations(const XmlFile& xml, xml_node block, std::vector<coloured::
 }
 
 }  // namespace
-
-std::string own_text(xml_node node) {
-  std::string text;
-  for (const xml_node child : node.children()) text += child.value();
-  return text;
-}
 
 std::vector<coloured::Text> read_declarations(const XmlFile& xml, xml_node box) {
   std::vector<coloured::Text> declarations;

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "engine/coloured/net.hpp"
 #include "formats/io/xml.hpp"
 
 namespace trawl::cpn {
-
-// The element's own text, around any child elements.
-std::string own_text(pugi::xml_node node);
 
 // The declarations in a <globbox> and its blocks, in order, as CPN ML.
 std::vector<coloured::Text> read_declarations(const XmlFile& xml, pugi::xml_node box);

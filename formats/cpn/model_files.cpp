@@ -6,7 +6,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "engine/support/error.hpp"
-#include "formats/io/files.hpp"
 #include "formats/io/text.hpp"
 
 namespace trawl {
@@ -25,21 +24,11 @@ fs::path real_folder(const fs::path& folder) {
   return real;
 }
 
-// ML strings are bytes, so a file in a one-byte encoding is as good as one in UTF-8.
-std::string side_file_text(const fs::path& path) {
-  std::string text = read_file(path, kMaxSideFileBytes);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return read_text(path);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  boost::replace_all(text, "\r\n", "\n");
-  std::ranges::replace(text, '\r', '\n');
-  return text;
-}
-
 }  // namespace
 
-ModelFiles::ModelFiles(const fs::path& model, const std::vector<fs::path>& further)
-    : folders_{real_folder(fs::absolute(model).parent_path())} {
-  for (const fs::path& folder : further) folders_.push_back(real_folder(folder));
+ModelFiles::ModelFiles(const fs::path& model, const LoadOptions& options)
+    : folders_{real_folder(fs::absolute(model).parent_path())}, on_read_(options.on_further_file) {
+  for (const fs::path& folder : options.readable_folders) folders_.push_back(real_folder(folder));
 }
 
 std::string ModelFiles::operator()(const std::string& written) const {
@@ -60,7 +49,8 @@ std::string ModelFiles::operator()(const std::string& written) const {
   }
   if (missing) throw refusal(missing.message());
   if (!fs::is_regular_file(real, ignored)) throw refusal("it is not a regular file");
-  return side_file_text(real);
+  on_read_(real);
+  return read_text(real, kMaxSideFileBytes);
 }
 
 coloured::Settings coloured_settings(const LoadOptions& options) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,13 +14,14 @@ namespace trawl {
 // wherever ".." and symbolic links lead, and no others.
 class ModelFiles {
  public:
-  ModelFiles(const std::filesystem::path& model, const std::vector<std::filesystem::path>& further);
+  ModelFiles(const std::filesystem::path& model, const LoadOptions& options);
 
   // The path is relative to the model and may have backslashes. Throws InputError.
   std::string operator()(const std::string& written) const;
 
  private:
   std::vector<std::filesystem::path> folders_;  // the model's first
+  std::function<void(const std::filesystem::path&)> on_read_;
 };
 
 // With no file readable.

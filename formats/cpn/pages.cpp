@@ -7,10 +7,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
-#include "formats/cpn/declarations.hpp"
 #include "formats/io/text.hpp"
 
 namespace trawl::cpn {
@@ -18,10 +16,6 @@ namespace {
 
 using coloured::Net;
 using pugi::xml_node;
-
-std::string_view attribute_of(xml_node node, const char* name) {
-  return node.attribute(name).value();
-}
 
 std::string label_of(xml_node node, const char* label) {
   return std::string(trimmed(own_text(node.child(label).child("text"))));
@@ -31,11 +25,9 @@ std::string label_of(xml_node node, const char* label) {
 class UniqueNames {
  public:
   std::string take(std::string_view drawn, xml_node node) {
-    std::string name;
-    for (const std::string_view word : words_of(drawn))
-      name.append(name.empty() ? "" : "_").append(word);
+    std::string name = on_one_line(drawn, '_');
     while (name.empty() || !taken_.insert(name).second) {
-      name += fmt::format("{}{}", name.empty() ? "" : "_", node.attribute("id").as_string("_"));
+      name += fmt::format("{}{}", name.empty() ? "" : "_", attribute_of(node, "id", "_"));
     }
     return name;
   }
@@ -120,7 +112,6 @@ class PageReader {
     }
   }
 
-  // It keeps to the file's order, in which lines are cheap to find.
   void read_page(xml_node node) {
     Page& page = pages_[own_element(node).page];
     page.where = xml_.locate(node, "page '" + page.name + "'");
@@ -156,8 +147,8 @@ class PageReader {
     place.initial = {label_of(node, "initmark"),
                      locate(node, page, "initial marking of '" + place.name + "'")};
     if (const xml_node port = node.child("port")) {
-      is_entry = !boost::iequals(attribute_of(port, "type"), "Out");
-      is_exit = !boost::iequals(attribute_of(port, "type"), "In");
+      is_entry = !same_but_for_case(attribute_of(port, "type"), "Out");
+      is_exit = !same_but_for_case(attribute_of(port, "type"), "In");
     }
     if (const xml_node tag = node.child("fusioninfo"); tag && !fusion) {
       fusion = fusion_sets_.emplace(attribute_of(tag, "name"), fusion_count_++).first->second;
@@ -214,7 +205,7 @@ class PageReader {
         {"Reset", reset}};
     const std::string_view orientation = attribute_of(arc, "orientation");
     for (const auto& [name, kind] : kKinds) {
-      if (boost::iequals(name, orientation)) return kind;
+      if (same_but_for_case(name, orientation)) return kind;
     }
     xml_.fail(arc, fmt::format("'{}' is not the orientation of an arc", orientation));
   }

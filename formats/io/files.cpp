@@ -1,7 +1,6 @@
 #include "formats/io/files.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -14,6 +13,8 @@
 #include <xxhash.h>
 
 #include "engine/support/error.hpp"
+#include "engine/support/memory.hpp"
+#include "formats/io/text.hpp"
 
 namespace trawl {
 namespace {
@@ -49,6 +50,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit) {
     if (std::max(used, not_regular ? 0 : size) > limit) {
       throw refuse(fmt::format("the file is larger than the limit of {} MB", limit >> 20));
     }
+    require_memory(used + next);
     bytes.resize(used + next);
     bytes.resize(used + std::fread(&bytes[used], 1, next, file.get()));
     if (std::ferror(file.get()) != 0) throw refuse(std::strerror(errno));
@@ -61,9 +63,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit) {
 }
 
 std::string extension_of(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
+  return lower_case(path.extension().string());
 }
 
 OutputFile::OutputFile(std::filesystem::path path)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include <fmt/core.h>
 
@@ -40,11 +39,8 @@ std::string_view FormulaScanner::token() const {
 }
 
 bool FormulaScanner::sees(Spellings spellings) const {
-  const auto same = [](unsigned char a, unsigned char b) {
-    return std::tolower(a) == std::tolower(b);
-  };
   return std::ranges::any_of(spellings, [&, next = token()](std::string_view spelling) {
-    return std::ranges::equal(next, spelling, same);
+    return same_but_for_case(next, spelling);
   });
 }
 

@@ -10,16 +10,6 @@
 namespace trawl {
 namespace {
 
-std::vector<pugi::xml_node> elements_in(pugi::xml_node parent, std::string_view tag = {}) {
-  std::vector<pugi::xml_node> elements;
-  for (const pugi::xml_node child : parent.children()) {
-    if (child.type() == pugi::node_element && (tag.empty() || local_name(child) == tag)) {
-      elements.push_back(child);
-    }
-  }
-  return elements;
-}
-
 class MccReader {
  public:
   MccReader(const XmlFile& xml, Vocabulary& names) : xml_(xml), names_(names) {}
@@ -38,7 +28,7 @@ class MccReader {
   using NodeId = Formula::NodeId;
 
   pugi::xml_node only_child(pugi::xml_node parent, std::string_view tag = {}) const {
-    const std::vector<pugi::xml_node> elements = elements_in(parent, tag);
+    const std::vector<pugi::xml_node> elements = elements_of(parent, tag);
     if (elements.size() == 1) return elements[0];
     xml_.fail(parent,
               fmt::format("expected one {} in it, but found {}",
@@ -47,7 +37,7 @@ class MccReader {
 
   std::vector<std::uint32_t> listed(pugi::xml_node list, const NameIndex& index) const {
     std::vector<std::uint32_t> items;
-    for (const pugi::xml_node item : elements_in(list)) {
+    for (const pugi::xml_node item : elements_of(list)) {
       try {
         items.push_back(index.find_by_id(trimmed(item.text().get())));
       } catch (const InputError& error) {
@@ -76,7 +66,7 @@ class MccReader {
       total.constant = *number;
     } else if (tag == "integer-sum" || tag == "integer-difference") {
       double sign = 1;
-      for (const pugi::xml_node term : elements_in(node)) {
+      for (const pugi::xml_node term : elements_of(node)) {
         total.add(integer(term), sign);
         if (tag == "integer-difference") sign = -1;
       }
@@ -107,7 +97,7 @@ class MccReader {
         {"integer-eq", Relation::equal},    {"integer-ne", Relation::unequal},
         {"integer-ge", Relation::at_least}, {"integer-gt", Relation::greater}};
     const std::string_view tag = local_name(node);
-    const std::vector<pugi::xml_node> children = elements_in(node);
+    const std::vector<pugi::xml_node> children = elements_of(node);
     if (tag == "all-paths") return path(Paths::all, only_child(node));
     if (tag == "exists-path") return path(Paths::some, only_child(node));
     if (tag == "negation") return formula_.negation(condition(only_child(node)));
@@ -141,7 +131,7 @@ class MccReader {
 std::vector<Question> read_mcc_formulas(const std::filesystem::path& path, Vocabulary& vocabulary) {
   const XmlFile xml(path);
   std::vector<Question> questions;
-  for (const pugi::xml_node property : elements_in(xml.root(), "property")) {
+  for (const pugi::xml_node property : elements_of(xml.root(), "property")) {
     questions.push_back(MccReader(xml, vocabulary).read(property));
   }
   if (questions.empty()) xml.fail(xml.root(), "expected a <property-set> with a <property> in it");

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cctype>
 
-#include <boost/algorithm/string/predicate.hpp>
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "engine/support/error.hpp"
+#include "engine/support/suggestion.hpp"
 
 namespace trawl {
 
@@ -43,18 +43,13 @@ std::vector<std::uint32_t> NameIndex::matches(std::string_view name) const {
 }
 
 std::uint32_t NameIndex::find(std::string_view name) const {
-  constexpr std::size_t kMostHints = 5;
   const std::vector<std::uint32_t> items = matches(name);
   if (items.size() == 1) return items[0];
-  std::vector<std::string_view> hints;
-  for (std::uint32_t item = 0; item < names_.size() && hints.size() < kMostHints; ++item) {
-    const bool close = items.empty() ? boost::icontains(names_[item], name)
-                                     : std::ranges::binary_search(items, item);
-    if (close) hints.push_back(names_[item]);
-  }
-  throw InputError(fmt::format(
-      "{} {} is called '{}'{}", items.empty() ? "no" : "more than one", noun_, name,
-      hints.empty() ? "" : fmt::format("; did you mean \"{}\"?", fmt::join(hints, "\" or \""))));
+  std::vector<std::string_view> candidates;
+  for (const std::uint32_t item : items) candidates.push_back(names_[item]);
+  throw InputError(fmt::format("{} {} is called '{}'{}", items.empty() ? "no" : "more than one",
+                               noun_, name,
+                               suggestion_among(name, items.empty() ? names_ : candidates)));
 }
 
 std::uint32_t NameIndex::find_by_id(std::string_view id) const {

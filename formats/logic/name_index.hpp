@@ -19,6 +19,8 @@ class NameIndex {
     for (const Item& item : items) add(item.name, item.id);
   }
 
+  // The items that answer to the name, in order.
+  std::vector<std::uint32_t> matches(std::string_view name) const;
   bool knows(std::string_view name) const { return !matches(name).empty(); }
   // Throws InputError, with the names that come close, unless just one item has the name.
   std::uint32_t find(std::string_view name) const;
@@ -29,7 +31,6 @@ class NameIndex {
 
  private:
   void add(std::string_view name, std::string_view id);
-  std::vector<std::uint32_t> matches(std::string_view name) const;
 
   std::string noun_;
   std::vector<std::string_view> names_;

@@ -26,8 +26,8 @@ std::optional<Triple> triple_of(std::string_view text) {
 }
 
 std::string unquoted_label(std::string_view label) {
-  if (label.size() < 2 || label.front() != '"' || label.back() != '"') return std::string(label);
-  std::string text(label.substr(1, label.size() - 2));
+  std::string text(unquoted(label));
+  if (text.size() == label.size()) return text;
   if (text.find('\\') != std::string::npos) boost::replace_all(text, "\\\"", "\"");
   return text;
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <pugixml.hpp>
 
 #include "formats/io/text.hpp"
@@ -28,8 +27,8 @@ std::string without_escapes(std::string_view text) {
 struct MarkupRemover : pugi::xml_tree_walker {
   bool for_each(pugi::xml_node& node) override {
     const std::string_view tag = node.name();
-    if (boost::iequals(tag, "br") || boost::iequals(tag, "tr")) text += '\n';
-    if (boost::iequals(tag, "td")) text += ' ';
+    if (same_but_for_case(tag, "br") || same_but_for_case(tag, "tr")) text += '\n';
+    if (same_but_for_case(tag, "td")) text += ' ';
     for (const char c : std::string_view(node.value())) text += c == '\n' ? ' ' : c;
     return true;
   }

@@ -1,6 +1,5 @@
 #include "formats/machine/dot_lexer.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -24,9 +23,8 @@ bool in_dot_word(char c) { return kInDotWord[static_cast<unsigned char>(c)]; }
 
 }  // namespace
 
-bool DotToken::is_keyword(std::string_view lower_case) const {
-  return kind == Kind::word &&
-         std::ranges::equal(text, lower_case, [](char a, char b) { return (a | 0x20) == b; });
+bool DotToken::is_keyword(std::string_view keyword) const {
+  return kind == Kind::word && same_but_for_case(text, keyword);
 }
 
 // The text's only zero byte is the one that ends it, so no scan needs another bound.

@@ -18,7 +18,7 @@ struct DotToken {
 
   bool is(char symbol) const { return kind == Kind::symbol && text[0] == symbol; }
   bool is_name() const { return kind >= Kind::word; }
-  bool is_keyword(std::string_view lower_case) const;
+  bool is_keyword(std::string_view keyword) const;
 };
 
 // Splits Graphviz's language into tokens. Both edge operators are symbols that start with '-'.
@@ -26,6 +26,7 @@ class DotLexer {
  public:
   explicit DotLexer(const std::filesystem::path& path);
 
+  const std::string& file() const { return name_; }
   const DotToken& peek() const { return token_; }
   DotToken take();
   bool accept(char symbol);

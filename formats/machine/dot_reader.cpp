@@ -165,8 +165,10 @@ class DotParser {
   void add_edges(const std::vector<std::size_t>& ends, std::uint32_t label) {
     for (std::size_t link = 2; link < ends.size(); ++link) {
       const std::size_t first = ends[link - 2], middle = ends[link - 1], last = ends[link];
-      if (drawing_.edges.size() + (middle - first) * (last - middle) > MachineBuilder::kMaxArcs) {
-        lexer_.fail(fmt::format("more than the limit of {} edges", MachineBuilder::kMaxArcs));
+      const std::size_t more = (middle - first) * (last - middle);
+      if (drawing_.edges.size() + more >
+          std::min(drawing_.edges.capacity(), MachineBuilder::kMaxArcs)) {
+        MachineBuilder::require_room(drawing_.edges.size() + more, 0, lexer_.file());
       }
       for (std::size_t from = first; from < middle; ++from) {
         for (std::size_t to = middle; to < last; ++to) {
@@ -212,7 +214,7 @@ class DrawnMachine {
     add_states();
     read_labels();
     std::optional<std::uint32_t> initial;
-    built_.arcs.reserve(drawing_.edges.size());
+    make_room();
     for (const Drawing::Edge& edge : drawing_.edges) {
       const std::uint32_t source = states_[edge.source], target = states_[edge.target];
       if (target == kMarker) fail(edge.target, "an edge leads to the start marker");
@@ -263,6 +265,20 @@ class DrawnMachine {
     for (std::size_t label = 0; label < reactions_.size(); ++label) {
       reactions_[label] = {{std::string(trimmed(drawn_text(drawing_.labels[label])))}};
     }
+  }
+
+  // An edge stands for an arc for each line of its label, and one with no input is named after its
+  // ends.
+  void make_room() {
+    std::size_t arcs = 0, name_bytes = 0;
+    for (const auto& [source, target, label] : drawing_.edges) {
+      arcs += reactions_[label].size();
+      if (!reactions_[label][0].input.empty()) continue;
+      name_bytes +=
+          2 * sizeof(std::string) + drawing_.names[source].size() + drawing_.names[target].size();
+    }
+    MachineBuilder::require_room(arcs, name_bytes, file_);
+    built_.arcs.reserve(arcs);
   }
 
   void add_arcs(std::uint32_t source, std::uint32_t label, std::uint32_t target) {

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "engine/machine/script/tokens.hpp"
+#include "engine/support/suggestion.hpp"
 #include "formats/io/text.hpp"
 
 namespace trawl {
@@ -41,7 +42,8 @@ class WalkerJoiner {
     for (const auto& [name, value] : options_.overrides) {
       if (overridden_.contains(name)) continue;
       throw InputError({chart_.file},
-                       fmt::format("no action of a model or of its start edge sets '{}'", name));
+                       fmt::format("no action of a model or of its start edge sets '{}'{}", name,
+                                   suggestion(name, settable_)));
     }
     if (!blocked_.empty()) {
       options_.warn(
@@ -183,6 +185,7 @@ class WalkerJoiner {
       const bool global = tokens[at - 1].is(".") && tokens[at - 2].is("global");
       if (!tokens[at + 1].is("=") || !(global || tokens.is_name(at))) continue;
       const std::string name = (global ? "global." : "") + tokens[at].text;
+      settable_.insert(name);
       auto given = options_.overrides.find(models_[model].name + '.' + name);
       if (given == options_.overrides.end()) given = options_.overrides.find(name);
       if (given == options_.overrides.end()) continue;
@@ -290,7 +293,7 @@ class WalkerJoiner {
   std::optional<Statechart::Transition> start_copy_;
   Statechart::Input start_input_;
   std::vector<std::string> blocked_;
-  std::set<std::string> overridden_;
+  std::set<std::string> settable_, overridden_;
 };
 
 }  // namespace

@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 
 #include "formats/io/text.hpp"
+#include "formats/io/xml.hpp"
 #include "formats/machine/graphwalker.hpp"
 #include "formats/machine/readers.hpp"
-#include "formats/machine/xml_access.hpp"
 
 namespace trawl {
 namespace {
@@ -156,7 +156,7 @@ class YedReader {
   YedLabel label(pugi::xml_node owner, std::string_view tag) const {
     std::string text;
     owner.find_node([&](pugi::xml_node node) {
-      if (is_element(node, tag)) text.append(node.text().get()).append("\n");
+      if (is_element(node, tag)) text.append(own_text(node)).append("\n");
       return false;
     });
     YedLabel label(text, xml_.locate(owner));
@@ -177,7 +177,7 @@ class YedReader {
     // A vertex's INIT runs once, before the first step.
     std::ranges::move(std::exchange(fields.element.actions, {}),
                       std::back_inserter(model_.actions));
-    if (!boost::iequals(fields.element.name, "Start")) {
+    if (!same_but_for_case(fields.element.name, "Start")) {
       model_.vertices.push_back({std::move(fields.element), fields.shared});
     } else if (!std::exchange(start_, fields.element.id).empty()) {
       xml_.fail(node, "the model has another Start");
@@ -185,8 +185,8 @@ class YedReader {
   }
 
   void add_edge(pugi::xml_node node) {
-    std::string source(required_attribute(xml_, node, "source"));
-    const std::string target(required_attribute(xml_, node, "target"));
+    std::string source(xml_.required(node, "source"));
+    const std::string target(xml_.required(node, "target"));
     if (notes_.contains(source) || notes_.contains(target)) return;
     YedLabel fields = label(node, "EdgeLabel");
     fields.element.id = fmt::format("edge {}", model_.edges.size());

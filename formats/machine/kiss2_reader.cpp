@@ -4,7 +4,6 @@
 #include <numeric>
 #include <string>
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
 
 #include "formats/io/text.hpp"
@@ -57,7 +56,7 @@ class Kiss2Reader {
   };
 
   void read_directive(const std::vector<std::string_view>& words) {
-    const std::string name = boost::to_lower_copy(std::string(words[0]));
+    const std::string name = lower_case(words[0]);
     const std::string_view value = words.size() == 2 ? words[1] : "";
     if (name == ".i" || name == ".o" || name == ".p" || name == ".s") {
       const auto count = number_of<std::size_t>(value);
@@ -94,16 +93,16 @@ class Kiss2Reader {
   }
 
   void check_size() const {
-    double arcs = 0;
+    double arcs = 0, inputs = 0;
     for (const Row& row : rows_) {
-      arcs += std::exp2(std::ranges::count(row.input, '-')) *
-              (row.source == kAny ? built_.states.size() : 1);
+      const double minterms = std::exp2(std::ranges::count(row.input, '-'));
+      arcs += minterms * (row.source == kAny ? built_.states.size() : 1);
+      inputs += minterms;
     }
-    if (arcs > MachineBuilder::kMaxArcs) {
-      throw InputError({lines_.location().file},
-                       fmt::format("the input cubes stand for {:.3g} transitions; the limit is {}",
-                                   arcs, MachineBuilder::kMaxArcs));
-    }
+    const auto width = static_cast<double>(rows_[0].input.size());
+    MachineBuilder::require_room(
+        arcs, std::min(inputs, std::exp2(width)) * (width + 2 * sizeof(std::string)),
+        lines_.location().file);
   }
 
   // A row whose next state is "any" names inputs, but specifies no transition.

@@ -2,7 +2,21 @@
 
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "engine/support/error.hpp"
+#include "engine/support/memory.hpp"
+
 namespace trawl {
+
+void MachineBuilder::require_room(double arcs, double name_bytes, const std::string& file) {
+  if (arcs > kMaxArcs) {
+    throw InputError({file}, fmt::format("the file stands for {:.0f} transitions; the limit is {}",
+                                         arcs, kMaxArcs));
+  }
+  // Names keeps a name twice, and the machine once more.
+  require_memory(static_cast<std::size_t>(3 * (arcs * sizeof(Machine::Arc) + name_bytes)));
+}
 
 void MachineBuilder::add_arc(std::uint32_t source, std::string_view input, std::string_view output,
                              std::uint32_t target) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +15,10 @@ namespace trawl {
 class MachineBuilder {
  public:
   static constexpr std::size_t kMaxArcs = 50'000'000;
+
+  // For a file that stands for many more arcs than it has lines. Throws InputError past kMaxArcs,
+  // and LimitReached unless they fit in memory, with their names of `name_bytes` in all.
+  static void require_room(double arcs, double name_bytes, const std::string& file);
 
   Names states, inputs, outputs;
   std::vector<Machine::Arc> arcs;

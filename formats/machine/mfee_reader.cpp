@@ -1,13 +1,12 @@
 #include <optional>
 #include <string>
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
 #include "formats/io/text.hpp"
+#include "formats/io/xml.hpp"
 #include "formats/machine/machine_builder.hpp"
 #include "formats/machine/readers.hpp"
-#include "formats/machine/xml_access.hpp"
 
 namespace trawl {
 namespace {
@@ -15,11 +14,11 @@ namespace {
 // Declares the states, and returns the initial one. A name may come twice, as initial and as final.
 std::uint32_t read_mfee_states(const XmlFile& xml, Names& states) {
   std::optional<std::uint32_t> initial;
-  for (const pugi::xml_node node : section_of(xml, "STATES")) {
+  for (const pugi::xml_node node : section_of(xml.root(), "STATES")) {
     if (!is_element(node, "STATE")) xml.fail(node, "expected a STATE");
-    const std::uint32_t state = states.add(required_attribute(xml, node, "NAME"));
+    const std::uint32_t state = states.add(xml.required(node, "NAME"));
     const std::string_view type = attribute_of(node, "TYPE");
-    if (!boost::iequals(type, "inicial") && !boost::iequals(type, "initial")) continue;
+    if (!same_but_for_case(type, "inicial") && !same_but_for_case(type, "initial")) continue;
     if (initial && *initial != state) {
       xml.fail(node, fmt::format("'{}' is already the initial state", states[*initial]));
     }
@@ -35,10 +34,10 @@ Machine read_mfee(const std::filesystem::path& path) {
   const XmlFile xml(path);
   MachineBuilder built;
   const std::uint32_t initial = read_mfee_states(xml, built.states);
-  for (const pugi::xml_node node : section_of(xml, "TRANSITIONS")) {
+  for (const pugi::xml_node node : section_of(xml.root(), "TRANSITIONS")) {
     if (!is_element(node, "TRANSITION")) xml.fail(node, "expected a TRANSITION");
     const auto state = [&](std::string_view end) {
-      const std::string_view name = required_attribute(xml, node, end);
+      const std::string_view name = xml.required(node, end);
       const auto id = built.states.find(name);
       if (!id) xml.fail(node, fmt::format("the state '{}' is not declared", name));
       return *id;
@@ -48,8 +47,8 @@ Machine read_mfee(const std::filesystem::path& path) {
       const bool is_input = is_element(child, "INPUT");
       if (!is_input && !is_element(child, "OUTPUT"))
         xml.fail(child, "expected an INPUT or an OUTPUT");
-      const std::string_view symbol = trimmed(child.text().get());
-      if (symbol.empty() || boost::iequals(symbol, "null")) continue;
+      const std::string symbol(trimmed(own_text(child)));
+      if (symbol.empty() || same_but_for_case(symbol, "null")) continue;
       if (is_input && !input.empty()) xml.fail(child, "a transition takes one INPUT");
       std::string& text = is_input ? input : output;
       text.append(text.empty() ? "" : ", ").append(symbol);

@@ -5,13 +5,12 @@
 #include <string>
 
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
 #include "engine/machine/script/tokens.hpp"
 #include "formats/io/text.hpp"
+#include "formats/io/xml.hpp"
 #include "formats/machine/readers.hpp"
-#include "formats/machine/xml_access.hpp"
 
 namespace trawl {
 namespace {
@@ -26,7 +25,7 @@ class PcmlReader {
       const auto is = [&](std::string_view tag) { return is_element(section, tag); };
       if (std::ranges::none_of(kSections, is)) refuse(section);
     }
-    const auto roots = section_of(xml_, "States");
+    const auto roots = section_of(xml_.root(), "States");
     if (roots.size() != 1) xml_.fail(xml_.root(), "expected one Root among the States");
     chart_.states[Statechart::kRoot].initial = {1};
     add_state(roots[0], Statechart::kRoot);
@@ -35,10 +34,10 @@ class PcmlReader {
     actions_ = declarations("Actions");
     events_ = declarations("Events");
     probabilities_ = declarations("Probabilities");
-    for (const pugi::xml_node node : section_of(xml_, "Conditions")) condition(node, 0);
-    for (const pugi::xml_node node : section_of(xml_, "Events")) add_event(node);
-    for (const pugi::xml_node node : section_of(xml_, "Actions")) action(node);
-    for (const pugi::xml_node node : section_of(xml_, "Transitions")) add_transition(node);
+    for (const pugi::xml_node node : section_of(xml_.root(), "Conditions")) condition(node, 0);
+    for (const pugi::xml_node node : section_of(xml_.root(), "Events")) add_event(node);
+    for (const pugi::xml_node node : section_of(xml_.root(), "Actions")) action(node);
+    for (const pugi::xml_node node : section_of(xml_.root(), "Transitions")) add_transition(node);
     return std::move(chart_);
   }
 
@@ -62,8 +61,8 @@ class PcmlReader {
     if (!is_element(node, tag)) return false;
     for (const pugi::xml_attribute attribute : node.attributes()) {
       const std::string_view name = attribute.name();
-      if (std::ranges::none_of(known,
-                               [&](std::string_view one) { return boost::iequals(one, name); })) {
+      if (std::ranges::none_of(
+              known, [&](std::string_view one) { return same_but_for_case(one, name); })) {
         xml_.fail(node, fmt::format("the attribute '{}' is not supported", name));
       }
     }
@@ -72,14 +71,10 @@ class PcmlReader {
     return true;
   }
 
-  std::string_view required(pugi::xml_node node, std::string_view attribute) const {
-    return required_attribute(xml_, node, attribute);
-  }
-
   Declarations declarations(std::string_view section) const {
     Declarations nodes;
-    for (const pugi::xml_node node : section_of(xml_, section)) {
-      const std::string_view name = required(node, "Name");
+    for (const pugi::xml_node node : section_of(xml_.root(), section)) {
+      const std::string_view name = xml_.required(node, "Name");
       if (!nodes.emplace(name, node).second)
         xml_.fail(node, fmt::format("'{}' is declared twice", name));
     }
@@ -88,21 +83,21 @@ class PcmlReader {
 
   pugi::xml_node declared(const Declarations& nodes, pugi::xml_node user,
                           std::string_view attribute) const {
-    const std::string_view name = required(user, attribute);
+    const std::string_view name = xml_.required(user, attribute);
     if (!nodes.contains(name))
       xml_.fail(user, fmt::format("the {} '{}' is not declared", attribute, name));
     return nodes.at(name);
   }
 
   std::uint32_t state(pugi::xml_node user, std::string_view attribute) const {
-    const std::string_view name = required(user, attribute);
+    const std::string_view name = xml_.required(user, attribute);
     const auto id = chart_.state_names.find(name);
     if (!id) xml_.fail(user, fmt::format("the state '{}' is not declared", name));
     return *id;
   }
 
   double positive(pugi::xml_node node, std::string_view attribute) const {
-    const std::string_view text = required(node, attribute);
+    const std::string_view text = xml_.required(node, attribute);
     const double number = number_of<double>(text).value_or(0);
     if (!std::isfinite(number) || number <= 0) {
       xml_.fail(node, fmt::format("the {} '{}' is not a positive number", attribute, text));
@@ -115,11 +110,11 @@ class PcmlReader {
             {"Name", "Type", "Default", "History"})) {
       refuse(node);
     }
-    const std::string_view name = required(node, "Name");
+    const std::string_view name = xml_.required(node, "Name");
     const std::uint32_t id = chart_.states.size();
     if (chart_.state_names.add(name) != id)
       xml_.fail(node, fmt::format("'{}' is declared twice", name));
-    const std::string type = boost::to_upper_copy(std::string(required(node, "Type")));
+    const std::string type = boost::to_upper_copy(std::string(xml_.required(node, "Type")));
     const auto children = elements_of(node);
     if (type != "XOR" && type != "AND" && type != "BASIC") {
       xml_.fail(node, fmt::format("the Type '{}' is not XOR, AND or BASIC", type));
@@ -139,7 +134,7 @@ class PcmlReader {
 
   // A state with history is entered through it by default.
   void add_history(pugi::xml_node node, std::uint32_t parent) {
-    const std::string depth = boost::to_lower_copy(std::string(attribute_of(node, "History")));
+    const std::string depth = lower_case(attribute_of(node, "History"));
     if (depth.empty() || depth == "false") return;
     const bool deep = depth == "deep" || depth == "h*";
     if (!deep && depth != "shallow" && depth != "h" && depth != "true") {
@@ -154,8 +149,12 @@ class PcmlReader {
 
   // As JavaScript.
   std::string condition(pugi::xml_node node, int depth) const {
-    if (depth > kMaxConditionDepth)
-      xml_.fail(node, "the condition depends on itself, or is nested too deeply");
+    if (depth >= kMaxConditionDepth) {
+      xml_.fail(
+          node,
+          fmt::format("a condition depends on itself, or conditions are nested more than {} deep",
+                      kMaxConditionDepth));
+    }
     const auto operand = [&](std::string_view attribute) {
       return condition(declared(conditions_, node, attribute), depth + 1);
     };
@@ -171,7 +170,10 @@ class PcmlReader {
     } else {
       refuse(node);
     }
-    if (text.size() > kMaxConditionBytes) xml_.fail(node, "the condition is too long");
+    if (text.size() > kMaxConditionBytes) {
+      xml_.fail(node, fmt::format("written out, the condition is longer than {} KB",
+                                  kMaxConditionBytes >> 10));
+    }
     return text;
   }
 
@@ -181,7 +183,7 @@ class PcmlReader {
   }
 
   void add_event(pugi::xml_node node) {
-    const std::string name(required(node, "Name"));
+    const std::string name(xml_.required(node, "Name"));
     const std::uint32_t event = chart_.events.add(name);
     if (is(node, "TrueCondition", {"Name", "Condition"}) ||
         is(node, "FalseCondition", {"Name", "Condition"})) {
@@ -199,13 +201,14 @@ class PcmlReader {
   // A Conditioned event guards another, or else has a rate of its own.
   std::string_view guarded_event(pugi::xml_node node) const {
     if (!attribute_of(node, "Event").empty()) return attribute_of(node, "Event");
-    const std::string_view value = required(node, "Value");
-    return number_of<double>(value) && !events_.contains(value) ? required(node, "Name") : value;
+    const std::string_view value = xml_.required(node, "Value");
+    return number_of<double>(value) && !events_.contains(value) ? xml_.required(node, "Name")
+                                                                : value;
   }
 
   Statechart::Send action(pugi::xml_node node) {
     if (is(node, "EventTriggerAction", {"Name", "Event"})) {
-      const std::string event(required(node, "Event"));
+      const std::string event(xml_.required(node, "Event"));
       chart_.events.add(event);
       return {Statechart::Send::Route::internal, event};
     }
@@ -214,7 +217,7 @@ class PcmlReader {
     if (!is(output, "Output", {"Name", "Value"})) refuse(output);
     const std::string_view value = attribute_of(output, "Value");
     return {Statechart::Send::Route::outside,
-            std::string(value.empty() ? required(output, "Name") : value)};
+            std::string(value.empty() ? xml_.required(output, "Name") : value)};
   }
 
   void add_transition(pugi::xml_node node) {
@@ -224,9 +227,9 @@ class PcmlReader {
     }
     Statechart::Transition transition{.source = state(node, "Source"),
                                       .targets = {state(node, "Destination")}};
-    std::string_view event = required(node, "Event");
-    transition.name =
-        fmt::format("{} -{}-> {}", required(node, "Source"), event, required(node, "Destination"));
+    std::string_view event = xml_.required(node, "Event");
+    transition.name = fmt::format("{} -{}-> {}", xml_.required(node, "Source"), event,
+                                  xml_.required(node, "Destination"));
     std::string guard = attribute_of(node, "Condition").empty() ? "" : condition_of(node);
     // An event that a condition has set off lapses if the condition no longer holds.
     if (events_.contains(event) && !is_element(events_.at(event), "Stochastic")) {

@@ -7,7 +7,7 @@
 
 #include "engine/machine/script/tokens.hpp"
 #include "formats/io/text.hpp"
-#include "formats/machine/xml_access.hpp"
+#include "formats/io/xml.hpp"
 
 namespace trawl {
 namespace {
@@ -17,12 +17,6 @@ using Route = Statechart::Send::Route;
 std::string_view prefix_of(pugi::xml_node node) {
   const std::string_view name = node.name();
   return name.substr(0, name.size() - local_name(node).size());
-}
-
-std::string all_text(pugi::xml_node node) {
-  std::string text;
-  for (const pugi::xml_node child : node) text += child.value();
-  return text;
 }
 
 }  // namespace
@@ -37,7 +31,7 @@ void ScxmlContent::refuse(pugi::xml_node node) const {
 }
 
 std::string ScxmlContent::required(pugi::xml_node node, const char* attribute) const {
-  return std::string(required_attribute(xml_, node, attribute));
+  return std::string(xml_.required(node, attribute));
 }
 
 ScriptId ScxmlContent::script(pugi::xml_node node, std::string text, ScriptUse use) {
@@ -62,8 +56,8 @@ std::string ScxmlContent::value(pugi::xml_node node) const {
   if (node.attribute("src")) xml_.fail(node, "'src' is not supported; put the text in the element");
   if (const auto markup = elements_of(node); !markup.empty()) refuse(markup[0]);
   if (!attribute_of(node, "expr").empty()) return required(node, "expr");
-  const std::string content = all_text(node);
-  const std::string text = fmt::format("{}", fmt::join(words_of(content), " "));
+  const std::string content = own_text(node);
+  const std::string text = on_one_line(content);
   if (text.empty()) return "undefined";
   const bool json = text.find_first_of("[{\"") == 0 || number_of<double>(text) || text == "true" ||
                     text == "false" || text == "null";
@@ -125,7 +119,7 @@ std::string ScxmlContent::javascript(pugi::xml_node node) const {
     for (const pugi::xml_node child : actions_in(node)) body += javascript(child) + "\n;";
   }
   if (is_element(node, "assign")) return required(node, "location") + " = " + value(node);
-  if (is_element(node, "script")) return node.attribute("src") ? value(node) : all_text(node);
+  if (is_element(node, "script")) return node.attribute("src") ? value(node) : own_text(node);
   if (is_element(node, "if")) return fmt::format("if ({}) {{{}}}", required(node, "cond"), body);
   if (is_element(node.parent(), "if")) {
     if (is_element(node, "elseif"))

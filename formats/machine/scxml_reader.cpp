@@ -5,10 +5,11 @@
 
 #include <fmt/format.h>
 
+#include "engine/support/suggestion.hpp"
 #include "formats/io/text.hpp"
+#include "formats/io/xml.hpp"
 #include "formats/machine/readers.hpp"
 #include "formats/machine/scxml_content.hpp"
-#include "formats/machine/xml_access.hpp"
 
 namespace trawl {
 namespace {
@@ -40,8 +41,9 @@ class ScxmlReader {
     add_inputs();
     warn_of_event_data();
     if (!overrides_.empty()) {
-      throw InputError({chart_.file},
-                       fmt::format("there is no <data> '{}' to set", overrides_.begin()->first));
+      const std::string& name = overrides_.begin()->first;
+      throw InputError({chart_.file}, fmt::format("there is no <data> '{}' to set{}", name,
+                                                  suggestion(name, data_names_)));
     }
     return std::move(chart_);
   }
@@ -234,7 +236,7 @@ class ScxmlReader {
       if (!at_root && attribute_of(xml_.root(), "binding") == "late") {
         xml_.fail(node, "late binding of a state's data is not supported");
       }
-      const std::string name(required_attribute(xml_, node, "id"));
+      const std::string name(data_names_.emplace_back(xml_.required(node, "id")));
       const auto given = overrides_.extract(name);
       const std::string text = name + " = " + (given ? given.mapped() : content_.value(node));
       chart_.set_up.push_back({Statechart::Run{content_.script(node, text, ScriptUse::action)}});
@@ -281,6 +283,7 @@ class ScxmlReader {
   XmlFile xml_;
   const LoadOptions& options_;
   std::map<std::string, std::string> overrides_;  // those not yet used
+  std::vector<std::string_view> data_names_;
   Statechart chart_;
   ScxmlContent content_{xml_, chart_};
   std::vector<pugi::xml_node> nodes_{xml_.root()};       // by state

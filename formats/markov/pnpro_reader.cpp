@@ -1,8 +1,8 @@
 #include <map>
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
+#include "engine/support/suggestion.hpp"
 #include "formats/io/text.hpp"
 #include "formats/markov/readers.hpp"
 #include "formats/pnml/arithmetic_text.hpp"
@@ -14,18 +14,13 @@ namespace {
 using petri::ArcKind;
 using petri::Net;
 
-std::string_view attribute_of(pugi::xml_node node, const char* name, std::string_view absent = "") {
-  const std::string_view value = trimmed(node.attribute(name).value());
-  return value.empty() ? absent : value;
-}
-
 class GreatSpnReader {
  public:
   GreatSpnReader(const XmlFile& file, pugi::xml_node page)
       : file_(file), nodes_(child_named(page, "nodes")), edges_(child_named(page, "edges")) {}
 
   Net read(const LoadOptions& options) {
-    for (const pugi::xml_node node : nodes_.children()) list(node);
+    for (const pugi::xml_node node : elements_of(nodes_)) list(node);
     ArithmeticReader numbers(file_, net_.places);
     for (const pugi::xml_node node : constants_) {
       numbers.define(std::string(attribute_of(node, "name")),
@@ -39,13 +34,13 @@ class GreatSpnReader {
           numbers.count(places_[i], "marking", attribute_of(places_[i], "marking", "0"));
     }
     for (const auto& [name, value] : options.overrides) {
-      if (!numbers.defines(name)) override_marking(net_, name, value);
+      if (numbers.defines(name)) continue;
+      if (!place_index_.contains(name)) refuse_override(name);
+      override_marking(net_, name, value);
     }
     for (std::size_t i = 0; i < transitions_.size(); ++i)
       time(transitions_[i], numbers, net_.transitions[i]);
-    for (const pugi::xml_node arc : edges_.children()) {
-      if (arc.type() == pugi::node_element) add_arc(arc, numbers);
-    }
+    for (const pugi::xml_node arc : elements_of(edges_)) add_arc(arc, numbers);
     return std::move(net_);
   }
 
@@ -53,20 +48,20 @@ class GreatSpnReader {
   using Index = std::map<std::string_view, std::uint32_t>;
 
   void list(pugi::xml_node node) {
-    if (node.type() != pugi::node_element || is_element(node, "text-box")) return;
+    if (is_element(node, "text-box")) return;
     const std::string name(attribute_of(node, "name"));
     if (is_element(node, "constant") || is_element(node, "template")) {
       constants_.push_back(node);
     } else if (is_element(node, "place")) {
       if (!attribute_of(node, "domain").empty())
         file_.fail(node, "coloured places are not supported");
-      if (!boost::iequals(attribute_of(node, "type", "DISCRETE"), "DISCRETE")) {
+      if (!same_but_for_case(attribute_of(node, "type", "DISCRETE"), "DISCRETE")) {
         file_.fail(node, "fluid places are not supported");
       }
       enter(node, place_index_, places_);
       net_.places.push_back({.name = name});
     } else if (is_element(node, "transition")) {
-      if (!boost::iequals(attribute_of(node, "guard", "True"), "True")) {
+      if (!same_but_for_case(attribute_of(node, "guard", "True"), "True")) {
         file_.fail(node, "guards are not supported");
       }
       enter(node, transition_index_, transitions_);
@@ -74,6 +69,15 @@ class GreatSpnReader {
     } else {
       file_.fail(node, "this element is not supported");
     }
+  }
+
+  [[noreturn]] void refuse_override(const std::string& name) const {
+    std::vector<pugi::xml_node> settable = constants_;
+    settable.insert(settable.end(), places_.begin(), places_.end());
+    const auto name_of = [](pugi::xml_node node) { return attribute_of(node, "name"); };
+    throw InputError(
+        fmt::format("--set {}: the net has no place, constant or template of that name{}", name,
+                    suggestion(name, settable, name_of)));
   }
 
   void enter(pugi::xml_node node, Index& index, std::vector<pugi::xml_node>& nodes) const {
@@ -88,19 +92,19 @@ class GreatSpnReader {
   void time(pugi::xml_node node, const ArithmeticReader& numbers,
             Net::Transition& transition) const {
     const std::string_view type = attribute_of(node, "type");
-    if (boost::iequals(type, "IMM")) {
+    if (same_but_for_case(type, "IMM")) {
       transition.priority = numbers.count(node, "priority", attribute_of(node, "priority", "1"));
       transition.timing = {true, numbers.amount(node, "weight", attribute_of(node, "weight", "1"))};
       return;
     }
-    if (!boost::iequals(type, "EXP")) {
+    if (!same_but_for_case(type, "EXP")) {
       file_.fail(node, fmt::format("the type '{}' is not supported; EXP and IMM are", type));
     }
     Net::Timing timing{.amount = numbers.amount(node, "rate", attribute_of(node, "delay", "1"))};
-    // A rate that depends on the marking is the whole rate.
+    // A rate that depends on the marking is the whole rate: GreatSPN gives it one server.
     if (timing.amount.is_constant()) {
       const std::string_view servers = attribute_of(node, "nservers", "Infinite");
-      timing.servers = boost::iequals(servers, "Infinite")
+      timing.servers = same_but_for_case(servers, "Infinite")
                            ? petri::kUnlimited
                            : numbers.count(node, "number of servers", servers);
     }
@@ -111,8 +115,8 @@ class GreatSpnReader {
 
   void add_arc(pugi::xml_node arc, const ArithmeticReader& numbers) {
     const std::string_view sort = attribute_of(arc, "kind", attribute_of(arc, "type"));
-    const bool output = boost::iequals(sort, "OUTPUT"), input = boost::iequals(sort, "INPUT");
-    if (!output && !input && !boost::iequals(sort, "INHIBITOR")) {
+    const bool output = same_but_for_case(sort, "OUTPUT"), input = same_but_for_case(sort, "INPUT");
+    if (!output && !input && !same_but_for_case(sort, "INHIBITOR")) {
       file_.fail(arc, fmt::format("arcs of the kind '{}' are not supported", sort));
     }
     const auto end = [&](const char* which, const Index& index, const char* noun) {

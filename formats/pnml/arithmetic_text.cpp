@@ -67,8 +67,13 @@ class ArithmeticReader::Parser {
   }
 
   void factor() {
-    if (++depth_ > kMostDepth || result.operations.size() > kMostOperations) {
-      throw InputError("it is nested too deeply, or a constant is defined by itself");
+    if (++depth_ > kMostDepth) {
+      throw InputError(fmt::format(
+          "a constant is defined by itself, or it is nested more than {} deep", kMostDepth));
+    }
+    if (result.operations.size() > kMostOperations) {
+      throw InputError(fmt::format("with its constants written out, it has more than {} operations",
+                                   kMostOperations));
     }
     double number = 0;
     if (take("(")) {

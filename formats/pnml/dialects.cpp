@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "formats/io/text.hpp"
+
 namespace trawl {
 namespace {
 
@@ -70,8 +72,8 @@ void refuse_attribute(const XmlFile& file, pugi::xml_node node, const char* name
   }
 }
 
-pugi::xml_node stochastic_extension(pugi::xml_node transition) {
-  return transition.find_child_by_attribute("toolspecific", "tool", "StochasticPetriNet");
+pugi::xml_node stochastic_extension(pugi::xml_node node) {
+  return node.find_child_by_attribute("toolspecific", "tool", "StochasticPetriNet");
 }
 
 pugi::xml_text stochastic_property(pugi::xml_node transition, const char* key) {
@@ -111,7 +113,11 @@ void refuse_unknown_labels(const XmlFile& file, const NetElements& elements) {
 std::optional<std::int64_t> stochastic_priority(const XmlFile& file, pugi::xml_node transition) {
   if (!stochastic_extension(transition)) return std::nullopt;
   const std::string_view distribution = stochastic_property(transition, "distributionType").get();
-  if (distribution == "IMMEDIATE") return stochastic_property(transition, "priority").as_int();
+  if (distribution == "IMMEDIATE") {
+    const std::string_view text = stochastic_property(transition, "priority").as_string("0");
+    if (const auto priority = number_of<std::int32_t>(trimmed(text))) return priority;
+    file.fail(transition, fmt::format("its priority '{:.40}' is not a whole number", text));
+  }
   // Only a delay that can be any length leaves every order of the enabled transitions possible.
   if (distribution == "DETERMINISTIC" || distribution == "UNIFORM") {
     refuse(file, transition, fmt::format("delays of the kind {} are", distribution));
@@ -119,14 +125,21 @@ std::optional<std::int64_t> stochastic_priority(const XmlFile& file, pugi::xml_n
   return petri::Net::Timing::kTimedPriority;
 }
 
-std::optional<petri::Net::Timing> stochastic_timing(pugi::xml_node transition,
+bool is_from_prom(pugi::xml_node net) { return !stochastic_extension(net).empty(); }
+
+std::optional<petri::Net::Timing> stochastic_timing(pugi::xml_node transition, bool from_prom,
                                                     const ArithmeticReader& numbers) {
   const std::string_view distribution = stochastic_property(transition, "distributionType").get();
-  const bool immediate = distribution == "IMMEDIATE";
-  if (!immediate && distribution != "EXPONENTIAL") return std::nullopt;
-  const char* key = immediate ? "weight" : "distributionParameters";
-  return {{immediate,
-           numbers.amount(transition, key, stochastic_property(transition, key).as_string("1"))}};
+  if (distribution == "IMMEDIATE") {
+    const char* weight = stochastic_property(transition, "weight").as_string("1");
+    return {{true, numbers.amount(transition, "weight", weight)}};
+  }
+  if (distribution != "EXPONENTIAL") return std::nullopt;
+  // ProM's parameter is the mean delay. pm4py writes the same label, in version 0.2, with the rate.
+  const bool mean = from_prom || attribute_of(stochastic_extension(transition), "version") == "0.1";
+  const char* given = stochastic_property(transition, "distributionParameters").as_string("1");
+  return {
+      {false, numbers.amount(transition, "rate", mean ? fmt::format("1 / ({})", given) : given)}};
 }
 
 }  // namespace trawl

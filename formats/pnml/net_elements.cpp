@@ -1,29 +1,14 @@
 #include "formats/pnml/net_elements.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <unordered_map>
 
 #include <fmt/core.h>
 
+#include "formats/io/text.hpp"
+
 namespace trawl {
 namespace {
-
-// Line breaks in a name only lay it out.
-std::string on_one_line(std::string_view text) {
-  std::string line;
-  bool gap = false;
-  for (const char c : text) {
-    if (std::isspace(static_cast<unsigned char>(c)) != 0) {
-      gap = !line.empty();
-      continue;
-    }
-    if (gap) line += ' ';
-    line += c;
-    gap = false;
-  }
-  return line;
-}
 
 // A label serves as a name unless another node has it too, as its label or its id.
 void choose_names(std::vector<NetElements::Node>& nodes) {
@@ -68,8 +53,7 @@ class ElementReader {
   };
 
   void read_page(pugi::xml_node page) {
-    for (const pugi::xml_node child : page.children()) {
-      if (child.type() != pugi::node_element) continue;
+    for (const pugi::xml_node child : elements_of(page)) {
       if (is_element(child, "arc")) {
         elements_.arcs.push_back({child});
       } else if (is_element(child, "place") || is_element(child, "transition")) {
@@ -137,8 +121,9 @@ NetElements read_net_elements(const XmlFile& file, pugi::xml_node net) {
 std::string label_text(pugi::xml_node label) {
   pugi::xml_node holder = child_named(label, "text");
   if (!holder) holder = child_named(label, "value");
-  std::string text = holder ? "" : label.attribute("value").value();
-  for (const pugi::xml_node piece : (holder ? holder : label).children()) text += piece.value();
+  const std::string text =
+      holder ? own_text(holder) : label.attribute("value").value() + own_text(label);
+  // Line breaks in a name only lay it out.
   return on_one_line(text);
 }
 

@@ -1,15 +1,14 @@
 #include "formats/pnml/place_transition.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <optional>
 #include <set>
 
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/trim.hpp>
 #include <fmt/core.h>
 
+#include "engine/support/suggestion.hpp"
+#include "formats/io/text.hpp"
 #include "formats/pnml/arithmetic_text.hpp"
 #include "formats/pnml/dialects.hpp"
 #include "formats/pnml/net_elements.hpp"
@@ -22,13 +21,11 @@ using petri::Net;
 using petri::Tokens;
 
 template <class Number>
-std::optional<Number> whole_number_in(std::string text) {
-  boost::trim(text);
-  if (text.ends_with(".0")) text.resize(text.size() - 2);
-  const char* end = text.data() + text.size();
-  Number number = 0;
-  const auto parsed = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
-  return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(number) : std::nullopt;
+std::optional<Number> whole_number_in(std::string_view text) {
+  text = trimmed(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.ends_with(".0")) text.remove_suffix(2);
+  return number_of<Number>(text);
 }
 
 // The value of the first of these labels that the node has, as a child or as an attribute.
@@ -47,6 +44,7 @@ class PlaceTransitionReader {
   Net read(pugi::xml_node xml) {
     const NetElements elements = read_net_elements(file_, xml);
     refuse_unknown_labels(file_, elements);
+    from_prom_ = is_from_prom(xml);
     Net net;
     for (const NetElements::Node& node : elements.places) net.places.push_back(place(node));
     ArithmeticReader rates(file_, net.places);
@@ -88,7 +86,7 @@ class PlaceTransitionReader {
       const std::size_t end = std::min(text.find(',', comma + 1), text.size());
       const Tokens count = number(node, what, text.substr(comma + 1, end - comma - 1));
       if (count != 0) {
-        token_classes_.insert(boost::trim_copy(text.substr(at, comma - at)));
+        token_classes_.emplace(trimmed(text.substr(at, comma - at)));
         if (total || token_classes_.size() > 1) {
           file_.fail(node, "several token classes (PIPE's coloured tokens) are not supported");
         }
@@ -114,14 +112,14 @@ class PlaceTransitionReader {
   }
 
   static bool is_set(pugi::xml_node node, const char* label) {
-    return boost::to_lower_copy(label_of(node, {label})) == "true";
+    return same_but_for_case(label_of(node, {label}), "true");
   }
 
   // PIPE keeps the weight of an immediate transition in <rate> too.
   std::optional<Net::Timing> timing(pugi::xml_node node, const ArithmeticReader& rates) const {
     const std::string rate = label_of(node, {"rate"});
     const bool timed = is_set(node, "timed");
-    if (rate.empty() && !timed) return stochastic_timing(node, rates);
+    if (rate.empty() && !timed) return stochastic_timing(node, from_prom_, rates);
     return Net::Timing{.immediate = !timed,
                        .amount = rates.amount(node, "rate", rate.empty() ? "1" : rate),
                        .servers = timed && is_set(node, "infiniteServer") ? petri::kUnlimited : 1};
@@ -143,7 +141,7 @@ class PlaceTransitionReader {
                                                         {"read", ArcKind::read},
                                                         {"test", ArcKind::read},
                                                         {"reset", ArcKind::reset}};
-    const std::string type = boost::to_lower_copy(label_of(arc.xml, {"type", "arctype"}));
+    const std::string type = lower_case(label_of(arc.xml, {"type", "arctype"}));
     const Tokens weight =
         tokens(arc.xml, "weight", label_of(arc.xml, {"inscription", "weight"}), 1);
     if (type.empty() || type == "normal" || type == "regular") {
@@ -162,6 +160,7 @@ class PlaceTransitionReader {
 
   const XmlFile& file_;
   std::set<std::string> token_classes_;
+  bool from_prom_ = false;
 };
 
 }  // namespace
@@ -172,7 +171,8 @@ void override_marking(Net& net, const std::string& name, const std::string& valu
   };
   const auto place = std::ranges::find_if(net.places, named);
   if (place == net.places.end()) {
-    throw InputError(fmt::format("--set {}: the net has no place of that name", name));
+    throw InputError(fmt::format("--set {}: the net has no place of that name{}", name,
+                                 suggestion(name, net.places, &Net::Place::name)));
   }
   const auto tokens = whole_number_in<Tokens>(value);
   if (!tokens)

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include <fmt/core.h>
 
+#include "formats/io/text.hpp"
 #include "formats/pnml/net_elements.hpp"
 #include "formats/pnml/place_transition.hpp"
-#include "formats/symmetric/symmetric_net.hpp"
+#include "formats/pnml/symmetric/symmetric_net.hpp"
 
 namespace trawl {
 namespace {
@@ -27,8 +27,7 @@ pugi::xml_node only_net(const XmlFile& file) {
 }
 
 bool is_high_level(pugi::xml_node net) {
-  std::string type = net.attribute("type").value();
-  for (char& c : type) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string type = lower_case(attribute_of(net, "type"));
   constexpr std::array kTypes{"symmetricnet", "highlevelnet", "hlpng"};
   return std::ranges::any_of(kTypes,
                              [&](const char* name) { return type.find(name) != type.npos; });

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 #include <vector>
 
 #include <fmt/core.h>
 
+#include "formats/io/escape.hpp"
 #include "formats/io/text.hpp"
 #include "formats/suite/formats.hpp"
 
@@ -15,13 +15,7 @@ namespace trawl {
 namespace {
 
 constexpr std::string_view kAnyOutput = "*";  // an empty cell expects no output
-
-// A spreadsheet would run such a cell as a formula, or the reader would take it for something
-// else, so it is written after an apostrophe.
-bool needs_apostrophe(std::string_view text) {
-  return !text.empty() && (std::string_view("=+-@'").find(text[0]) != std::string::npos ||
-                           is_blank(text[0]) || text == kAnyOutput);
-}
+constexpr std::string_view kAsterisk = "'*";
 
 class CsvWriter final : public TextSuiteWriter {
  public:
@@ -48,14 +42,8 @@ class CsvWriter final : public TextSuiteWriter {
     put("0,,,,\n");
   }
 
-  // Spreadsheets in many countries split at semicolons, so those are quoted too.
   void put_cell(std::string_view text) {
-    const bool quoted = std::ranges::any_of(
-        text, [](char c) { return c == ',' || c == ';' || c == '"' || is_blank(c); });
-    if (quoted) put('"');
-    if (needs_apostrophe(text)) put('\'');
-    for (const char c : text) out_.append(c == '"' ? 2 : 1, c);
-    put(quoted ? "\"," : ",");
+    put(text == kAnyOutput ? std::string(kAsterisk) : csv_cell(text), ',');
   }
 };
 
@@ -101,12 +89,6 @@ class CsvRows {
   std::size_t at_ = 0, row_start_ = 0;
 };
 
-std::string lower_cell(std::string_view cell) {
-  std::string lower(trimmed(cell));
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
-}
-
 // Reads the rows that follow the header.
 class CsvSuiteReader {
  public:
@@ -115,7 +97,7 @@ class CsvSuiteReader {
 
   CsvSuiteReader(CsvRows& rows, std::vector<std::string> header)
       : rows_(rows), width_(header.size()) {
-    for (std::string& name : header) name = lower_cell(name);
+    for (std::string& name : header) name = lower_case(trimmed(name));
     for (std::size_t column = 0; column < kNames.size(); ++column) {
       positions_[column] = std::ranges::find(header, kNames[column]) - header.begin();
     }
@@ -152,8 +134,7 @@ class CsvSuiteReader {
     return positions_[column] < cells_.size() ? cells_[positions_[column]] : std::string_view();
   }
   std::string_view text(Column column) const {
-    const std::string_view whole = cell(column);
-    return whole.substr(whole.starts_with('\'') && needs_apostrophe(whole.substr(1)) ? 1 : 0);
+    return cell(column) == kAsterisk ? kAnyOutput : without_apostrophe(cell(column));
   }
 
   std::size_t step_number() const {
@@ -165,7 +146,7 @@ class CsvSuiteReader {
 
   TestStep step_of_row() const {
     TestStep row{.input = text(input)};
-    const std::string flag = lower_cell(cell(refused));
+    const std::string flag = lower_case(trimmed(cell(refused)));
     row.refused = flag == "true" || flag == "yes" || flag == "1";
     if (!row.refused && !flag.empty() && flag != "false" && flag != "no" && flag != "0") {
       rows_.fail(fmt::format("'refused' must be true or false, not '{}'", cell(refused)));
@@ -199,7 +180,10 @@ void read_csv_suite(const std::filesystem::path& path, TestSink& sink,
       if (reader.has(reader.test) && reader.has(reader.input)) return reader.read(sink);
     }
   }
-  throw InputError({path.string()}, "found no header with the columns 'test' and 'input'");
+  throw InputError(
+      {path.string()},
+      fmt::format("found no header with the columns 'test' and 'input' in the first {} rows",
+                  kMostTitleRows + 1));
 }
 
 }  // namespace trawl

@@ -1,13 +1,12 @@
 #include "formats/suite/requirements_file.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <memory>
+#include <regex>
 
 #include <fmt/core.h>
 #include <fnmatch.h>
-#include <regex.h>
 
+#include "engine/support/suggestion.hpp"
 #include "formats/io/text.hpp"
 
 namespace trawl {
@@ -35,34 +34,42 @@ std::vector<std::uint32_t> transitions_where(const Outline& outline, const Match
 std::vector<std::uint32_t> transitions_by_expression(const Outline& outline,
                                                      const std::string& pattern) {
   constexpr std::size_t kLongest = 2000;
-  // Counted repeats can take the library any amount of memory.
-  if (pattern.size() > kLongest || pattern.find('{') != pattern.npos) return {};
-  const bool anchored = pattern.starts_with('^') || pattern.ends_with('$');
-  regex_t compiled;
-  if (regcomp(&compiled, (anchored ? pattern : "^(" + pattern + ")$").c_str(),
-              REG_EXTENDED | REG_NOSUB) != 0) {
+  if (pattern.size() > kLongest || pattern.find('{') != pattern.npos ||
+      pattern.find("(?") != pattern.npos) {
+    throw InputError(
+        fmt::format("no transition matches '{:.100}'; a regular expression may have {} characters, "
+                    "and no '{{' or '(?'",
+                    pattern, kLongest));
+  }
+  std::regex expression;
+  try {
+    // Without this extension of GNU's library, a short pattern can take exponential time.
+    expression.assign(
+        pattern, std::regex::ECMAScript | std::regex::nosubs | std::regex_constants::__polynomial);
+  } catch (const std::regex_error&) {
     return {};
   }
-  const std::unique_ptr<regex_t, void (*)(regex_t*)> owner(&compiled, regfree);
+  const bool anchored = pattern.starts_with('^') || pattern.ends_with('$');
   return transitions_where(outline, [&](const std::string& name) {
-    return regexec(&compiled, name.c_str(), 0, nullptr, 0) == 0;
+    return anchored ? std::regex_search(name, expression) : std::regex_match(name, expression);
   });
 }
 
 Requirement parse_requirement(std::string_view line, Vocabulary& vocabulary) {
   const std::size_t colon = line.find(':');
   Requirement requirement{std::string(trimmed(line.substr(0, colon)))};
-  const std::string_view rest = colon == line.npos ? "" : trimmed(line.substr(colon + 1));
-  std::string kind(rest.begin(), std::ranges::find_if(rest, is_blank));
-  const std::string text(trimmed(rest.substr(kind.size())));
-  for (char& c : kind) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  std::string_view rest = colon == line.npos ? "" : trimmed(line.substr(colon + 1));
+  const std::string kind = lower_case(take_word(rest)), text(rest);
   if (requirement.id.empty() || text.empty() ||
       (kind != "transition" && kind != "state" && kind != "ctl")) {
     throw InputError(
         "expected 'ID: transition PATTERN', 'ID: state CONDITION' or 'ID: ctl FORMULA'");
   }
   if (kind == "transition") {
-    requirement.transitions = transitions_matching(vocabulary.outline(), text);
+    requirement.transitions = vocabulary.transitions().matches(text);
+    if (requirement.transitions.empty()) {
+      requirement.transitions = transitions_matching(vocabulary.outline(), text);
+    }
     return requirement;
   }
   const Formula& formula = requirement.formulas.emplace_back(parse_formula(text, vocabulary));
@@ -86,7 +93,9 @@ std::vector<std::uint32_t> transitions_matching(const Outline& outline,
       return name == wanted || fnmatch(wanted.c_str(), name.c_str(), 0) == 0;
     });
     if (more.empty()) more = transitions_by_expression(outline, wanted);
-    if (more.empty()) throw InputError(fmt::format("no transition matches '{}'", wanted));
+    if (more.empty())
+      throw InputError(fmt::format("no transition matches '{}'{}", wanted,
+                                   suggestion(wanted, outline.transitions, &Transition::name)));
     found.insert(found.end(), more.begin(), more.end());
   }
   if (found.empty()) throw InputError("the pattern of transitions is empty");

@@ -1,8 +1,12 @@
 #include "formats/suite/suite_file.hpp"
 
 #include <array>
+#include <vector>
+
+#include <fmt/format.h>
 
 #include "engine/support/error.hpp"
+#include "engine/support/suggestion.hpp"
 #include "formats/suite/formats.hpp"
 
 namespace trawl {
@@ -25,14 +29,16 @@ constexpr std::array kSuiteFormats{
 };
 
 const SuiteFormat& suite_format(const std::filesystem::path& path, bool reading) {
-  std::string known;
+  const std::string extension = extension_of(path);
+  std::vector<std::string_view> known;
   for (const SuiteFormat& format : kSuiteFormats) {
     if (reading && format.read == nullptr) continue;
-    if (format.extension == extension_of(path)) return format;
-    known += (known.empty() ? "" : ", ") + std::string(format.extension);
+    if (format.extension == extension) return format;
+    known.push_back(format.extension);
   }
-  throw InputError({path.string()}, std::string("a suite can be ") +
-                                        (reading ? "read from " : "written to ") + known);
+  throw InputError({path.string()},
+                   fmt::format("a suite can be {} {}{}", reading ? "read from" : "written to",
+                               fmt::join(known, ", "), suggestion(extension, known)));
 }
 
 }  // namespace

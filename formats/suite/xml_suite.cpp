@@ -1,69 +1,47 @@
 // MBT/CPN's layout, which lists a test's inputs and its outputs apart. Each carries the number of
 // its step, so that their order is kept.
 
+#include <algorithm>
 #include <vector>
 
 #include <fmt/core.h>
 
+#include "formats/io/escape.hpp"
 #include "formats/io/xml.hpp"
 #include "formats/suite/formats.hpp"
 
 namespace trawl {
 namespace {
 
-// Serves for attributes too, where a parser would turn bare line ends and tabs into blanks.
-std::string xml_escaped(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    switch (c) {
-      case '&':
-        escaped += "&amp;";
-        break;
-      case '<':
-        escaped += "&lt;";
-        break;
-      case '>':
-        escaped += "&gt;";
-        break;
-      case '"':
-        escaped += "&quot;";
-        break;
-      case '\t':
-      case '\n':
-      case '\r':
-        escaped += fmt::format("&#{};", int{c});
-        break;
-      default:
-        if (static_cast<unsigned char>(c) < ' ') {
-          throw InputError(fmt::format("XML cannot hold the control character in '{}'", text));
-        }
-        escaped += c;
-    }
-  }
-  return escaped;
+// A suite must read back the same, so nothing in it may be replaced.
+std::string in_xml(std::string_view text) {
+  const auto is_control = [](unsigned char c) {
+    return c < ' ' && c != '\t' && c != '\n' && c != '\r';
+  };
+  if (std::ranges::none_of(text, is_control)) return xml_escaped(text);
+  throw InputError(fmt::format("XML cannot hold the control character in '{}'", text));
 }
 
 class XmlSuiteWriter final : public TextSuiteWriter {
  public:
   explicit XmlSuiteWriter(const std::filesystem::path& path) : TextSuiteWriter(path) {
     put("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Test TestName=\"",
-        xml_escaped(path.stem().string()), "\">\n");
+        in_xml(path.stem().string()), "\">\n");
   }
 
  private:
   void write_test_start() override {
-    put("  <TestCase CaseID=\"", xml_escaped(test_name_), "\">\n    <TestValues>\n");
+    put("  <TestCase CaseID=\"", in_xml(test_name_), "\">\n    <TestValues>\n");
     oracles_.clear();
   }
   void write_step(const TestStep& step) override {
     const std::string number = std::to_string(step_number_);
     put("      <Input Step=\"", number, '"');
-    if (step.state) put(" State=\"", xml_escaped(*step.state), '"');
+    if (step.state) put(" State=\"", in_xml(*step.state), '"');
     if (step.refused) put(" Refused=\"true\"");
-    put('>', xml_escaped(step.input), "</Input>\n");
+    put('>', in_xml(step.input), "</Input>\n");
     if (!step.output) return;
-    oracles_ +=
-        "      <Output Step=\"" + number + "\">" + xml_escaped(*step.output) + "</Output>\n";
+    oracles_ += "      <Output Step=\"" + number + "\">" + in_xml(*step.output) + "</Output>\n";
   }
   void write_test_end() override {
     put("    </TestValues>\n    <TestOracles>\n", oracles_, "    </TestOracles>\n  </TestCase>\n");
@@ -76,18 +54,16 @@ class XmlSuiteWriter final : public TextSuiteWriter {
 // The child elements, which must all have that tag.
 std::vector<pugi::xml_node> children_tagged(const XmlFile& file, pugi::xml_node parent,
                                             std::string_view tag) {
-  std::vector<pugi::xml_node> children;
-  for (const pugi::xml_node child : parent.children()) {
-    if (child.type() != pugi::node_element) continue;
-    if (local_name(child) != tag) file.fail(child, fmt::format("expected <{}>", tag));
-    children.push_back(child);
+  std::vector<pugi::xml_node> children = elements_of(parent);
+  for (const pugi::xml_node child : children) {
+    if (!is_element(child, tag)) file.fail(child, fmt::format("expected <{}>", tag));
   }
   return children;
 }
 
 std::vector<TestStep> steps_of_case(const XmlFile& file, pugi::xml_node test) {
   std::vector<TestStep> steps;
-  const pugi::xml_node values = test.child("TestValues");
+  const pugi::xml_node values = child_named(test, "TestValues");
   if (!values) file.fail(test, "it has no <TestValues>");
   for (const pugi::xml_node input : children_tagged(file, values, "Input")) {
     TestStep& step = steps.emplace_back();
@@ -98,7 +74,8 @@ std::vector<TestStep> steps_of_case(const XmlFile& file, pugi::xml_node test) {
     step.refused = input.attribute("Refused").as_bool();
     if (const pugi::xml_attribute state = input.attribute("State")) step.state = state.value();
   }
-  for (const pugi::xml_node output : children_tagged(file, test.child("TestOracles"), "Output")) {
+  for (const pugi::xml_node output :
+       children_tagged(file, child_named(test, "TestOracles"), "Output")) {
     const std::size_t number = output.attribute("Step").as_ullong();
     if (number == 0 || number > steps.size()) file.fail(output, "its Step is that of no input");
     steps[number - 1].output = output.text().get();
@@ -115,7 +92,7 @@ WriterPtr open_xml_suite(const std::filesystem::path& path, const SuiteOrigin& /
 void read_xml_suite(const std::filesystem::path& path, TestSink& sink,
                     const SuiteOrigin& /*origin*/) {
   const XmlFile file(path, pugi::parse_default | pugi::parse_ws_pcdata_single);
-  if (local_name(file.root()) != "Test") file.fail(file.root(), "a suite's root is <Test>");
+  if (!is_element(file.root(), "Test")) file.fail(file.root(), "a suite's root is <Test>");
   std::size_t tests = 0;
   for (const pugi::xml_node test : children_tagged(file, file.root(), "TestCase")) {
     sink.begin_test(test.attribute("CaseID").as_string(default_test_name(++tests).c_str()));

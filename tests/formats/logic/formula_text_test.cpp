@@ -150,7 +150,7 @@ TEST(FormulaText, NamesWhatIsWrong) {
            {"", "column 1 of the formula: expected a name"},
            {"EF Idle",
             "column 4 of the formula: no state or variable is called 'Idle'; did you mean "
-            "\"idle\"?"},
+            "'idle'?"},
            {"EF Box", "more than one state or variable is called 'Box'"},
            {"EF (idle", "expected ')', but it ends"},
            {"idle idle", "expected an operator or the end"},

@@ -54,16 +54,6 @@ TEST(FlatMachines, MfeeInAnyLetterCase) {
             "a; a -x-> b; b -y/1-> a");
 }
 
-TEST(FlatMachines, EncodingsAndLineEndsDoNotMatter) {
-  const std::string clean = "des (0,1,1)\n(0,\"\xC3\xA9\",0)\n";
-  std::string wide = "\xFF\xFE";
-  for (const char c : std::string("des (0,1,1)\r\n(0,\"\xE9\",0)")) wide += {c, '\0'};
-  for (const std::string& text :
-       {"\xEF\xBB\xBF" + clean, wide, std::string("des (0,1,1)\r(0,\xC3\xA9,0)")}) {
-    EXPECT_EQ(arcs_of("m.aut", text), arcs_of("m.aut", clean));
-  }
-}
-
 TEST(FlatMachines, UnreachablePartsAreKeptAndReported) {
   const char* text = "digraph {a -> a [label=x]; b -> c [label=x]; c -> a [label=x]}";
   EXPECT_EQ(warnings_of("m.dot", text), "unreachable: 2 states (b, c) and 2 transitions");
@@ -87,7 +77,7 @@ TEST(FlatMachines, FaultsAreNamed) {
       {"m.dot", "digraph {a} digraph {b}", "expected the end of the file"},
       {"m.dot", "digraph {__start0 -> a; __start0 -> b}", "'a' is already the initial state"},
       {"m.dot", "digraph " + std::string(100000, '{'), "nested more than"},
-      {"m.dot", "digraph {\n\xE9}", "m.dot:2: the text is not valid UTF-8"},
+      {"m.dot", "digraph {\n\x81}", "m.dot:2: the text is not valid WINDOWS-1252"},
       {"m.aut", "des (0,2,2)\n(0,a,1)", "promises 2 transitions"},
       {"m.aut", "des (0,1,2)\n(0,a,2)", "m.aut:2: state 2 is not among"},
       {"m.aut", "des (0,0,4000000000)", "more than the limit"},

@@ -163,10 +163,24 @@ TEST(Pnml, NamesNodesByTheirOwnLabelsOrElseByIds) {
   EXPECT_EQ(names, "in box/a;b/;c/;d/;");
 }
 
+TEST(Pnml, TellsPromsMeanDelaysFromPm4pysRates) {
+  const auto rate_in = [](const std::string& on_net, const std::string& version) {
+    const test::Scratch scratch;
+    const std::string transition =
+        "<transition id='t'><toolspecific tool='StochasticPetriNet' version='" + version +
+        "'><property key='distributionType'>EXPONENTIAL</property>"
+        "<property key='distributionParameters'>4.0</property></toolspecific></transition>";
+    return load_model(scratch.write("net.pnml", pnml_of(on_net + transition)))->step(0).rate;
+  };
+  EXPECT_EQ(rate_in("<toolspecific tool='StochasticPetriNet' version='0.2'/>", "0.2"), 0.25);
+  EXPECT_EQ(rate_in("", "0.1"), 0.25);
+  EXPECT_EQ(rate_in("", "0.2"), 4);
+}
+
 TEST(Pnml, OverridesAMarking) {
   EXPECT_EQ(outcome_of(pnml_of(kNet), {.overrides = {{"p", "10"}}}), "11/10");
-  EXPECT_EQ(outcome_of(pnml_of(kNet), {.overrides = {{"x", "1"}}}),
-            "--set x: the net has no place of that name");
+  EXPECT_EQ(outcome_of(pnml_of(kNet), {.overrides = {{"P", "1"}}}),
+            "--set P: the net has no place of that name; did you mean 'p'?");
   EXPECT_EQ(outcome_of(pnml_of(kNet), {.overrides = {{"p", "many"}}}),
             "--set p: 'many' is not a number of tokens");
 }

@@ -1,4 +1,4 @@
-#include "formats/symmetric/symmetric_net.hpp"
+#include "formats/pnml/symmetric/symmetric_net.hpp"
 
 #include <algorithm>
 #include <initializer_list>
@@ -10,7 +10,7 @@
 #include "engine/coloured/model.hpp"
 #include "formats/cpn/model_files.hpp"
 #include "formats/pnml/net_elements.hpp"
-#include "formats/symmetric/terms.hpp"
+#include "formats/pnml/symmetric/terms.hpp"
 
 namespace trawl {
 namespace symmetric {

@@ -40,7 +40,7 @@ class Sorts {
   Sorts(const XmlFile& xml, pugi::xml_node net);
 
   // Those written so far.
-  std::vector<coloured::Text> declarations() const;
+  const std::vector<coloured::Text>& declarations() const { return declarations_; }
 
   // The declaration that an attribute of `user` refers to.
   pugi::xml_node referred_to(pugi::xml_node user, const char* attribute) const;
@@ -63,8 +63,7 @@ class Sorts {
   const Sort& add(Sort sort, std::string_view name, const std::string& body, pugi::xml_node source);
 
   const XmlFile& xml_;
-  std::vector<std::string> texts_;
-  std::multimap<std::ptrdiff_t, std::pair<pugi::xml_node, std::size_t>> sources_;  // by offset
+  std::vector<coloured::Text> declarations_;
   std::unordered_map<std::string_view, pugi::xml_node> by_id_;
   std::set<std::string> identifiers_;
   std::deque<Sort> sorts_;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/symmetric/sorts.hpp"
+#include "formats/pnml/symmetric/sorts.hpp"
 
 namespace trawl::symmetric {
 

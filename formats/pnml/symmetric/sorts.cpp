@@ -1,4 +1,4 @@
-#include "formats/symmetric/sorts.hpp"
+#include "formats/pnml/symmetric/sorts.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -25,8 +25,7 @@ constexpr std::string_view kReserved =
     "o before true false nil ref SOME NONE LESS EQUAL GREATER not empty size cf rm List";
 
 std::string_view display_name(xml_node node) {
-  const std::string_view name = trimmed(node.attribute("name").value());
-  return name.empty() ? node.attribute("id").value() : name;
+  return attribute_of(node, "name", attribute_of(node, "id"));
 }
 
 // The first number, if the constants are called by consecutive ones.
@@ -45,13 +44,10 @@ std::string range_text(const Sort& sort) {
 }  // namespace
 
 std::vector<xml_node> elements_in(xml_node parent) {
-  std::vector<xml_node> elements;
-  for (const xml_node child : parent.children()) {
-    if (child.type() != pugi::node_element) continue;
-    if (local_name(child) != "graphics" && local_name(child) != "toolspecific") {
-      elements.push_back(child);
-    }
-  }
+  std::vector<xml_node> elements = elements_of(parent);
+  std::erase_if(elements, [](xml_node child) {
+    return local_name(child) == "graphics" || local_name(child) == "toolspecific";
+  });
   return elements;
 }
 
@@ -62,7 +58,7 @@ xml_node only_element_in(const XmlFile& xml, xml_node parent) {
 }
 
 std::int64_t integer_attribute(const XmlFile& xml, xml_node node, const char* name) {
-  const auto number = number_of<std::int64_t>(trimmed(node.attribute(name).value()));
+  const auto number = number_of<std::int64_t>(attribute_of(node, name));
   if (!number) xml.fail(node, fmt::format("its '{}' is not an integer", name));
   return *number;
 }
@@ -110,17 +106,7 @@ std::string Sorts::identifier(std::string_view wanted) {
 }
 
 void Sorts::declare(std::string text, xml_node source) {
-  sources_.emplace(source.offset_debug(), std::pair(source, texts_.size()));
-  texts_.push_back(std::move(text));
-}
-
-// Lines are cheap to find only in the file's order.
-std::vector<coloured::Text> Sorts::declarations() const {
-  std::vector<coloured::Text> declarations(texts_.size());
-  for (const auto& [offset, source] : sources_) {
-    declarations[source.second] = {texts_[source.second], xml_.locate(source.first)};
-  }
-  return declarations;
+  declarations_.push_back({std::move(text), xml_.locate(source)});
 }
 
 const Sort& Sorts::add(Sort sort, std::string_view name, const std::string& body, xml_node source) {
@@ -141,7 +127,12 @@ const Sort& Sorts::builtin(Kind kind) {
 const Sort& Sorts::sort(xml_node node) {
   if (local_name(node) == "usersort") node = referred_to(node, "declaration");
   if (const auto known = by_node_.find(node); known != by_node_.end()) return *known->second;
-  if (++nesting_ > kMaxNesting) xml_.fail(node, "this sort is defined in terms of itself");
+  if (++nesting_ > kMaxNesting) {
+    xml_.fail(node,
+              fmt::format(
+                  "this sort is defined in terms of itself, or sorts are nested more than {} deep",
+                  kMaxNesting));
+  }
   const Sort& defined = local_name(node) == "namedsort"
                             ? define(only_element_in(xml_, node), display_name(node))
                             : define(node, "unnamed");

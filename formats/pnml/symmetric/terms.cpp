@@ -1,4 +1,4 @@
-#include "formats/symmetric/terms.hpp"
+#include "formats/pnml/symmetric/terms.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -6,6 +6,8 @@
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "formats/io/text.hpp"
 
 namespace trawl::symmetric {
 namespace {
@@ -195,6 +197,11 @@ Terms::Term Terms::multiple(xml_node node, const Sort* expected) {
   // Some editors leave out a count of one, or give one count to several terms.
   const std::string count = terms.size() > 1 ? terms.front().text : "1";
   if (terms.size() > 1) terms.erase(terms.begin());
+  // Copies of a computed count would double the text at each level of nesting.
+  if (terms.size() > 1 && !number_of<std::uint64_t>(count)) {
+    return {fmt::format("({} ** {})", count, bracketed(terms, " ++ ", as_multiset<Term>)),
+            terms.front().sort, true};
+  }
   const auto times = [&](const Term& term) {
     if (term.is_multiset && count == "1") return term.text;
     return count + (term.is_multiset ? " ** " : "`") + term.text;

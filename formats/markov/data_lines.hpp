@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <string_view>
+
+#include "formats/io/text.hpp"
+
+// What the text files of chains and their numbers share.
+namespace trawl {
+
+// The next line that is no comment.
+inline std::optional<std::string_view> next_data(LineReader& lines) {
+  std::optional<std::string_view> line = lines.next();
+  while (line && (line->starts_with('#') || line->starts_with("//"))) line = lines.next();
+  return line;
+}
+
+// A decimal or a fraction, finite and not negative.
+inline std::optional<double> amount_in(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const auto above = number_of<double>(text.substr(0, slash));
+  const auto below = slash == text.npos ? 1.0 : number_of<double>(text.substr(slash + 1));
+  if (!above || !below) return std::nullopt;
+  const double amount = *above / *below;
+  return std::isfinite(amount) && amount >= 0 ? std::optional(amount) : std::nullopt;
+}
+
+}  // namespace trawl
