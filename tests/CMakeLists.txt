@@ -36,3 +36,7 @@ foreach(test ${tests})
   endif()
   target_sources(${program} PRIVATE ${test})
 endforeach()
+
+if(NOT TRAWL_SANITIZE STREQUAL thread)
+  add_subdirectory(fuzz)
+endif()
