@@ -142,7 +142,8 @@ void TopLevel::use(const std::string& path, const Location& where) {
   try {
     if (std::ranges::count(files_in_use_, path) > 0) throw Fault("it uses itself");
     if (files_in_use_.size() == kMaxUseDepth || ++files_used_ > kMaxUsedFiles) {
-      throw Fault("too many files are used");
+      throw Fault(fmt::format("files are nested more than {} deep, or used more than {} times",
+                              kMaxUseDepth, kMaxUsedFiles));
     }
     text = environment.machine.file(path);
   } catch (const Fault& fault) {

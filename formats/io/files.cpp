@@ -26,6 +26,11 @@ thread_local FilesRead* innermost_files_read = nullptr;
 FilesRead::FilesRead() : outer_(std::exchange(innermost_files_read, this)) {}
 FilesRead::~FilesRead() { innermost_files_read = outer_; }
 
+void FilesRead::add(std::string_view bytes) {
+  const std::uint64_t hash = XXH3_64bits(bytes.data(), bytes.size());
+  if (std::ranges::count(hashes_, hash) == 0) digest += hashes_.emplace_back(hash);
+}
+
 std::uint64_t digest_of_file(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   std::string piece(std::size_t{1} << 20, '\0');
@@ -55,9 +60,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit) {
     bytes.resize(used + std::fread(&bytes[used], 1, next, file.get()));
     if (std::ferror(file.get()) != 0) throw refuse(std::strerror(errno));
     if (std::feof(file.get()) == 0) continue;
-    if (FilesRead* read = innermost_files_read) {
-      read->digest = XXH3_64bits_withSeed(bytes.data(), bytes.size(), read->digest);
-    }
+    if (innermost_files_read != nullptr) innermost_files_read->add(bytes);
     return bytes;
   }
 }

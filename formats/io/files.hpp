@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace trawl {
 
@@ -15,6 +16,7 @@ inline constexpr std::size_t kMaxModelBytes = std::size_t{1} << 30;
 std::string read_file(const std::filesystem::path& path, std::size_t limit = kMaxModelBytes);
 
 // Digests all that read_file() reads on this thread while it lives: a model with its side files.
+// Neither the order nor the number of reads matters.
 class FilesRead {
  public:
   FilesRead();
@@ -22,9 +24,12 @@ class FilesRead {
   FilesRead& operator=(const FilesRead&) = delete;
   ~FilesRead();
 
-  std::uint64_t digest = 0;
+  void add(std::string_view bytes);
+
+  mutable std::uint64_t digest = 0;  // it grows in a const object too
 
  private:
+  mutable std::vector<std::uint64_t> hashes_;
   FilesRead* outer_;
 };
 

@@ -20,15 +20,12 @@ constexpr auto kLongTokens = std::to_array<std::string_view>(
 
 std::size_t long_token_at(std::string_view text) {
   for (const std::string_view token : kLongTokens) {
-    if (text.starts_with(token)) return token.size();
+    if (!text.empty() && text[0] == token[0] && text.starts_with(token)) return token.size();
   }
   return 0;
 }
 
-}  // namespace
-
-std::string_view FormulaScanner::token() const {
-  const std::string_view text = rest();
+std::string_view first_token_of(std::string_view text) {
   std::size_t length = long_token_at(text);
   if (length != 0) return text.substr(0, length);
   while (length < text.size() && is_name_character(text[length]) && text[0] != '\'' &&
@@ -38,10 +35,11 @@ std::string_view FormulaScanner::token() const {
   return text.substr(0, std::max<std::size_t>(length, 1));
 }
 
+}  // namespace
+
 bool FormulaScanner::sees(Spellings spellings) const {
-  return std::ranges::any_of(spellings, [&, next = token()](std::string_view spelling) {
-    return same_but_for_case(next, spelling);
-  });
+  return std::ranges::any_of(
+      spellings, [&](std::string_view spelling) { return same_but_for_case(token_, spelling); });
 }
 
 bool FormulaScanner::take(Spellings spellings) {
@@ -57,6 +55,7 @@ void FormulaScanner::expect(std::string_view symbol) {
 std::string_view FormulaScanner::skip(std::size_t bytes) {
   const std::string_view skipped = text_.substr(at_, bytes);
   for (at_ += skipped.size(); at_ < text_.size() && is_blank(text_[at_]);) ++at_;
+  token_ = first_token_of(rest());
   return skipped;
 }
 

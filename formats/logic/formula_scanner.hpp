@@ -16,7 +16,7 @@ class FormulaScanner {
 
   std::string_view rest() const { return text_.substr(at_); }
   // The word or symbol that comes next. Empty at the end.
-  std::string_view token() const;
+  std::string_view token() const { return token_; }
   // Letter case does not matter.
   bool sees(Spellings spellings) const;
   bool take(Spellings spellings);
@@ -35,7 +35,7 @@ class FormulaScanner {
  private:
   std::size_t end_of_string(std::size_t start) const;
 
-  std::string_view text_;
+  std::string_view text_, token_;
   std::size_t at_ = 0;
 };
 

@@ -199,7 +199,7 @@ TEST_F(OddInputs, MayNestJsonToAnyDepth) {
 
 TEST_F(OddInputs, AreRefusedUnreadIfTooLong) {
   for (const Target& target : targets()) {
-    if (target.form == Target::Form::sealed || target.name == "jsonl") continue;
+    if (target.seed_from != nullptr || target.name == "jsonl") continue;
     const std::string path = folder_.write("long" + std::string(target.extensions[0]), "");
     std::filesystem::resize_file(path, kMaxModelBytes + 1);
     EXPECT_THAT([&] { target.read(path); },

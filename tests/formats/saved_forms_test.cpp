@@ -109,6 +109,17 @@ TEST(SavedForms, AFileReadInPiecesKeepsItsLinesAndTheirNumbers) {
   }
 }
 
+TEST(FilesRead, HaveOneDigestInAnyOrderAndNumberOfReads) {
+  const test::Scratch folder;
+  const auto digest_of = [&](std::string_view contents) {
+    const FilesRead read;
+    for (const char content : contents) read_file(folder.write("file", {&content, 1}));
+    return read.digest;
+  };
+  EXPECT_EQ(digest_of("ab"), digest_of("bab"));
+  EXPECT_NE(digest_of("ab"), digest_of("ac"));
+}
+
 TEST(SavedForms, TheFilesBesideAModelAreReported) {
   for (const char* name : {"cpn", "tra"}) {
     const test::Scratch folder;

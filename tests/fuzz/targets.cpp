@@ -5,11 +5,9 @@
 
 #include <xxhash.h>
 
-#include "engine/graph/build.hpp"
-#include "formats/graph/trawl_file.hpp"
 #include "formats/io/text.hpp"
-#include "formats/load.hpp"
 #include "tests/fuzz/readers.hpp"
+#include "tests/fuzz/saved_work.hpp"
 
 namespace trawl::fuzz {
 namespace {
@@ -35,7 +33,19 @@ const Target kTargets[]{
     {"yed", xml, {".graphml"}, use_model},
     {"tra", text, {".tra", ".lab", ".sta"}, use_model},
     {"drn", text, {".drn"}, use_model},
-    {"trawl", sealed, {".trawl"}, use_model, {"data/turnstile.dot", "data/cash_machine.json"}},
+    {"trawl",
+     sealed,
+     {".trawl"},
+     use_model,
+     {"data/turnstile.dot", "data/cash_machine.json"},
+     saved_graph_of},
+    {"records", binary, {".part"}, use_record_file, {"data/kanban.pnml"}, record_file_of},
+    {"checkpoint",
+     binary,
+     {".records"},
+     use_checkpoint,
+     {kResumedModels.begin(), kResumedModels.end()},
+     checkpoint_of},
     {"jsonl", text, {".jsonl"}, use_suite},
     {"txt", text, {".txt"}, use_suite},
     {"csv", text, {".csv"}, use_suite},
@@ -60,16 +70,6 @@ std::vector<std::filesystem::path> seed_files(const Target& target) {
   return paths;
 }
 
-std::string saved_graph_of(const std::filesystem::path& model) {
-  const test::Scratch folder;
-  Job job({.threads = 1});
-  OutputFile file(folder.path("graph"));
-  write_trawl(build_graph(load_model(model), job), file, job);
-  file.commit();
-  const std::string bytes = read_file(folder.path("graph"));
-  return bytes.substr(0, bytes.size() - sizeof(XXH64_hash_t));
-}
-
 }  // namespace
 
 std::span<const Target> targets() { return kTargets; }
@@ -83,8 +83,8 @@ const Target& target_named(std::string_view name) {
 std::vector<std::string> seeds_of(const Target& target) {
   std::vector<std::string> seeds;
   for (const std::filesystem::path& path : seed_files(target)) {
-    if (target.form == sealed) {
-      seeds.push_back(saved_graph_of(path));
+    if (target.seed_from != nullptr) {
+      seeds.push_back(target.seed_from(path));
     } else if (target.form == phrase) {
       LineReader lines(path);
       while (const auto line = lines.next())

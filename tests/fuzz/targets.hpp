@@ -16,6 +16,7 @@ struct Target {
     text,
     xml,
     phrase,  // a text inside some other file; each line of an example is a seed
+    binary,
     sealed,  // binary, and ended by a checksum, which an input leaves out
   };
 
@@ -27,6 +28,8 @@ struct Target {
   std::string (*read)(const std::filesystem::path&);
   // Files of the repository, besides tests/fuzz/seeds/NAME.*.
   std::vector<std::string_view> examples = {};
+  // For a binary format: makes a seed of each example.
+  std::string (*seed_from)(const std::filesystem::path& model) = nullptr;
 };
 
 std::span<const Target> targets();
