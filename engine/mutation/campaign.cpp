@@ -1,148 +1,181 @@
 #include "engine/mutation/campaign.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <atomic>
+#include <chrono>
+#include <exception>
 #include <memory>
+#include <utility>
+
+#include "engine/cluster/ranks.hpp"
+#include "engine/mutation/dealer.hpp"
+#include "engine/mutation/journal.hpp"
+#include "engine/support/bytes.hpp"
 
 namespace trawl::mutation {
 namespace {
 
-void keep_closer(std::optional<Tally::Closest>& best, Tally::Closest other) {
-  if (!best || other.passes > best->passes ||
-      (other.passes == best->passes && other.rank < best->rank)) {
-    best = other;
-  }
-}
+// One pass over some mutants, in rounds. In a round all threads of all processes judge, and then
+// each process learns what the others found. A round ends early to hand rows over, to save, or
+// because one has failed; the result does not depend on when.
+class Pass {
+ public:
+  Pass(const Campaign& campaign, Ranks& ranks, const Traces& traces,
+       const CampaignOptions& options, Findings& found)
+      : campaign_(campaign),
+        job_(campaign.job),
+        ranks_(ranks),
+        traces_(traces),
+        options_(options),
+        found_(found),
+        workers_(job_.threads()) {}
 
-struct alignas(kCacheLine) Worker {
-  Worker(const Campaign& campaign, std::size_t listed)
-      : judge(campaign.subject, campaign.job),
-        tally{.by_operator = std::vector<Counts>(campaign.subject.operators().size()),
-              .listed = listed} {}
-
-  // A worker meets its ranks in rising order.
-  void count(std::uint64_t rank, Fate fate, std::uint64_t passes) {
-    const auto add_to = [&](Counts& counts) {
-      ++counts.by_fate[static_cast<std::size_t>(fate)];
-      counts.passed_runs += passes;
-    };
-    add_to(tally.total);
-    for (std::size_t i = 0; i < changes.size(); ++i) {
-      if (i == 0 || changes[i].op != changes[i - 1].op) add_to(tally.by_operator[changes[i].op]);
-    }
-    std::vector<std::uint64_t>& list = tally.survivors[static_cast<std::size_t>(fate)];
-    if (fate == Fate::killed) {
-      keep_closer(tally.closest, {rank, passes});
-    } else if (list.size() < tally.listed) {
-      list.push_back(rank);
+  void run() {
+    hand_rows_over();
+    for (std::vector<Range> gaps; !(gaps = found_.gaps()).empty();) {
+      const std::exception_ptr failure = judge_round(gaps);
+      const bool save = share_findings();
+      ranks_.together([&] {
+        if (failure) std::rethrow_exception(failure);
+      });
+      hand_rows_over();
+      if (save) campaign_.journal->save();
     }
   }
 
-  Judge judge;
-  Tally tally;
-  std::vector<Change> changes;
-};
+ private:
+  using Clock = std::chrono::steady_clock;
 
-struct KeptRow {
-  std::optional<Fate> fate;  // none for a rank that is no mutant
-  std::vector<std::uint32_t> killers;
-};
+  // Long enough to hide a request to the leader, and short enough to end a round soon.
+  static constexpr std::chrono::milliseconds kBlockTime{40};
+  static constexpr std::size_t kRoundBytes = std::size_t{32} << 20;
 
-// Rows wait in memory until their wave of ranks is done.
-std::uint64_t wave_size(const Traces& traces, const CampaignOptions& options) {
-  constexpr std::uint64_t kMostCells = 1 << 25, kFewestRows = 64, kMostRows = 1 << 16;
-  if (!options.enough) return kMostRows;
-  return std::clamp(kMostCells / (traces.size() + 1), kFewestRows, kMostRows);
-}
+  struct alignas(kCacheLine) Worker {
+    std::unique_ptr<Judge> judge;
+    std::uint64_t appetite = 1;  // mutants in a block
+    std::vector<Change> changes;
+
+    // These are of one round.
+    Tally tally;
+    std::vector<Block> blocks;
+  };
+
+  std::exception_ptr judge_round(std::span<const Range> gaps) try {
+    // Rows that wait make later verdicts stale, and each round costs a wait for its slowest mutant.
+    constexpr int kRoundsPerDoubling = 4;
+    const Clock::time_point now = Clock::now();
+    round_end_ = options_.on_row ? now + (now - start_) / kRoundsPerDoubling + kBlockTime / 2
+                                 : Clock::time_point::max();
+    held_bytes_ = 0;
+    for (Worker& worker : workers_) {
+      worker.tally = {.by_operator = std::vector<Counts>(campaign_.subject.operators().size()),
+                      .listed = options_.listed};
+      worker.blocks.clear();
+    }
+    Dealer dealer(gaps, ranks_, job_.threads());
+    job_.on_each_worker([&](unsigned number) {
+      try {
+        work(workers_[number], dealer);
+      } catch (...) {
+        ranks_.alarm();
+        throw;
+      }
+    });
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+
+  void work(Worker& worker, Dealer& dealer) {
+    for (Range range; (range = dealer.take(worker.appetite)).size() != 0;) {
+      if (!worker.judge) worker.judge = std::make_unique<Judge>(campaign_.subject, job_);
+      job_.show_progress("mutants", range.begin);
+      const Clock::time_point began = Clock::now();
+      Block& block = worker.blocks.emplace_back(Block{{range.begin, range.begin}});
+      for (; block.range.end < range.end && block.rows.size() < kRoundBytes; ++block.range.end) {
+        judge_next(worker, block);
+      }
+      const Clock::time_point now = Clock::now();
+      worker.appetite = now - began < kBlockTime / 2 ? 2 * range.size()
+                                                     : 1 + range.size() * (kBlockTime / 2) / (now - began);
+      const bool full = (held_bytes_ += sizeof block + block.rows.size()) > kRoundBytes / ranks_.size();
+      if (full || (ranks_.leads() && (now > round_end_ || save_is_due()))) ranks_.alarm();
+    }
+  }
+
+  void judge_next(Worker& worker, Block& block) {
+    job_.check();
+    const std::uint64_t rank = block.range.end;
+    if (!campaign_.population.changes_at(rank, worker.changes)) return;
+    Judge& judge = *worker.judge;
+    const Fate fate = judge.decide(worker.changes, traces_, options_.enough, options_.separate);
+    if (options_.on_row && (!options_.wanted || options_.wanted({worker.changes, fate, judge.killers}))) {
+      block.add_row(rank, fate, judge.killers);
+    }
+    worker.tally.count(rank, worker.changes, fate, traces_.runs() - judge.killers.size());
+  }
+
+  bool save_is_due() const { return campaign_.journal != nullptr && campaign_.journal->due(); }
+
+  // Returns whether to save.
+  bool share_findings() {
+    Findings own(found_.bounds());
+    for (Worker& worker : workers_) {
+      own.tally.merge(worker.tally);
+      for (Block& block : worker.blocks) {
+        if (block.range.size() != 0) own.add(std::move(block));
+      }
+    }
+    ByteWriter out;
+    out.number(ranks_.leads() && save_is_due() ? 1 : 0);
+    own.write([&](std::string_view record) { out.text(record); });
+
+    Findings all(found_.bounds());
+    bool save = false;
+    const auto drop_message = [this] { return ranks_.receive().has_value(); };
+    for (const std::string& report : ranks_.settle(drop_message, [&] { return std::move(out.bytes); })) {
+      ByteReader in(report);
+      save |= in.number() == 1;
+      while (!in.at_end()) all.read(in.text());
+    }
+    found_.absorb(std::move(all));
+    return save;
+  }
+
+  void hand_rows_over() {
+    std::vector<Change> changes;
+    found_.hand_over(traces_.size(), [&](std::uint64_t rank, Fate fate, auto killers) {
+      job_.check();
+      return options_.on_row && campaign_.population.changes_at(rank, changes) &&
+             options_.on_row({changes, fate, killers}) && campaign_.journal != nullptr;
+    });
+  }
+
+  const Campaign& campaign_;
+  Job& job_;
+  Ranks& ranks_;
+  const Traces& traces_;
+  const CampaignOptions& options_;
+  Findings& found_;
+  std::vector<Worker> workers_;
+  Clock::time_point start_ = Clock::now(), round_end_;
+  std::atomic<std::size_t> held_bytes_{0};
+};
 
 }  // namespace
 
-std::string_view fate_name(Fate fate) {
-  constexpr std::array kNames{"killed", "equivalent", "alive", "undecided"};
-  return kNames[static_cast<std::size_t>(fate)];
-}
-
-double Counts::score() const {
-  const std::uint64_t killable = mutants() - (*this)[Fate::equivalent];
-  return killable == 0 ? 1 : static_cast<double>((*this)[Fate::killed]) / killable;
-}
-
-std::pair<double, double> Counts::interval() const {
-  constexpr double kZ = 1.959963984540054;
-  const auto n = static_cast<double>(mutants() - (*this)[Fate::equivalent]);
-  const double p = score();
-  const double middle = (n * p + kZ * kZ / 2) / (n + kZ * kZ);
-  const double half = kZ * std::sqrt(n * p * (1 - p) + kZ * kZ / 4) / (n + kZ * kZ);
-  return {std::clamp(middle - half, 0.0, p), std::clamp(middle + half, p, 1.0)};
-}
-
-void Counts::merge(const Counts& other) {
-  for (std::size_t fate = 0; fate < by_fate.size(); ++fate) by_fate[fate] += other.by_fate[fate];
-  passed_runs += other.passed_runs;
-}
-
-void Tally::merge(const Tally& other) {
-  total.merge(other.total);
-  by_operator.resize(std::max(by_operator.size(), other.by_operator.size()));
-  for (std::size_t op = 0; op < other.by_operator.size(); ++op) {
-    by_operator[op].merge(other.by_operator[op]);
-  }
-  if (other.closest) keep_closer(closest, *other.closest);
-  listed = std::max(listed, other.listed);
-  for (std::size_t fate = 0; fate < survivors.size(); ++fate) {
-    std::vector<std::uint64_t>& ranks = survivors[fate];
-    ranks.insert(ranks.end(), other.survivors[fate].begin(), other.survivors[fate].end());
-    std::ranges::sort(ranks);
-    ranks.resize(std::min(ranks.size(), listed));
-  }
-}
-
 void Campaign::fold(const Traces& traces, const CampaignOptions& options, std::uint64_t begin,
                     std::uint64_t end, Tally& tally) const {
-  constexpr std::uint64_t kBlocksPerThread = 256, kLargestBlock = 4096;
-  std::vector<std::unique_ptr<Worker>> workers(job.threads());
-  std::vector<KeptRow> rows;
-  const auto judge_block = [&](std::size_t first, std::size_t last, unsigned number) {
-    if (!workers[number]) workers[number] = std::make_unique<Worker>(*this, options.listed);
-    Worker& worker = *workers[number];
-    job.show_progress("mutants", begin + first);
-    for (std::uint64_t at = first; at < last; ++at) {
-      job.check();
-      if (!population.changes_at(begin + at, worker.changes)) continue;
-      const Fate fate =
-          worker.judge.decide(worker.changes, traces, options.enough, options.separate);
-      worker.count(begin + at, fate, traces.runs() - worker.judge.killers.size());
-      if (options.on_row) rows[at] = {fate, worker.judge.killers};
-    }
-  };
-  const auto gather = [&] {
-    tally.merge(
-        {.by_operator = std::vector<Counts>(subject.operators().size()), .listed = options.listed});
-    for (const auto& worker : workers) {
-      if (worker) tally.merge(worker->tally);
-    }
-  };
-
+  Findings fresh({{begin, end}, subject.operators().size()});
+  Findings& found = journal != nullptr ? journal->begin_pass() : fresh;
+  Ranks alone;
   try {
-    for (std::vector<Change> changes; begin < end;) {
-      const std::uint64_t size =
-          std::min(end - begin, options.on_row ? wave_size(traces, options) : end);
-      if (options.on_row) rows.assign(size, {});
-      const std::uint64_t grain = size / (kBlocksPerThread * job.threads());
-      job.for_each_block(size, std::clamp<std::uint64_t>(grain, 1, kLargestBlock), judge_block);
-      for (std::size_t at = 0; at < rows.size(); ++at) {
-        if (!rows[at].fate) continue;
-        job.check();
-        population.changes_at(begin + at, changes);
-        options.on_row({changes, *rows[at].fate, rows[at].killers});
-      }
-      begin += size;
-    }
+    Pass(*this, processes != nullptr ? *processes : alone, traces, options, found).run();
   } catch (const LimitReached&) {
-    gather();
+    tally.merge(found.tally);
     throw;
   }
-  gather();
+  tally.merge(found.tally);
 }
 
 }  // namespace trawl::mutation

@@ -81,7 +81,7 @@ void add_killing_tests(const Campaign& campaign, Traces& traces) {
   Judge judge(campaign.subject, campaign.job);
   const auto kill = [&](const Row& row) {
     // Tests that were added since the row was decided may kill it already.
-    if (row.fate != Fate::alive || judge.decide(row.changes, traces) != Fate::alive) return;
+    if (judge.decide(row.changes, traces) != Fate::alive) return false;
     const std::vector<Arrow> fresh = judge.separator.witness();
     std::vector<Arrow> steps;
     if (traces.size() > given) {
@@ -89,8 +89,10 @@ void add_killing_tests(const Campaign& campaign, Traces& traces) {
     }
     if (steps.empty()) traces.begin_test();
     for (const Arrow& step : steps.empty() ? fresh : steps) traces.append(step);
+    return true;
   };
-  campaign.run(traces, {.on_row = kill});
+  const auto is_alive = [](const Row& row) { return row.fate == Fate::alive; };
+  campaign.run(traces, {.on_row = kill, .wanted = is_alive});
 }
 
 // By test: whether to keep it, as the first `fixed` must be. The matrix is never held. A mutant's
@@ -103,15 +105,16 @@ std::vector<bool> needed_tests(const Campaign& campaign, const Traces& traces,
   if (fixed == traces.size()) return kept;
   const auto is_kept = [&](std::uint32_t test) -> bool { return kept[test]; };
   std::set<Killers> open;
-  const auto note = [&](const Row& row) {
-    if (row.killers.empty() || std::ranges::any_of(row.killers, is_kept)) return;
-    if (row.killers.size() == 1) {
-      kept[row.killers[0]] = true;
-    } else {
-      open.emplace(row.killers.begin(), row.killers.end());
-    }
+  const auto is_open = [&](const Row& row) {
+    return !row.killers.empty() && std::ranges::none_of(row.killers, is_kept);
   };
-  campaign.run(traces, {.enough = is_kept, .separate = false, .on_row = note});
+  const auto note = [&](const Row& row) {
+    if (!is_open(row)) return false;
+    if (row.killers.size() > 1) return open.emplace(row.killers.begin(), row.killers.end()).second;
+    kept[row.killers[0]] = true;
+    return true;
+  };
+  campaign.run(traces, {.enough = is_kept, .separate = false, .on_row = note, .wanted = is_open});
 
   std::vector<const Killers*> rows;
   for (const Killers& killers : open) {

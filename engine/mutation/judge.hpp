@@ -32,7 +32,9 @@ struct Judge {
   }
 
   // The limit is the mutant's own, and not that of the job.
-  static bool is_explosion(const LimitReached& reached) { return reached.limit() == Limit::size; }
+  static bool is_explosion(const LimitReached& reached) {
+    return reached.limit() == Limit::size || reached.limit() == Limit::unbounded;
+  }
 
   std::uint64_t max_pairs;
   std::unique_ptr<Mutant> mutant;

@@ -16,6 +16,7 @@ KillMatrix kill_matrix(const ModelPtr& model, const Suite& suite, const Selectio
   const auto add_row = [&](const Row& row) {
     for (const std::uint32_t test : row.killers) matrix.kills[test].push_back(matrix.mutants);
     ++matrix.mutants;
+    return true;
   };
   Campaign{*subject, population, job}.run(
       traces, {.enough = every_test, .separate = false, .on_row = add_row});

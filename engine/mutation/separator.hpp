@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "engine/mutation/subject.hpp"
+#include "engine/mutation/tally.hpp"
 
 namespace trawl::mutation {
-
-enum class Fate : std::uint8_t { killed, equivalent, alive, undecided };
 
 // Searches the product of the original and a mutant, breadth first, for a step that the mutant
 // fails. It answers `alive` if there is one.

@@ -12,8 +12,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 using Table = std::vector<std::vector<std::string>>;
 
-constexpr std::array kFates{Fate::killed, Fate::equivalent, Fate::alive, Fate::undecided};
-
 // The first column stands left, and the others right.
 std::string table_text(const Table& rows) {
   std::vector<std::size_t> widths(rows[0].size());

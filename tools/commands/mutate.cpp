@@ -1,15 +1,18 @@
 #include <deque>
+#include <new>
 #include <optional>
+#include <set>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "engine/mutation/improve.hpp"
+#include "engine/mutation/journal.hpp"
 #include "formats/mutation/matrix_file.hpp"
 #include "formats/mutation/picture.hpp"
 #include "formats/mutation/report.hpp"
 #include "formats/suite/suite_file.hpp"
-#include "tools/command.hpp"
+#include "tools/checkpoint_options.hpp"
 
 namespace trawl {
 namespace {
@@ -42,45 +45,69 @@ class Mutate final : public Command {
     options.add("--shrink", shrunk_path_, "Write a part of the suite that kills as many");
     options.add("--mutant", mutant_, "Show only this mutant's runs, such as omit-arc:3");
     options.add("--picture", picture_path_, "With --mutant, draw it: .svg or .dot");
+    checkpoint_.declare(options);
   }
+
+  bool distributes() const override { return true; }
 
   Exit run(Session& session) override {
     check_usage();
     Job& job = session.job();
+    Ranks& ranks = session.ranks();
     const ModelPtr model = session.load_model();
     const SuiteOrigin origin = origin_of(*model, session.options().model);
     // A path that cannot be written should fail before the long work.
-    const auto output = output_path_.empty() ? nullptr : open_suite(output_path_, origin);
-    const auto shrunk = shrunk_path_.empty() ? nullptr : open_suite(shrunk_path_, origin);
+    const auto open = [&](const std::string& path) {
+      return path.empty() || !ranks.leads() ? nullptr : open_suite(path, origin);
+    };
+    const Writers writers{open(output_path_), open(shrunk_path_)};
+    const auto archive = checkpoint_.open(session, agreed_work(session));
 
     const auto subject = mutation::make_subject(model, job);
     if (!subject->reference().whole) {
       session.tell("the model has too many states to explore, so no mutant is proved equivalent");
     }
     const mutation::Population population(*subject, selection_, job);
-    const mutation::Campaign campaign{*subject, population, job};
+    std::optional<mutation::Journal> journal;
+    if (archive) journal.emplace(*archive, *subject, population, ranks);
+    const mutation::Campaign campaign{*subject, population, job, &ranks,
+                                      journal ? &*journal : nullptr};
 
     std::deque<Entrant> entrants;
-    if (!suite_path_.empty())
-      entrants.emplace_back(suite_path_, read_suite(suite_path_, origin), campaign);
-    for (const std::string& path : compared_)
+    for (const std::string& path : suite_paths()) {
       entrants.emplace_back(path, read_suite(path, origin), campaign);
-    const Entrant nothing("", {}, campaign);
-    const Entrant* own = suite_path_.empty() ? &nothing : &entrants.front();
+    }
+    if (!mutant_.empty()) {
+      if (entrants.empty()) entrants.emplace_back("", Suite(), campaign);
+      return ranks.leads() ? show_mutant(campaign, entrants.front(), session) : Exit::done;
+    }
 
-    if (!mutant_.empty()) return show_mutant(campaign, *own, session);
-    if (output) {
-      own = &entrants.emplace_back(output_path_, strengthened(campaign, own->suite), campaign);
-      save(own->suite, *output);
+    std::vector<mutation::Scored> scores;
+    std::optional<LimitReached> stopped;
+    try {
+      ranks.together([&] {
+        improve(campaign, entrants, writers);
+        for (const Entrant& entrant : entrants) judge(campaign, entrant, scores);
+      });
+    } catch (const LimitReached& limit) {
+      stopped = limit;
+    } catch (const std::bad_alloc&) {
+      stopped = no_more_memory();
     }
-    if (shrunk) {
-      entrants.emplace_back(shrunk_path_, shrunken(campaign, own->suite, own->traces), campaign);
-      save(entrants.back().suite, *shrunk);
-    }
-    return report(campaign, entrants, session);
+    if (journal) journal->save();
+    if (!ranks.leads()) return Exit::done;
+    return stopped ? report_part(campaign, scores, *stopped, session)
+                   : report(campaign, scores, entrants.front().traces, session);
   }
 
  private:
+  static constexpr std::uint64_t kUsuallyListed = 10;
+
+  // Null where there is no such file, and in all ranks but the leading one.
+  struct Writers {
+    std::unique_ptr<SuiteWriter> output, shrunk;
+  };
+
   void check_usage() {
     matrix_ = matrix_ || !csv_path_.empty();
     if (!(min_score_ >= 0 && min_score_ <= 1)) throw InputError("--min-score is from 0 to 1");
@@ -88,15 +115,66 @@ class Mutate final : public Command {
     if (mutant_.empty() && suite_path_.empty() && (output_path_.empty() || !compared_.empty())) {
       throw InputError("give a SUITE to judge, or only -o FILE to build one from the mutants");
     }
-    if (!mutant_.empty() && (matrix_ || min_score_ > 0 || !compared_.empty() ||
+    if (!mutant_.empty() && (matrix_ || min_score_ > 0 || !compared_.empty() || checkpoint_.wanted() ||
                              !output_path_.empty() || !shrunk_path_.empty())) {
       throw InputError("--mutant shows one mutant, so it takes no option of a whole campaign");
     }
   }
 
-  static void save(const Suite& suite, SuiteWriter& writer) {
-    suite.send_all(writer);
-    writer.commit();
+  std::vector<std::string> suite_paths() const {
+    std::vector<std::string> paths = compared_;
+    if (!suite_path_.empty()) paths.insert(paths.begin(), suite_path_);
+    return paths;
+  }
+
+  // All that decides which passes are made and what they find. Checkpoints store this text.
+  std::string work(const Session& session) const {
+    std::string text = "mutate";
+    for (const std::string& path : suite_paths()) {
+      text += fmt::format(" <suite {:016x}>", digest_of_file(path));
+    }
+    for (const auto& name : std::set(selection_.operators.begin(), selection_.operators.end())) {
+      text += " --operators " + name;
+    }
+    const auto add = [&](const char* option, std::uint64_t value, std::uint64_t usual) {
+      if (value != usual) text += fmt::format(" {} {}", option, value);
+    };
+    add("--sample", selection_.sample, 0);
+    add("--order", selection_.order, 1);
+    add("--list", listed_, kUsuallyListed);
+    add("--max-states", session.options().job.max_states, JobOptions().max_states);
+    if (matrix_) text += csv_path_.empty() ? " --matrix" : " --csv";
+    if (!output_path_.empty()) text += " -o";
+    if (!shrunk_path_.empty()) text += " --shrink";
+    return text;
+  }
+
+  // Collective. Each rank reads its own copy of the suites.
+  std::string agreed_work(const Session& session) const {
+    if (session.ranks().size() == 1 && !checkpoint_.wanted()) return {};
+    const std::vector<std::string> works = session.ranks().gather(work(session));
+    if (std::set(works.begin(), works.end()).size() == 1) return works[0];
+    throw InputError("the ranks have read different suites, or were given different options");
+  }
+
+  // Adds the suites of -o and --shrink.
+  void improve(const mutation::Campaign& campaign, std::deque<Entrant>& entrants,
+               const Writers& writers) const {
+    const Entrant* own = entrants.empty() ? nullptr : &entrants.front();
+    const auto add = [&](const std::string& path, Suite suite, SuiteWriter* writer) {
+      own = &entrants.emplace_back(path, std::move(suite), campaign);
+      if (writer == nullptr) return;
+      own->suite.send_all(*writer);
+      writer->commit();
+    };
+    if (!output_path_.empty()) {
+      const Suite none;
+      add(output_path_, strengthened(campaign, own != nullptr ? own->suite : none),
+          writers.output.get());
+    }
+    if (!shrunk_path_.empty()) {
+      add(shrunk_path_, shrunken(campaign, own->suite, own->traces), writers.shrunk.get());
+    }
   }
 
   Exit show_mutant(const mutation::Campaign& campaign, const Entrant& entrant,
@@ -113,25 +191,25 @@ class Mutate final : public Command {
     return Exit::done;
   }
 
-  // It is about the first suite. The others only appear beside it in a table.
-  Exit report(const mutation::Campaign& campaign, const std::deque<Entrant>& entrants,
-              Session& session) const {
-    std::vector<mutation::Scored> scores;
-    std::optional<LimitReached> stopped;
-    try {
-      for (const Entrant& entrant : entrants) judge(campaign, entrant, scores);
-    } catch (const LimitReached& limit) {
-      stopped = limit;
+  Exit report_part(const mutation::Campaign& campaign, std::span<const mutation::Scored> scores,
+                   const LimitReached& limit, Session& session) const {
+    if (!scores.empty()) {
+      Json json{{"complete", false}};
+      std::string text;
+      mutation::Reporter(campaign, matrix_, json, text).add_score(scores.front());
+      session.print(json, text + "\nincomplete");
     }
-    Json json{{"complete", !stopped}};
+    return session.stopped(limit);
+  }
+
+  // It is about the first suite. The others only appear beside it in a table.
+  Exit report(const mutation::Campaign& campaign, std::span<const mutation::Scored> scores,
+              const mutation::Traces& traces, Session& session) const {
+    Json json{{"complete", true}};
     std::string text;
     mutation::Reporter reporter(campaign, matrix_, json, text);
     reporter.add_score(scores.front());
-    if (stopped) {
-      session.print(json, text + "\nincomplete");
-      return session.stopped(*stopped);
-    }
-    reporter.add_survivors(scores.front().tally, entrants.front().traces);
+    reporter.add_survivors(scores.front().tally, traces);
     if (scores.size() > 1) reporter.add_comparison(scores);
     session.print(json, text);
     if (scores.front().tally.total.score() >= min_score_) return Exit::done;
@@ -145,8 +223,11 @@ class Mutate final : public Command {
     if (matrix_) options.enough = mutation::every_test;
     std::optional<mutation::MatrixFile> csv;
     if (scores.empty() && !csv_path_.empty()) {
-      csv.emplace(csv_path_, campaign.subject, entrant.suite);
-      options.on_row = [&](const mutation::Row& row) { csv->write(row); };
+      if (campaign.processes->leads()) csv.emplace(csv_path_, campaign.subject, entrant.suite);
+      options.on_row = [&](const mutation::Row& row) {
+        if (csv) csv->write(row);
+        return csv.has_value();
+      };
     }
     scores.push_back({entrant.name, entrant.suite.size(), entrant.suite.steps()});
     campaign.fold(entrant.traces, options, 0, campaign.population.ranks(), scores.back().tally);
@@ -156,7 +237,8 @@ class Mutate final : public Command {
   std::string suite_path_, output_path_, shrunk_path_, csv_path_, mutant_, picture_path_;
   std::vector<std::string> compared_;
   mutation::Selection selection_;
-  std::uint64_t listed_ = 10;
+  std::uint64_t listed_ = kUsuallyListed;
+  CheckpointOptions checkpoint_;
   double min_score_ = 0;
   bool matrix_ = false;
 };

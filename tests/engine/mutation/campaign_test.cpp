@@ -60,7 +60,11 @@ void expect_as_oracle(const ModelPtr& model, const Selection& selection, std::ui
     if (judge.decide(row.changes, traces) != Fate::alive) return;
     EXPECT_EQ(judge.separator.witness().size(), naive.shortest);
   };
-  const Counts before = trial.campaign.run(traces, {.enough = every_test, .on_row = check}).total;
+  const auto take = [&](const Row& row) {
+    check(row);
+    return false;
+  };
+  const Counts before = trial.campaign.run(traces, {.enough = every_test, .on_row = take}).total;
 
   const Suite stronger = strengthened(trial.campaign, suite);
   for (const TestRun& run : replay(model, stronger, {}, trial.job).runs) EXPECT_FALSE(run.failed());
