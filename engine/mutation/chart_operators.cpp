@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <tuple>
 
@@ -23,14 +24,15 @@ using Send = Statechart::Send;
 std::uint64_t state_element(const Statechart& chart, std::uint32_t state) {
   return chart.transitions.size() + state;
 }
-std::uint64_t owner_element(const Statechart& chart, const ChartDraft::ActionPlace& place) {
-  return place.of_transition ? place.owner : state_element(chart, place.owner);
+std::uint64_t owner_element(const Statechart& chart, const SurveyedChart::ActionPlace& place) {
+  if (!place.of_transition) return state_element(chart, place.owner);
+  return chart.transitions[place.owner].copy_of.value_or(place.owner);
 }
 
 Description about(const std::string& name, std::string_view what) {
   return {fmt::format("{}: {}", name, what)};
 }
-const std::string& owner_name(const Statechart& chart, const ChartDraft::ActionPlace& place) {
+const std::string& owner_name(const Statechart& chart, const SurveyedChart::ActionPlace& place) {
   return place.of_transition ? chart.transitions[place.owner].name : chart.state_names[place.owner];
 }
 
@@ -54,30 +56,24 @@ std::vector<std::uint32_t> drawn_transitions(const Statechart& chart) {
   return drawn;
 }
 
-// The first input of each name, of those that have an event.
-std::vector<const Statechart::Input*> distinct_inputs(const Statechart& chart) {
-  std::set<std::string_view> names;
-  std::vector<const Statechart::Input*> inputs;
-  for (const Statechart::Input& input : chart.inputs) {
-    if (input.event && names.insert(input.name).second) inputs.push_back(&input);
+// The inputs that have an event, one of each name. They are known by their positions.
+struct ChartInputs {
+  explicit ChartInputs(const Statechart& chart) : by_event(chart.events.size()) {
+    for (const Statechart::Input& input : chart.inputs) {
+      if (!input.event) continue;
+      by_event[*input.event].push_back(names.add(input.name));
+      if (events.size() < names.size()) events.push_back(*input.event);
+    }
   }
-  return inputs;
-}
 
-// The names of the inputs that each transition takes.
-std::vector<std::set<std::string_view>> inputs_taken(const Statechart& chart) {
-  std::vector<std::vector<std::string_view>> by_event(chart.events.size());
-  for (const Statechart::Input& input : chart.inputs) {
-    if (input.event) by_event[*input.event].push_back(input.name);
+  void add_taken(const ChartTransition& transition, std::set<std::uint32_t>& taken) const {
+    for (const auto event : transition.events) taken.insert(by_event[event].begin(), by_event[event].end());
   }
-  std::vector<std::set<std::string_view>> taken;
-  for (const ChartTransition& transition : chart.transitions) {
-    auto& names = taken.emplace_back();
-    for (const auto event : transition.events)
-      names.insert(by_event[event].begin(), by_event[event].end());
-  }
-  return taken;
-}
+
+  Names names;
+  std::vector<std::uint32_t> events;
+  std::vector<std::vector<std::uint32_t>> by_event;
+};
 
 const Send* plain_output(const Statechart::Action& action) {
   const auto* send = std::get_if<Send>(&action);
@@ -85,7 +81,7 @@ const Send* plain_output(const Statechart::Action& action) {
                                                                                        : nullptr;
 }
 
-std::vector<std::string> outputs_of(const ChartDraft& original) {
+std::vector<std::string> outputs_of(const SurveyedChart& original) {
   Names names;
   for (const auto& place : original.actions) {
     if (const Send* send = plain_output(*place.action)) names.add(send->name);
@@ -93,14 +89,14 @@ std::vector<std::string> outputs_of(const ChartDraft& original) {
   return names.list();
 }
 
-void omit_chart_arcs(const ChartDraft& original, ChartEdits& out) {
+void omit_chart_arcs(const SurveyedChart& original, ChartEdits& out) {
   for (const std::uint32_t t : drawn_transitions(original.chart)) {
     out.add(t, {about(original.chart.transitions[t].name, "it is omitted"),
                 [=](ChartDraft& draft) { draft.omit(t); }});
   }
 }
 
-void omit_chart_nodes(const ChartDraft& original, ChartEdits& out) {
+void omit_chart_nodes(const SurveyedChart& original, ChartEdits& out) {
   const Statechart& chart = original.chart;
   for (std::uint32_t state = 1; state < chart.states.size(); ++state) {
     const auto omit = [&chart, state](ChartDraft& draft) {
@@ -115,7 +111,7 @@ void omit_chart_nodes(const ChartDraft& original, ChartEdits& out) {
   }
 }
 
-void invert_chart_arcs(const ChartDraft& original, ChartEdits& out) {
+void invert_chart_arcs(const SurveyedChart& original, ChartEdits& out) {
   const Statechart& chart = original.chart;
   for (const std::uint32_t t : drawn_transitions(chart)) {
     const ChartTransition& arc = chart.transitions[t];
@@ -124,54 +120,48 @@ void invert_chart_arcs(const ChartDraft& original, ChartEdits& out) {
       continue;
     }
     out.add(t, {about(arc.name, "it is reversed"), [&arc, t](ChartDraft& draft) {
-                  draft.chart.transitions[t].source = arc.targets[0];
-                  draft.lead_to(draft.chart.transitions[t], arc.source);
+                  draft.transition(t).source = arc.targets[0];
+                  draft.lead_to(draft.transition(t), arc.source);
                 }});
   }
 }
 
-void insert_chart_arcs(const ChartDraft& original, ChartEdits& out) {
+void insert_chart_arcs(const SurveyedChart& original, ChartEdits& out) {
   const Statechart& chart = original.chart;
-  const auto inputs = distinct_inputs(chart);
-  std::vector<std::set<std::string_view>> accepted(chart.states.size());
-  for (std::size_t t = 0; auto& taken : inputs_taken(chart)) {
-    accepted[chart.transitions[t++].source].merge(taken);
-  }
+  const auto inputs = std::make_shared<const ChartInputs>(chart);
   for (std::uint32_t state = 1; state < chart.states.size(); ++state) {
     if (!can_be_left(chart, state) || !is_leaf(chart, state)) continue;
-    auto lacking = inputs;
-    std::erase_if(lacking,
-                  [&](const auto* input) { return accepted[state].contains(input->name); });
-    out.add_family(state_element(chart, state), lacking.size(), [&chart, state, lacking](auto at) {
+    std::set<std::uint32_t> taken;
+    for (const auto t : original.leaving[state]) inputs->add_taken(chart.transitions[t], taken);
+    const auto make = [&chart, state, inputs, taken](std::uint64_t at) {
+      const std::uint32_t input = nth_absent(taken, at);
       const ChartTransition loop{
-          .name = lacking[at]->name, .source = state, .events = {*lacking[at]->event}};
+          .name = inputs->names[input], .source = state, .events = {inputs->events[input]}};
       return ChartEdit{about(chart.state_names[state], "a loop on " + loop.name + " is inserted"),
-                       [loop](ChartDraft& draft) {
-                         draft.lead_to(draft.chart.transitions.emplace_back(loop), loop.source);
-                       }};
-    });
+                       [loop](ChartDraft& draft) { draft.lead_to(draft.insert(loop), loop.source); }};
+    };
+    out.add_family(state_element(chart, state), inputs->names.size() - taken.size(), make);
   }
 }
 
-void change_chart_outputs(const ChartDraft& original, ChartEdits& out) {
+void change_chart_outputs(const SurveyedChart& original, ChartEdits& out) {
   const auto outputs = std::make_shared<const std::vector<std::string>>(outputs_of(original));
-  for (std::size_t at = 0; at < original.actions.size(); ++at) {
-    const ChartDraft::ActionPlace& place = original.actions[at];
+  for (const SurveyedChart::ActionPlace& place : original.actions) {
     const Send* send = plain_output(*place.action);
     if (send == nullptr) continue;
-    const auto make = [&original, &place, outputs, send, at](std::uint64_t other) {
+    const auto make = [&original, &place, outputs, send](std::uint64_t other) {
       const std::string& name =
           (*outputs)[other] == send->name ? outputs->back() : (*outputs)[other];
       return ChartEdit{
           about(owner_name(original.chart, place),
                 fmt::format("it gives {}, not {}", name, send->name)),
-          [at, name](ChartDraft& draft) { std::get<Send>(*draft.actions[at].action).name = name; }};
+          [&place, name](ChartDraft& draft) { std::get<Send>(draft.action(place)).name = name; }};
     };
     out.add_family(owner_element(original.chart, place), outputs->size() - 1, make);
   }
 }
 
-void change_chart_targets(const ChartDraft& original, ChartEdits& out) {
+void change_chart_targets(const SurveyedChart& original, ChartEdits& out) {
   const Statechart& chart = original.chart;
   for (const std::uint32_t t : drawn_transitions(chart)) {
     const ChartTransition& arc = chart.transitions[t];
@@ -186,25 +176,25 @@ void change_chart_targets(const ChartDraft& original, ChartEdits& out) {
   }
 }
 
-void change_chart_inputs(const ChartDraft& original, ChartEdits& out) {
+void change_chart_inputs(const SurveyedChart& original, ChartEdits& out) {
   const Statechart& chart = original.chart;
-  const auto inputs = distinct_inputs(chart);
-  const auto taken = inputs_taken(chart);
+  const auto inputs = std::make_shared<const ChartInputs>(chart);
   for (const std::uint32_t t : drawn_transitions(chart)) {
-    if (chart.transitions[t].events.empty() || chart.transitions[t].source == Statechart::kRoot)
-      continue;
-    auto others = inputs;
-    std::erase_if(others, [&](const auto* input) { return taken[t].contains(input->name); });
-    out.add_family(t, others.size(), [&chart, others, t](std::uint64_t at) {
-      return ChartEdit{about(chart.transitions[t].name, "it takes " + others[at]->name),
-                       [t, event = *others[at]->event](ChartDraft& draft) {
+    const ChartTransition& arc = chart.transitions[t];
+    if (arc.events.empty() || arc.source == Statechart::kRoot) continue;
+    std::set<std::uint32_t> taken;
+    inputs->add_taken(arc, taken);
+    out.add_family(t, inputs->names.size() - taken.size(), [&arc, inputs, taken, t](auto at) {
+      const std::uint32_t input = nth_absent(taken, at);
+      return ChartEdit{about(arc.name, "it takes " + inputs->names[input]),
+                       [t, event = inputs->events[input]](ChartDraft& draft) {
                          draft.edit(t, [&](ChartTransition& own) { own.events = {event}; });
                        }};
     });
   }
 }
 
-void add_chart_states(const ChartDraft& original, ChartEdits& out) {
+void add_chart_states(const SurveyedChart& original, ChartEdits& out) {
   const Statechart& chart = original.chart;
   const std::vector<std::string> outputs = outputs_of(original);
   const std::string output = outputs.empty() ? "?" : outputs[0];
@@ -229,10 +219,9 @@ void add_chart_states(const ChartDraft& original, ChartEdits& out) {
   }
 }
 
-void omit_chart_actions(const ChartDraft& original, ChartEdits& out) {
+void omit_chart_actions(const SurveyedChart& original, ChartEdits& out) {
   const Statechart& chart = original.chart;
-  for (std::size_t at = 0; at < original.actions.size(); ++at) {
-    const ChartDraft::ActionPlace& place = original.actions[at];
+  for (const SurveyedChart::ActionPlace& place : original.actions) {
     const auto* run = std::get_if<Statechart::Run>(place.action);
     const auto* send = std::get_if<Send>(place.action);
     const std::string action = run != nullptr    ? quoted_code(chart.scripts[run->script].text)
@@ -240,14 +229,14 @@ void omit_chart_actions(const ChartDraft& original, ChartEdits& out) {
                                                  : "setting or cancelling a timer";
     Description description = about(owner_name(chart, place), action + " is omitted");
     if (run != nullptr) description.where = chart.scripts[run->script].where;
-    out.add(owner_element(chart, place), {description, [at](ChartDraft& draft) {
-                                            *draft.actions[at].action = Statechart::Choose{};
+    out.add(owner_element(chart, place), {description, [&place](ChartDraft& draft) {
+                                            draft.action(place) = Statechart::Choose{};
                                           }});
   }
 }
 
 // A history's default is a state of its parent.
-void change_chart_defaults(const ChartDraft& original, ChartEdits& out) {
+void change_chart_defaults(const SurveyedChart& original, ChartEdits& out) {
   const Statechart& chart = original.chart;
   std::vector<std::vector<std::uint32_t>> children(chart.states.size());
   for (std::uint32_t state = 1; state < chart.states.size(); ++state) {
@@ -262,65 +251,69 @@ void change_chart_defaults(const ChartDraft& original, ChartEdits& out) {
       out.add(state_element(chart, state),
               {about(state == Statechart::kRoot ? "the model" : chart.state_names[state],
                      "it starts in " + chart.state_names[child]),
-               [=](ChartDraft& draft) { draft.chart.states[state].initial = {child}; }});
+               [=](ChartDraft& draft) { draft.state(state).initial = {child}; }});
     }
   }
 }
 
-void change_chart_histories(const ChartDraft& original, ChartEdits& out) {
+// What led to the history leads to its default.
+void forget_history(const Statechart::State& history, std::uint32_t state, ChartDraft& draft) {
+  for (std::uint32_t t = 0; t < draft.transition_count(); ++t) {
+    if (std::ranges::count(draft.current(t).targets, state) == 0) continue;
+    std::vector<std::uint32_t>& targets = draft.transition(t).targets;
+    std::erase(targets, state);
+    targets.insert(targets.end(), history.initial.begin(), history.initial.end());
+    if (history.initial.empty()) targets.push_back(history.parent);
+  }
+}
+
+void change_chart_histories(const SurveyedChart& original, ChartEdits& out) {
   const Statechart& chart = original.chart;
   for (std::uint32_t state = 1; state < chart.states.size(); ++state) {
     const Statechart::State& history = chart.states[state];
     if (!history.is_history()) continue;
     const bool deep = history.kind == StateKind::deep_history;
+    const StateKind other = deep ? StateKind::shallow_history : StateKind::deep_history;
     out.add(state_element(chart, state),
             {about(chart.state_names[state], deep ? "it is shallow" : "it is deep"),
-             [=](ChartDraft& draft) {
-               draft.chart.states[state].kind =
-                   deep ? StateKind::shallow_history : StateKind::deep_history;
-             }});
-    out.add(state_element(chart, state), {about(chart.state_names[state], "it remembers nothing"),
-                                          [&history, state](ChartDraft& draft) {
-                                            for (ChartTransition& arc : draft.chart.transitions) {
-                                              if (std::erase(arc.targets, state) == 0) continue;
-                                              arc.targets.insert(arc.targets.end(),
-                                                                 history.initial.begin(),
-                                                                 history.initial.end());
-                                              if (history.initial.empty())
-                                                arc.targets.push_back(history.parent);
-                                            }
-                                          }});
+             [=](ChartDraft& draft) { draft.state(state).kind = other; }});
+    out.add(state_element(chart, state),
+            {about(chart.state_names[state], "it remembers nothing"),
+             [&history, state](ChartDraft& draft) { forget_history(history, state, draft); }});
   }
 }
 
-// The sandbox remembers code by its id, so each text takes a new one.
+// A sandbox keeps code by its id, and has little memory.
 class SyntaxCheck {
  public:
   bool passes(const std::string& text) try {
-    sandbox_.compile({.id = next_id_++, .code = text});
+    constexpr std::size_t kMostBytes = 100'000;
+    if (!sandbox_ || (bytes_ += text.size()) > kMostBytes) sandbox_.emplace(), bytes_ = 0;
+    sandbox_->compile({.id = next_id_++, .code = text});
     return true;
   } catch (const InputError&) {
     return false;
   }
 
  private:
-  Sandbox sandbox_;
+  std::optional<Sandbox> sandbox_;
   ScriptId next_id_ = 0;
+  std::size_t bytes_ = 0;
 };
 
 // A reader may repeat a script, such as a vertex's on each edge to it. The user wrote it once.
 template <std::vector<std::string> (*kRewrites)(const ScriptSource&)>
-void rewrite_scripts(const ChartDraft& original, ChartEdits& out) {
+void rewrite_scripts(const SurveyedChart& original, ChartEdits& out) {
   const Statechart& chart = original.chart;
   std::map<std::tuple<std::size_t, std::string, std::string>, std::vector<ScriptId>> repeats;
   for (ScriptId id = 0; const ScriptSource& script : chart.scripts) {
     repeats[{script.where.line, script.where.element, script.text}].push_back(id++);
   }
+  SyntaxCheck syntax;
   for (const auto& [written, ids] : repeats) {
     const ScriptSource& script = chart.scripts[ids[0]];
     const std::vector<std::string> texts = kRewrites(script);
     if (texts.empty()) continue;
-    SyntaxCheck syntax;
     // An expression, such as an object, need not be a statement too.
     const bool checkable = syntax.passes(script.text);
     for (const std::string& text : texts) {
@@ -329,7 +322,7 @@ void rewrite_scripts(const ChartDraft& original, ChartEdits& out) {
           {fmt::format("{}: {}", script.where.element, change_of_code(script.text, text)),
            script.where},
           [ids = ids, text](ChartDraft& draft) {
-            for (const ScriptId id : ids) draft.chart.scripts[id].text = text;
+            for (const ScriptId id : ids) draft.scripts[id] = text;
           }};
       out.add(state_element(chart, chart.states.size()) + ids[0], edit);
     }

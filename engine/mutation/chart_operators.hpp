@@ -11,7 +11,7 @@ namespace trawl::mutation {
 struct ChartOperator {
   std::string_view name;
   // The edits may refer to the original.
-  void (*list)(const ChartDraft& original, Catalogued<ChartEdit>& out);
+  void (*list)(const SurveyedChart& original, Catalogued<ChartEdit>& out);
 };
 
 std::span<const ChartOperator> chart_operators();

@@ -116,7 +116,7 @@ class ColouredDynamics final : public Dynamics {
     return std::string(bytes_of(initial));
   }
 
-  void expand(std::string_view state, const Emit& emit) override {
+  void expand(StateId /*id*/, std::string_view state, const Emit& emit) override {
     go_to(state);
     const Moves& moves = stepper_.moves(classes_);
     for (const Moves::Move& move : moves.list) {
@@ -127,7 +127,7 @@ class ColouredDynamics final : public Dynamics {
   }
 
   // Where steps are local, the answer is the same for all states that agree on a few places.
-  bool may_differ(std::string_view state) override {
+  bool may_differ(StateId /*id*/, std::string_view state) override {
     read_bytes(state, codes_);
     const auto may_fire = [&](const Swap& swap) {
       return !is_idle(swap.transition) || (swap.spare && !is_idle(*swap.spare));

@@ -60,7 +60,7 @@ class LazyMutant final : public Mutant {
   };
 
   bool may_differ(StateId state) override try {
-    return !reference_.explored(state) || dynamics_->may_differ(shared_[state]);
+    return !reference_.explored(state) || dynamics_->may_differ(state, shared_[state]);
   } catch (const InputError&) {
     return true;
   }
@@ -77,7 +77,7 @@ class LazyMutant final : public Mutant {
   void expand(StateId state) {
     const std::uint32_t first = arrows_.size();
     try {
-      dynamics_->expand(source_.assign(key_of(state)),
+      dynamics_->expand(state, source_.assign(key_of(state)),
                         [this](Label label, std::string_view target) {
                           arrows_.push_back({label.input, label.output, id_of(target)});
                         });
@@ -121,7 +121,7 @@ std::unique_ptr<Mutant> LazySubject::mutant() const {
 void LazySubject::explore(StateId state) {
   if (reference_.explored(state)) return;
   found_.clear();
-  original_->expand(source_.assign(states_[state]), [this](Label label, std::string_view target) {
+  original_->expand(state, source_.assign(states_[state]), [this](Label label, std::string_view target) {
     found_.push_back({label.input, label.output, states_.add(KeyTable::Key(target)).first});
   });
   reference_.resize(states_.size());

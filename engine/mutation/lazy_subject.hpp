@@ -33,10 +33,10 @@ class Dynamics {
 
   // Returns the initial state.
   virtual std::string become(Changes changes) = 0;
-  virtual void expand(std::string_view state, const Emit& emit) = 0;
+  virtual void expand(StateId id, std::string_view state, const Emit& emit) = 0;
   // False only if this state of the original surely has the same steps. It should cost far less
   // than expand().
-  virtual bool may_differ(std::string_view state) = 0;
+  virtual bool may_differ(StateId id, std::string_view state) = 0;
   virtual std::string name(std::string_view state) = 0;
   // A running count of the bytes of data that states refer to.
   virtual std::size_t data_seen() { return 0; }

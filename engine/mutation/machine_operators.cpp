@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/mutation/subject.hpp"
+
 namespace trawl::mutation {
 namespace {
 
@@ -53,8 +55,7 @@ MachineEdit invert_arc(const IndexedMachine& machine, std::uint64_t index) {
 
 MachineEdit insert_arc(const IndexedMachine& machine, std::uint64_t index) {
   const auto [source, gap] = locate(machine.gaps_before, index / machine.states.size());
-  std::uint32_t input = gap;
-  for (const std::uint32_t taken : machine.accepted[source]) input += taken <= input ? 1 : 0;
+  const std::uint32_t input = nth_absent(machine.accepted[source], gap);
   const std::uint32_t target = index % machine.states.size();
   return {.added = MachineArc{source, input, machine.no_output, target}};
 }

@@ -89,7 +89,7 @@ class PetriDynamics final : public Dynamics {
     return std::string(bytes_of(marking_));
   }
 
-  void expand(std::string_view state, const Emit& emit) override {
+  void expand(StateId /*id*/, std::string_view state, const Emit& emit) override {
     read_bytes(state, marking_);
     enabled_.clear();
     for (const Firing& firing : firings_) {
@@ -110,7 +110,7 @@ class PetriDynamics final : public Dynamics {
     }
   }
 
-  bool may_differ(std::string_view state) override {
+  bool may_differ(StateId /*id*/, std::string_view state) override {
     read_bytes(state, marking_);
     return std::ranges::any_of(changed_, [&](std::uint32_t t) {
       return is_enabled(original_[t]) || is_enabled(firings_[t]);

@@ -27,6 +27,13 @@ struct Change {
 };
 using Changes = std::span<const Change>;
 
+// The n-th number, from 0, that is not among the sorted ones.
+template <class Numbers>
+std::uint32_t nth_absent(const Numbers& sorted, std::uint32_t n) {
+  for (const std::uint32_t taken : sorted) n += taken <= n ? 1 : 0;
+  return n;
+}
+
 struct Description {
   std::string text;
   Location where;  // empty if the model's reader keeps no positions

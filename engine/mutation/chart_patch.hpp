@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/machine/chart/indexed_chart.hpp"
+#include "engine/machine/script/sandbox.hpp"
+#include "engine/mutation/chart_draft.hpp"
+#include "engine/testing/texts.hpp"
+
+namespace trawl::mutation {
+
+// One thread's chart, ready to run, on which one mutant after another is laid in place. It has
+// spare states for those that mutants add, so a state's number is the same in all of them.
+class PatchedChart {
+ public:
+  explicit PatchedChart(const Statechart& original);
+
+  const IndexedChart& chart() const { return chart_; }
+  const std::string& state_name(std::uint32_t state) const;
+  // How many scripts it has had to compile for its mutants.
+  std::size_t new_scripts() const { return script_ids_.size(); }
+
+  // Takes the last draft off first. Throws InputError if a script does not compile.
+  void apply(const ChartDraft& draft);
+
+  // A step that involves none of these is the original's. States go by their numbers in chart(),
+  // and a step involves those that are active or entered in it.
+  const std::vector<std::uint32_t>& changed_parts() const { return changed_; }
+  std::uint32_t part_of(const Script& script) const {
+    return chart_.states.size() + (&script - chart_.linked.all().data());
+  }
+
+ private:
+  // Remembers what was overwritten.
+  template <class T>
+  class Undo {
+   public:
+    void set(T& place, T value) { old_.emplace_back(&place, std::exchange(place, std::move(value))); }
+    void restore() {
+      for (; !old_.empty(); old_.pop_back()) *old_.back().first = std::move(old_.back().second);
+    }
+
+   private:
+    std::vector<std::pair<T*, T>> old_;
+  };
+
+  Statechart with_spares(Statechart chart);
+  void restore();
+  void patch_states(const ChartDraft& draft);
+  void patch_transitions(const ChartDraft& draft);
+  void list_transition(std::uint32_t id, bool listed);
+  void patch_scripts(const ChartDraft& draft);
+
+  const Statechart& original_;
+  std::vector<std::uint32_t> numbers_;  // by the draft's state
+  IndexedChart chart_;
+  Names new_states_;
+  std::vector<std::uint32_t> changed_;
+
+  Undo<Statechart::State> states_;
+  Undo<Statechart::Transition> transitions_;
+  Undo<std::vector<std::uint32_t>> lists_;
+  Undo<Script> scripts_;
+  Texts script_ids_;
+  std::optional<Sandbox> compiler_;
+};
+
+}  // namespace trawl::mutation
