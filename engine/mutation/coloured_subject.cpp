@@ -30,10 +30,14 @@ struct ColouredEdit {
 
 class ColouredSubject final : public Catalogued<ColouredEdit>, private ColouredProposals {
  public:
-  ColouredSubject(const CompiledNet& net, Job& job);
+  ColouredSubject(const CompiledNet& net, const Roles& roles, Job& job);
 
   const coloured::CorePtr& core() const { return core_; }
   std::uint32_t transition_count() const { return net_.transitions.size(); }
+  // The one that a spare stands in for.
+  std::uint32_t drawn_transition(std::uint32_t t) const {
+    return t < transition_count() ? t : replaced_.at(t);
+  }
 
   ModelPtr build(Changes changes) const override {
     coloured::Net built = net_;
@@ -66,6 +70,7 @@ class ColouredSubject final : public Catalogued<ColouredEdit>, private ColouredP
   void replace(std::uint32_t transition, std::optional<coloured::Net::Transition> by,
                Description description) override {
     const auto spare = by ? compiled(std::move(*by)) : std::nullopt;
+    if (spare) replaced_[*spare] = transition;
     if (spare || !by) add(transition, {std::move(description), transition, spare});
   }
 
@@ -85,6 +90,7 @@ class ColouredSubject final : public Catalogued<ColouredEdit>, private ColouredP
   coloured::Settings settings_;
   std::optional<CompiledNet> draft_;  // while the spares are added
   coloured::CorePtr core_;
+  std::map<std::uint32_t, std::uint32_t> replaced_;  // by spare
 };
 
 // A state is the Code in each slot.
@@ -215,8 +221,10 @@ class ColouredDynamics final : public Dynamics {
 
   Label label(StepId step) {
     if (step >= labels_.size()) labels_.resize(step + 1);
-    if (labels_[step] == Label()) labels_[step] = label_of(core_.steps[step], subject_.reference());
-    return labels_[step];
+    if (labels_[step] != Label()) return labels_[step];
+    Step drawn = core_.steps[step];
+    for (std::uint32_t& t : drawn.transitions) t = subject_.drawn_transition(t);
+    return labels_[step] = subject_.label_of(drawn);
   }
 
   const ColouredSubject& subject_;
@@ -236,8 +244,8 @@ class ColouredDynamics final : public Dynamics {
   std::vector<std::uint32_t> before_, after_;
 };
 
-ColouredSubject::ColouredSubject(const CompiledNet& net, Job& job)
-    : Catalogued(job), net_(net.source), settings_(net.settings) {
+ColouredSubject::ColouredSubject(const CompiledNet& net, const Roles& roles, Job& job)
+    : Catalogued(job, roles), net_(net.source), settings_(net.settings) {
   // The net has the user's markings already, and its warnings were given.
   std::erase_if(settings_.overrides,
                 [&](const auto& set) { return !net.program.overrode(set.first); });
@@ -258,9 +266,9 @@ std::unique_ptr<Dynamics> ColouredSubject::dynamics() const {
 
 }  // namespace
 
-std::unique_ptr<Subject> coloured_subject(const ModelPtr& model, Job& job) {
+std::unique_ptr<LazySubject> coloured_subject(const ModelPtr& model, const Roles& roles, Job& job) {
   const auto* net = dynamic_cast<const coloured::ColouredModel*>(model.get());
-  return net != nullptr ? std::make_unique<ColouredSubject>(net->core()->net, job) : nullptr;
+  return net != nullptr ? std::make_unique<ColouredSubject>(net->core()->net, roles, job) : nullptr;
 }
 
 }  // namespace trawl::mutation

@@ -4,6 +4,8 @@
 #include <queue>
 #include <set>
 
+#include "engine/mutation/transcript.hpp"
+
 namespace trawl::mutation {
 namespace {
 
@@ -19,7 +21,10 @@ std::vector<Arrow> continuation(Judge& judge, const Reference& reference, const 
     const Fate fate = judge.separator.separate_from(
         traces.last_state(), judge.runner.last_state(),
         {1 + kArrowsWorthTrying / degree, static_cast<std::uint32_t>(fresh_steps + 1)});
-    if (fate == Fate::alive) return judge.separator.witness();
+    if (fate != Fate::alive) return {};
+    // With marks, the last step may end only because the net waits, so it takes no more outputs.
+    std::vector<Arrow> steps = judge.separator.witness();
+    if (steps[0].input != kListen) return steps;
   } catch (const LimitReached& reached) {
     if (!Judge::is_explosion(reached)) throw;
   }
@@ -126,13 +131,6 @@ std::vector<bool> needed_tests(const Campaign& campaign, const Traces& traces,
   return kept;
 }
 
-void add_step(Subject& subject, const Arrow& step, Suite& suite) {
-  const Reference& reference = subject.reference();
-  const std::string& input = reference.inputs[step.input];
-  if (step.output == kRefused) return suite.add_step({.input = input, .refused = true});
-  suite.add_step({input, reference.outputs[step.output], subject.state_name(step.target)});
-}
-
 }  // namespace
 
 Suite strengthened(const Campaign& campaign, const Suite& suite) {
@@ -149,7 +147,8 @@ Suite strengthened(const Campaign& campaign, const Suite& suite) {
     std::string name;
     while (name.empty() || taken.contains(name)) name = 'm' + std::to_string(++number);
     stronger.begin_test(name);
-    for (const Arrow& step : traces.test(test)) add_step(campaign.subject, step, stronger);
+    const std::vector<Arrow> run(traces.test(test).begin(), traces.test(test).end());
+    write_steps(campaign.subject, run, stronger);
     stronger.end_test();
   }
   return stronger;

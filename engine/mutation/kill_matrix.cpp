@@ -5,8 +5,8 @@
 namespace trawl::mutation {
 
 KillMatrix kill_matrix(const ModelPtr& model, const Suite& suite, const Selection& selection,
-                       Job& job) {
-  const std::unique_ptr<Subject> subject = make_subject(model, job);
+                       Job& job, const Roles& roles) {
+  const std::unique_ptr<Subject> subject = make_subject(model, job, roles);
   const Population population(*subject, selection, job);
   if (population.ranks() >> 32 != 0) {
     throw LimitReached(Limit::size, "there are more than 2^32 mutants; take a sample");

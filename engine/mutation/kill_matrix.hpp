@@ -16,6 +16,6 @@ struct KillMatrix {
 // It is held in memory, so select a sample of a large model's mutants. Throws InputError, also if a
 // test fails on the model.
 KillMatrix kill_matrix(const ModelPtr& model, const Suite& suite, const Selection& selection,
-                       Job& job);
+                       Job& job, const Roles& roles = {});
 
 }  // namespace trawl::mutation

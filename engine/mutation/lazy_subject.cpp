@@ -110,8 +110,16 @@ class LazyMutant final : public Mutant {
 
 }  // namespace
 
-Label label_of(const Step& step, const Reference& reference) {
-  return {reference.inputs.intern(step.input), reference.outputs.intern(step.output)};
+Label LazySubject::label_of(const Step& step) const {
+  const Role role = roles_.of(step);
+  if (role == Role::internal) return {kInternal, kSilent};
+  if (role == Role::output) return {kListen, reference_.outputs.intern(step.input)};
+  return {reference_.inputs.intern(step.input),
+          roles_.marked() ? kSilent : reference_.outputs.intern(step.output)};
+}
+
+std::size_t LazySubject::reference_bytes() const {
+  return states_.bytes() + reference_.arrow_count() * sizeof(Arrow) + original_->data_seen();
 }
 
 std::unique_ptr<Mutant> LazySubject::mutant() const {
@@ -134,10 +142,8 @@ void LazySubject::explore_original(std::unique_ptr<Dynamics> original) {
   reference_.resize(1);
   const bool limited = job_.max_states() != std::numeric_limits<std::uint64_t>::max();
   const auto has_room = [&] {
-    const std::size_t bytes =
-        states_.bytes() + reference_.arrow_count() * sizeof(Arrow) + original_->data_seen();
     return limited ? states_.size() <= job_.max_states()
-                   : states_.size() <= kReferenceStates && bytes <= kReferenceBytes;
+                   : states_.size() <= kReferenceStates && reference_bytes() <= kReferenceBytes;
   };
   StateId next = 0;
   for (; next < states_.size() && has_room(); ++next) {

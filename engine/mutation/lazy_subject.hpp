@@ -8,6 +8,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/mutation/key_table.hpp"
@@ -20,8 +21,6 @@ struct Label {
 
   bool operator==(const Label&) const = default;
 };
-
-Label label_of(const Step& step, const Reference& reference);
 
 // One thread's rule of firing, for the original with any changes. A state is a string of bytes that
 // means the same in every mutant. A fault in the model's code throws InputError.
@@ -48,8 +47,12 @@ class LazySubject : public Subject {
   void explore(StateId state) final;
   std::string state_name(StateId state) final { return original_->name(states_[state]); }
 
+  // With marks, it says only what a tester sees of the step.
+  Label label_of(const Step& step) const;
+  std::size_t reference_bytes() const;
+
  protected:
-  explicit LazySubject(Job& job) : job_(job) {}
+  explicit LazySubject(Job& job, Roles roles = {}) : job_(job), roles_(std::move(roles)) {}
 
   virtual std::unique_ptr<Dynamics> dynamics() const = 0;
   // Explores the original, or the start of a very large one. The last act of a constructor.
@@ -58,6 +61,7 @@ class LazySubject : public Subject {
   Job& job_;
 
  private:
+  Roles roles_;
   KeyTable states_;
   std::unique_ptr<Dynamics> original_;
   std::string source_;

@@ -20,7 +20,7 @@ struct PetriEdit {
 
 class PetriSubject final : public Catalogued<PetriEdit> {
  public:
-  PetriSubject(petri::Net drawn, Job& job);
+  PetriSubject(petri::Net drawn, const Roles& roles, Job& job);
 
   ModelPtr build(Changes changes) const override {
     petri::Net built = net;
@@ -142,7 +142,7 @@ class PetriDynamics final : public Dynamics {
   }
 
   Firing firing_of(std::uint32_t t) const {
-    return {petri::rule_of(net_, t), label_of(petri::step_of(net_, t), subject_.reference())};
+    return {petri::rule_of(net_, t), subject_.label_of(petri::step_of(net_, t))};
   }
   bool is_enabled(const Firing& firing) const {
     return !firing.omitted && std::ranges::all_of(firing.rule.effects, [&](const auto& effect) {
@@ -227,7 +227,7 @@ constexpr std::pair<std::string_view, void (*)(PetriSubject&)> kPetriOperators[]
     {"change-priority", change_petri_priorities},
 };
 
-PetriSubject::PetriSubject(petri::Net drawn, Job& job) : Catalogued(job), net(std::move(drawn)) {
+PetriSubject::PetriSubject(petri::Net drawn, const Roles& roles, Job& job) : Catalogued(job, roles), net(std::move(drawn)) {
   for (const auto& [name, list] : kPetriOperators) {
     begin_operator(name);
     list(*this);
@@ -241,9 +241,9 @@ std::unique_ptr<Dynamics> PetriSubject::dynamics() const {
 
 }  // namespace
 
-std::unique_ptr<Subject> petri_subject(const ModelPtr& model, Job& job) {
+std::unique_ptr<LazySubject> petri_subject(const ModelPtr& model, const Roles& roles, Job& job) {
   const petri::Net* net = petri::net_of(*model);
-  return net != nullptr ? std::make_unique<PetriSubject>(*net, job) : nullptr;
+  return net != nullptr ? std::make_unique<PetriSubject>(*net, roles, job) : nullptr;
 }
 
 }  // namespace trawl::mutation

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <span>
 #include <string>
@@ -16,6 +17,12 @@ namespace trawl::mutation {
 // In place of an output: the input is not possible, and the state stays.
 inline constexpr TextId kRefused = kNoText - 1;
 
+// A net with marks has these in place of texts. An arrow with a marked input has the output kSilent
+// or, where the net may refuse it too, kRefused. Each state's arrows for kListen are kWaits if the
+// net may wait there, then kSilent, both of which stay, and then each output that may come next.
+inline constexpr TextId kListen = kNoText - 3, kInternal = kNoText - 4;
+inline constexpr TextId kSilent = kNoText - 3, kWaits = kNoText - 4;
+
 // A step as a tester sees it.
 struct Arrow {
   TextId input = kNoText, output = kNoText;
@@ -26,24 +33,31 @@ struct Arrow {
 // Sorted by input, and otherwise in the model's order.
 using Arrows = std::span<const Arrow>;
 
+inline bool is_said(const Arrow& arrow) { return arrow.input == kListen && arrow.output < kWaits; }
+
 void sort_by_input(std::span<Arrow> arrows);
 Arrows with_input(Arrows arrows, TextId input);
 
 // Numbers texts for all threads. The numbers of those that only mutants use depend on timing.
+// Copies share their texts.
 class Symbols {
  public:
   TextId intern(std::string_view text) {
-    const std::scoped_lock lock(mutex_);
-    return texts_.intern(text);
+    const std::scoped_lock lock(shared_->mutex);
+    return shared_->texts.intern(text);
   }
   const std::string& operator[](TextId id) const {
-    const std::scoped_lock lock(mutex_);
-    return texts_[id];
+    const std::scoped_lock lock(shared_->mutex);
+    return shared_->texts[id];
   }
 
  private:
-  mutable std::mutex mutex_;
-  Texts texts_;
+  struct Shared {
+    std::mutex mutex;
+    Texts texts;
+  };
+
+  std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
 };
 
 // The original's behaviour, which its mutants share wherever they do not differ from it. Of a very
@@ -85,6 +99,7 @@ class Reference {
 
   StateId initial = 0;
   bool whole = true;  // every reachable state is explored
+  bool marked = false;
   mutable Symbols inputs, outputs;
 
  private:

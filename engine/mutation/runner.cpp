@@ -8,11 +8,12 @@ namespace trawl::mutation {
 
 Runner::Stop Runner::take(const Arrow& step, Position at, StateId original, StateId state) {
   const Arrows answers = mutant_.arrows(state, step.input);
-  if (step.output == kRefused) {
-    return {at, state, answers.empty() ? Verdict::success : Verdict::not_refused};
-  }
+  if (step.output == kRefused && answers.empty()) return {at, state, Verdict::success};
   const auto [verdict, target] = respond(step, reference_.arrows(original, step.input), answers);
-  return {at, verdict == Verdict::success ? target : state, verdict};
+  if (verdict == Verdict::success) return {at, target, verdict};
+  if (step.output == kRefused) return {at, state, Verdict::not_refused};
+  if (!reference_.marked) return {at, state, verdict};
+  return {at, state, step.input == kListen ? Verdict::wrong_output : Verdict::invalid_event};
 }
 
 template <bool kUntilInStep>

@@ -12,6 +12,7 @@
 #include "engine/model/model.hpp"
 #include "engine/mutation/reference.hpp"
 #include "engine/support/job.hpp"
+#include "engine/testing/roles.hpp"
 
 namespace trawl::mutation {
 
@@ -111,7 +112,7 @@ class Subject {
 };
 
 // A model of no kind that has operators, such as a saved graph, is mutated as a flat machine.
-// The subject refers to the job.
-std::unique_ptr<Subject> make_subject(const ModelPtr& model, Job& job);
+// Only a net can have marks. The subject refers to the job.
+std::unique_ptr<Subject> make_subject(const ModelPtr& model, Job& job, const Roles& roles = {});
 
 }  // namespace trawl::mutation

@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/mutation/transcript.hpp"
+
 namespace trawl::mutation {
 namespace {
 
@@ -120,19 +122,21 @@ void Reporter::add_mutant(Judge& judge, Changes changes, Fate fate, Json& entry)
   text_ += account_text(account);
   if (fate != Fate::alive) return;
 
-  const Reference& reference = campaign_.subject.reference();
-  const std::vector<Arrow> witness = judge.separator.witness();
-  const std::size_t hidden = witness.size() - std::min(witness.size(), kMostShownSteps);
+  Suite witness;
+  witness.begin_test("");
+  write_steps(campaign_.subject, judge.separator.witness(), witness);
+  witness.end_test();
+  const std::size_t steps = witness.steps(), hidden = steps - std::min(steps, kMostShownSteps);
   text_ +=
       hidden == 0 ? "\n    killed by:" : fmt::format("\n    killed by: {} steps, then", hidden);
-  for (std::size_t at = 0; at < witness.size(); ++at) {
-    const bool refused = witness[at].output == kRefused;
-    const std::string& input = reference.inputs[witness[at].input];
-    entry["sequence"].push_back(
-        refused ? Json{{"input", input}, {"refused", true}}
-                : Json{{"input", input}, {"output", reference.outputs[witness[at].output]}});
+  for (std::size_t at = 0; at < steps; ++at) {
+    const TestStep step = witness.texts_of(witness.test(0)[at]);
+    const std::string_view output = step.output.value_or("");
+    entry["sequence"].push_back(step.refused ? Json{{"input", step.input}, {"refused", true}}
+                                             : Json{{"input", step.input}, {"output", output}});
     if (at < hidden) continue;
-    text_ += fmt::format("{} {}{}", at > hidden ? ";" : "", input, refused ? " (refused)" : "");
+    text_ += fmt::format("{} {}{}", at > hidden ? ";" : "", step.input, step.refused ? " (refused)" : "");
+    if (campaign_.subject.reference().marked && !step.refused) text_ += fmt::format(" [{}]", output);
   }
 }
 
@@ -180,13 +184,17 @@ void Reporter::add_runs(Changes changes, const Suite& suite, const Traces& trace
     campaign_.job.check();
     const Runner::Stop stop = judge.runner.run(traces, test);
     const std::string state = judge.mutant->state_name(stop.state);
-    const Position passed = stop.at - traces.start(test);
+    const std::size_t steps = suite.test(test).size();
+    const std::size_t left = std::ranges::count_if(
+        traces.test(test).subspan(stop.at - traces.start(test)),
+        [&](const Arrow& arrow) { return ends_step(campaign_.subject.reference(), arrow); });
+    const std::size_t passed = steps - std::min(left, steps);
     json_["results"].push_back({{"name", suite.name(test)},
                                 {"verdict", verdict_name(stop.verdict)},
                                 {"state", state},
                                 {"steps_passed", passed}});
     text_ += fmt::format("\n  {}: {} in {}, with {} of {} steps passed", suite.name(test),
-                         verdict_name(stop.verdict), state, passed, traces.test(test).size());
+                         verdict_name(stop.verdict), state, passed, steps);
   }
 }
 
