@@ -20,8 +20,8 @@ namespace {
 // because one has failed; the result does not depend on when.
 class Pass {
  public:
-  Pass(const Campaign& campaign, Ranks& ranks, const Traces& traces,
-       const CampaignOptions& options, Findings& found)
+  Pass(const Campaign& campaign, Ranks& ranks, const Traces& traces, const CampaignOptions& options,
+       Findings& found)
       : campaign_(campaign),
         job_(campaign.job),
         ranks_(ranks),
@@ -96,9 +96,11 @@ class Pass {
         judge_next(worker, block);
       }
       const Clock::time_point now = Clock::now();
-      worker.appetite = now - began < kBlockTime / 2 ? 2 * range.size()
-                                                     : 1 + range.size() * (kBlockTime / 2) / (now - began);
-      const bool full = (held_bytes_ += sizeof block + block.rows.size()) > kRoundBytes / ranks_.size();
+      worker.appetite = now - began < kBlockTime / 2
+                            ? 2 * range.size()
+                            : 1 + range.size() * (kBlockTime / 2) / (now - began);
+      const bool full =
+          (held_bytes_ += sizeof block + block.rows.size()) > kRoundBytes / ranks_.size();
       if (full || (ranks_.leads() && (now > round_end_ || save_is_due()))) ranks_.alarm();
     }
   }
@@ -109,7 +111,8 @@ class Pass {
     if (!campaign_.population.changes_at(rank, worker.changes)) return;
     Judge& judge = *worker.judge;
     const Fate fate = judge.decide(worker.changes, traces_, options_.enough, options_.separate);
-    if (options_.on_row && (!options_.wanted || options_.wanted({worker.changes, fate, judge.killers}))) {
+    if (options_.on_row &&
+        (!options_.wanted || options_.wanted({worker.changes, fate, judge.killers}))) {
       block.add_row(rank, fate, judge.killers);
     }
     worker.tally.count(rank, worker.changes, fate, traces_.runs() - judge.killers.size());
@@ -133,7 +136,8 @@ class Pass {
     Findings all(found_.bounds());
     bool save = false;
     const auto drop_message = [this] { return ranks_.receive().has_value(); };
-    for (const std::string& report : ranks_.settle(drop_message, [&] { return std::move(out.bytes); })) {
+    for (const std::string& report :
+         ranks_.settle(drop_message, [&] { return std::move(out.bytes); })) {
       ByteReader in(report);
       save |= in.number() == 1;
       while (!in.at_end()) all.read(in.text());

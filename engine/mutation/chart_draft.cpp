@@ -34,6 +34,24 @@ PlainActions actions_of(Statechart::State& state) {
   return actions;
 }
 
+std::vector<bool> raised_events(const SurveyedChart& original) {
+  const Statechart& chart = original.chart;
+  std::vector<bool> raised(chart.events.size());
+  const auto add = [&](std::string_view name) {
+    if (const auto event = chart.event_for(name)) raised[*event] = true;
+  };
+  for (const SurveyedChart::ActionPlace& place : original.actions) {
+    const auto* send = std::get_if<Statechart::Send>(place.action);
+    if (send == nullptr || send->route == Statechart::Send::Route::outside) continue;
+    if (send->name_script) return std::vector(raised.size(), true);
+    add(send->name);
+  }
+  for (const Statechart::Watch& watch : chart.watches) add(watch.event);
+  for (std::uint32_t state = 0; state < chart.states.size(); ++state) add(chart.done_event(state));
+  add(chart.error_event);
+  return raised;
+}
+
 }  // namespace
 
 SurveyedChart::SurveyedChart(Statechart source)
@@ -55,6 +73,7 @@ SurveyedChart::SurveyedChart(Statechart source)
   for (std::uint32_t s = 0; s < chart.states.size(); ++s) {
     add_actions(actions_of(chart.states[s]), false, s);
   }
+  raised = raised_events(*this);
 }
 
 const Statechart::Transition& ChartDraft::current(std::uint32_t transition) const {
@@ -155,8 +174,8 @@ Statechart ChartDraft::chart() const {
 std::vector<std::uint32_t> put_in_order(Statechart& chart, std::uint32_t first) {
   std::vector<std::uint32_t> order(chart.states.size()), numbers(order.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](std::uint32_t id) { return id < first ? id : chart.states[id].parent; });
+  std::ranges::stable_sort(
+      order, {}, [&](std::uint32_t id) { return id < first ? id : chart.states[id].parent; });
   auto states = std::exchange(chart.states, {});
   const Names names = std::exchange(chart.state_names, {});
   for (const std::uint32_t id : order) {

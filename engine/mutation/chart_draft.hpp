@@ -30,6 +30,7 @@ struct SurveyedChart {
   std::vector<Statechart::Block> arrivals;          // by state: what a GraphWalker vertex does
   std::vector<std::vector<std::uint32_t>> leaving;  // by state
   std::multimap<std::uint32_t, std::uint32_t> copies;
+  std::vector<bool> raised;  // by event: whether a step may raise it
 };
 
 // How a mutant differs from the original chart. All parts keep their numbers, and new ones follow.

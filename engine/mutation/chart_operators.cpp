@@ -67,7 +67,8 @@ struct ChartInputs {
   }
 
   void add_taken(const ChartTransition& transition, std::set<std::uint32_t>& taken) const {
-    for (const auto event : transition.events) taken.insert(by_event[event].begin(), by_event[event].end());
+    for (const auto event : transition.events)
+      taken.insert(by_event[event].begin(), by_event[event].end());
   }
 
   Names names;
@@ -137,8 +138,9 @@ void insert_chart_arcs(const SurveyedChart& original, ChartEdits& out) {
       const std::uint32_t input = nth_absent(taken, at);
       const ChartTransition loop{
           .name = inputs->names[input], .source = state, .events = {inputs->events[input]}};
-      return ChartEdit{about(chart.state_names[state], "a loop on " + loop.name + " is inserted"),
-                       [loop](ChartDraft& draft) { draft.lead_to(draft.insert(loop), loop.source); }};
+      return ChartEdit{
+          about(chart.state_names[state], "a loop on " + loop.name + " is inserted"),
+          [loop](ChartDraft& draft) { draft.lead_to(draft.insert(loop), loop.source); }};
     };
     out.add_family(state_element(chart, state), inputs->names.size() - taken.size(), make);
   }

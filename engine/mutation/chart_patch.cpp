@@ -9,14 +9,15 @@
 
 namespace trawl::mutation {
 
-PatchedChart::PatchedChart(const Statechart& original)
-    : original_(original), chart_(with_spares(original)) {}
+PatchedChart::PatchedChart(const SurveyedChart& original)
+    : original_(original.chart), raised_(original.raised), chart_(with_spares(original.chart)) {}
 
 // A parent's spares come right after it, one for each change that a mutant can have.
 Statechart PatchedChart::with_spares(Statechart chart) {
   std::set<std::uint32_t> parents;
   for (const Statechart::State& state : chart.states) {
-    if (!state.is_history() && chart.states[state.parent].kind != Statechart::State::Kind::parallel) {
+    if (!state.is_history() &&
+        chart.states[state.parent].kind != Statechart::State::Kind::parallel) {
       parents.insert(state.parent);
     }
   }
@@ -49,7 +50,23 @@ void PatchedChart::restore() {
   transitions_.restore();
   lists_.restore();
   scripts_.restore();
-  changed_.clear();
+  reach_ = {.events = std::vector<std::uint32_t>()};
+}
+
+void PatchedChart::reach_state(std::uint32_t state) {
+  reach_.active.push_back(state);
+  reach_.entered.push_back(state);
+  reach_.events.reset();
+}
+
+// One that only inputs cause is asked at the start of a step, and only for those.
+void PatchedChart::reach_transition(const Statechart::Transition& transition) {
+  const std::vector<std::uint32_t>& events = transition.events;
+  if (events.empty() || std::ranges::any_of(events, [&](auto event) { return raised_[event]; })) {
+    return reach_state(transition.source);
+  }
+  reach_.active.push_back(transition.source);
+  if (reach_.events) reach_.events->insert(reach_.events->end(), events.begin(), events.end());
 }
 
 void PatchedChart::patch_states(const ChartDraft& draft) {
@@ -60,7 +77,7 @@ void PatchedChart::patch_states(const ChartDraft& draft) {
     if (id >= first_new) numbers_.push_back(numbers_[state.parent] + 1 + (id - first_new));
     renumber(state, numbers_);
     // A history is asked also by a transition that then gives way to another.
-    changed_.push_back(state.is_history() ? Statechart::kRoot : numbers_[id]);
+    if (id < first_new) reach_state(state.is_history() ? Statechart::kRoot : numbers_[id]);
     states_.set(chart_.states[numbers_[id]], std::move(state));
   }
 }
@@ -86,7 +103,7 @@ void PatchedChart::list_transition(std::uint32_t id, bool listed) {
   };
   if (listed) list.insert(std::ranges::lower_bound(list, place(id), {}, place), id);
   lists_.set(chart_.nodes[source].transitions, std::move(list));
-  changed_.push_back(source);
+  reach_transition(chart_.transitions[id]);
 }
 
 // All are linked again, since a script holds the functions that it calls.
@@ -98,11 +115,13 @@ void PatchedChart::patch_scripts(const ChartDraft& draft) {
     if (relinked[id].code == chart_.linked[id].code) continue;
     Script script = relinked[id];
     // Results are remembered by id. The variables are the original's: no operator adds a name.
-    script.id = sources.size() + script_ids_.intern(fmt::format("{} {}", chart_.linked[id].id, script.code));
+    script.id = sources.size() +
+                script_ids_.intern(fmt::format("{} {}", chart_.linked[id].id, script.code));
     script.variables = chart_.linked[id].variables;
     if (!compiler_) compiler_.emplace();
     compiler_->compile(script);
-    changed_.push_back(part_of(chart_.linked[id]));
+    reach_.scripts.push_back(id);
+    reach_.events.reset();
     scripts_.set(chart_.linked[id], std::move(script));
   }
 }

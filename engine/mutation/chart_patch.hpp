@@ -17,7 +17,7 @@ namespace trawl::mutation {
 // spare states for those that mutants add, so a state's number is the same in all of them.
 class PatchedChart {
  public:
-  explicit PatchedChart(const Statechart& original);
+  explicit PatchedChart(const SurveyedChart& original);
 
   const IndexedChart& chart() const { return chart_; }
   const std::string& state_name(std::uint32_t state) const;
@@ -27,19 +27,22 @@ class PatchedChart {
   // Takes the last draft off first. Throws InputError if a script does not compile.
   void apply(const ChartDraft& draft);
 
-  // A step that involves none of these is the original's. States go by their numbers in chart(),
-  // and a step involves those that are active or entered in it.
-  const std::vector<std::uint32_t>& changed_parts() const { return changed_; }
-  std::uint32_t part_of(const Script& script) const {
-    return chart_.states.size() + (&script - chart_.linked.all().data());
-  }
+  // The mutant's step from a state of the original is the same unless it involves one of these.
+  struct Reach {
+    std::vector<std::uint32_t> active, entered, scripts;
+    // If set, the step must also start with one of these events.
+    std::optional<std::vector<std::uint32_t>> events;
+  };
+  const Reach& reach() const { return reach_; }
 
  private:
   // Remembers what was overwritten.
   template <class T>
   class Undo {
    public:
-    void set(T& place, T value) { old_.emplace_back(&place, std::exchange(place, std::move(value))); }
+    void set(T& place, T value) {
+      old_.emplace_back(&place, std::exchange(place, std::move(value)));
+    }
     void restore() {
       for (; !old_.empty(); old_.pop_back()) *old_.back().first = std::move(old_.back().second);
     }
@@ -50,16 +53,19 @@ class PatchedChart {
 
   Statechart with_spares(Statechart chart);
   void restore();
+  void reach_state(std::uint32_t state);
+  void reach_transition(const Statechart::Transition& transition);
   void patch_states(const ChartDraft& draft);
   void patch_transitions(const ChartDraft& draft);
   void list_transition(std::uint32_t id, bool listed);
   void patch_scripts(const ChartDraft& draft);
 
   const Statechart& original_;
+  const std::vector<bool>& raised_;
   std::vector<std::uint32_t> numbers_;  // by the draft's state
   IndexedChart chart_;
   Names new_states_;
-  std::vector<std::uint32_t> changed_;
+  Reach reach_;
 
   Undo<Statechart::State> states_;
   Undo<Statechart::Transition> transitions_;

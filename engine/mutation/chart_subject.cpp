@@ -16,8 +16,13 @@
 namespace trawl::mutation {
 namespace {
 
-// By state of the reference: the sorted parts of a PatchedChart that its steps involve.
-using Involved = std::vector<std::vector<std::uint32_t>>;
+// The reference's states whose steps involve each part of a PatchedChart.
+struct Involved {
+  using ByPart = std::vector<std::vector<StateId>>;
+
+  ByPart active, entered, scripts;
+  StateId end = 0;  // above them all
+};
 
 class ChartSubject final : public Catalogued<ChartEdit> {
  public:
@@ -49,31 +54,24 @@ class ChartDynamics : public Dynamics {
   }
 
   std::string become(Changes changes) override {
-    if (!engine_ || engine_->is_worn()) engine_.emplace(subject_.original.chart);
+    if (!engine_ || engine_->is_worn()) engine_.emplace(subject_.original);
     engine_->patched.apply(subject_.draft_of(changes));
+    find_reach();
     interpret([&](Interpreter& interpreter) { encode(interpreter.start().after); });
     return key_.bytes;
   }
 
   void expand(StateId /*id*/, std::string_view state, const Emit& emit) override {
-    decode(state);
-    interpret([&](Interpreter& interpreter) {
-      interpreter.offered(snapshot_, offered_);
-      for (const std::uint32_t input : offered_) {
-        const auto report = [&](const Macrostep& step) {
-          note(step);
-          encode(step.after);
-          emit({inputs_[input], output_id(step.output)}, key_.bytes);
-        };
-        interpreter.react(snapshot_, input, std::cref(report));
-      }
-    });
+    react(state, emit, [](TextId /*input*/) { return true; });
   }
 
-  bool may_differ(StateId id, std::string_view /*state*/) override {
-    return std::ranges::any_of(engine_->patched.changed_parts(), [&](std::uint32_t part) {
-      return std::ranges::binary_search(subject_.involved[id], part);
-    });
+  bool may_differ(StateId id, std::string_view /*state*/) override { return suspects_[id]; }
+
+  const std::vector<TextId>* expand_changed(std::string_view state, const Emit& emit) override {
+    if (!engine_->patched.reach().events) return nullptr;
+    react(state, emit,
+          [&](TextId input) { return std::ranges::binary_search(changed_inputs_, input); });
+    return &changed_inputs_;
   }
 
   std::string name(std::string_view state) override {
@@ -88,8 +86,9 @@ class ChartDynamics : public Dynamics {
     for (std::uint32_t slot = 0; slot < snapshot_.slots.size(); ++slot) {
       if (snapshot_.slots[slot] == kUnset) continue;
       const std::uint32_t cell = chart.cell_of_slot(slot);
-      by_cell[cell] = (cell < chart.states.size() ? chart.state_names[cell]
-                                                  : parts.end()[cell - std::ptrdiff_t{chart.cell_count()}].name) +
+      by_cell[cell] = (cell < chart.states.size()
+                           ? chart.state_names[cell]
+                           : parts.end()[cell - std::ptrdiff_t{chart.cell_count()}].name) +
                       '=' + value_text(snapshot_.slots[slot]);
     }
     std::string name;
@@ -100,12 +99,13 @@ class ChartDynamics : public Dynamics {
  protected:
   // What lasts from one mutant to the next, with the results of the scripts that it has run.
   struct Engine {
-    explicit Engine(const Statechart& original) : patched(original) {}
+    explicit Engine(const SurveyedChart& original) : patched(original) {}
 
     // Earlier mutants must not bring a later one near the limits on values and scripts.
     bool is_worn() const {
       constexpr std::size_t kMostScripts = 500, kShareOfLimit = 16;
-      return patched.new_scripts() > kMostScripts || newest_value > Values::kMaxValues / kShareOfLimit ||
+      return patched.new_scripts() > kMostScripts ||
+             newest_value > Values::kMaxValues / kShareOfLimit ||
              value_bytes > Values::kMaxBytes / kShareOfLimit;
     }
 
@@ -131,6 +131,47 @@ class ChartDynamics : public Dynamics {
   } catch (...) {
     engine_->interpreter.reset();
     throw;
+  }
+
+  void find_reach() {
+    const auto& [active, entered, scripts, events] = engine_->patched.reach();
+    const Involved& involved = subject_.involved;
+    suspects_.assign(involved.end, false);
+    const auto suspect = [&](const std::vector<std::uint32_t>& parts,
+                             const Involved::ByPart& states) {
+      for (const std::uint32_t part : parts) {
+        if (part >= states.size()) continue;
+        for (const StateId state : states[part]) suspects_[state] = true;
+      }
+    };
+    suspect(active, involved.active);
+    suspect(entered, involved.entered);
+    suspect(scripts, involved.scripts);
+
+    if (!events) return;
+    const IndexedChart& chart = engine_->patched.chart();
+    changed_inputs_.clear();
+    for (const std::uint32_t input : chart.timer_inputs) changed_inputs_.push_back(inputs_[input]);
+    for (const std::uint32_t event : *events) {
+      for (const auto input : chart.event_inputs[event]) changed_inputs_.push_back(inputs_[input]);
+    }
+    std::ranges::sort(changed_inputs_);
+  }
+
+  template <class Wanted>
+  void react(std::string_view state, const Emit& emit, const Wanted& wanted) {
+    decode(state);
+    interpret([&](Interpreter& interpreter) {
+      interpreter.offered(snapshot_, offered_);
+      for (const std::uint32_t input : offered_) {
+        const auto report = [&](const Macrostep& step) {
+          note(step);
+          encode(step.after);
+          emit({inputs_[input], output_id(step.output)}, key_.bytes);
+        };
+        if (wanted(inputs_[input])) interpreter.react(snapshot_, input, std::cref(report));
+      }
+    });
   }
 
   void encode(const Snapshot& snapshot) {
@@ -169,7 +210,8 @@ class ChartDynamics : public Dynamics {
   }
 
   const ChartSubject& subject_;
-  std::vector<TextId> inputs_, output_ids_;
+  std::vector<TextId> inputs_, output_ids_, changed_inputs_;
+  std::vector<bool> suspects_;  // by the reference's state
   KeyTable outputs_;
   ByteWriter key_;
   std::vector<std::uint32_t> offered_;
@@ -182,13 +224,10 @@ class NotingChartDynamics final : public ChartDynamics {
       : ChartDynamics(subject), involved_(subject.involved) {}
 
   void expand(StateId id, std::string_view state, const Emit& emit) override {
-    parts_.clear();
+    expanding_ = id;
+    involved_.end = std::max(involved_.end, id + 1);
     ChartDynamics::expand(id, state, emit);
-    parts_.insert(parts_.end(), snapshot_.active.begin(), snapshot_.active.end());
-    std::ranges::sort(parts_);
-    involved_.resize(std::max<std::size_t>(involved_.size(), id + 1));
-    involved_[id].assign(parts_.begin(), std::unique(parts_.begin(), parts_.end()));
-    bytes_ += sizeof involved_[id] + involved_[id].size() * sizeof(std::uint32_t);
+    for (const std::uint32_t active : snapshot_.active) involve(involved_.active, active);
   }
 
   std::size_t data_seen() override { return bytes_; }
@@ -196,15 +235,23 @@ class NotingChartDynamics final : public ChartDynamics {
  private:
   void prepare(Interpreter& interpreter) override {
     interpreter.observe([this](const Script& script, const Snapshot& /*now*/) {
-      parts_.push_back(engine_->patched.part_of(script));
+      involve(involved_.scripts, &script - engine_->patched.chart().linked.all().data());
     });
   }
   void note(const Macrostep& step) override {
-    parts_.insert(parts_.end(), step.entered.begin(), step.entered.end());
+    for (const std::uint32_t entered : step.entered) involve(involved_.entered, entered);
+  }
+
+  void involve(Involved::ByPart& states, std::size_t part) {
+    if (part >= states.size()) states.resize(part + 1);
+    if (expanding_ == kNoState || (!states[part].empty() && states[part].back() == expanding_))
+      return;
+    states[part].push_back(expanding_);
+    bytes_ += sizeof(StateId);
   }
 
   Involved& involved_;
-  std::vector<std::uint32_t> parts_;
+  StateId expanding_ = kNoState;
   std::size_t bytes_ = 0;
 };
 

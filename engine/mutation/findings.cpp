@@ -136,7 +136,8 @@ void Findings::write(const Archive::Records& put) const {
 bool Findings::is_first(std::string_view record) { return record.starts_with(kTallyRecord); }
 
 void Findings::read(std::string_view record) {
-  require_sound(is_first(record) || record.starts_with(kBlockRecord), "a record is of no known kind");
+  require_sound(is_first(record) || record.starts_with(kBlockRecord),
+                "a record is of no known kind");
   ByteReader in(record.substr(1));
   if (is_first(record)) {
     tally.merge(read_tally(bounds_, in));

@@ -16,7 +16,8 @@ namespace trawl::mutation {
 class Journal {
  public:
   // Reads the archive's last checkpoint, which must be of the same passes. Throws InputError.
-  Journal(Archive& archive, const Subject& subject, const Population& population, const Ranks& ranks);
+  Journal(Archive& archive, const Subject& subject, const Population& population,
+          const Ranks& ranks);
 
   Findings& begin_pass();
 
@@ -28,7 +29,7 @@ class Journal {
   Archive& archive_;
   Findings::Bounds bounds_;
   std::string legend_;  // the first record: what the ranks stand for
-  bool writes_;  // all processes have the same findings, so one writes them
+  bool writes_;         // all processes have the same findings, so one writes them
   std::deque<Findings> passes_;
   std::size_t begun_ = 0;
 };

@@ -74,13 +74,23 @@ class LazyMutant final : public Mutant {
     return state < shared_.size() ? shared_[state] : own_[state - shared_.size()];
   }
 
+  void add_arrows(StateId state) {
+    const Dynamics::Emit emit = [this](Label label, std::string_view target) {
+      arrows_.push_back({label.input, label.output, id_of(target)});
+    };
+    source_ = key_of(state);
+    const bool known = state < reference_.size() && reference_.explored(state);
+    const std::vector<TextId>* changed = known ? dynamics_->expand_changed(source_, emit) : nullptr;
+    if (changed == nullptr) return dynamics_->expand(state, source_, emit);
+    for (const Arrow& arrow : reference_.arrows(state)) {
+      if (!std::ranges::binary_search(*changed, arrow.input)) arrows_.push_back(arrow);
+    }
+  }
+
   void expand(StateId state) {
     const std::uint32_t first = arrows_.size();
     try {
-      dynamics_->expand(state, source_.assign(key_of(state)),
-                        [this](Label label, std::string_view target) {
-                          arrows_.push_back({label.input, label.output, id_of(target)});
-                        });
+      add_arrows(state);
       sort_by_input(std::span(arrows_).subspan(first));
     } catch (const InputError&) {
       arrows_.resize(first);
@@ -129,9 +139,10 @@ std::unique_ptr<Mutant> LazySubject::mutant() const {
 void LazySubject::explore(StateId state) {
   if (reference_.explored(state)) return;
   found_.clear();
-  original_->expand(state, source_.assign(states_[state]), [this](Label label, std::string_view target) {
-    found_.push_back({label.input, label.output, states_.add(KeyTable::Key(target)).first});
-  });
+  original_->expand(
+      state, source_.assign(states_[state]), [this](Label label, std::string_view target) {
+        found_.push_back({label.input, label.output, states_.add(KeyTable::Key(target)).first});
+      });
   reference_.resize(states_.size());
   reference_.set_arrows(state, found_);
 }

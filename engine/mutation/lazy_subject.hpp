@@ -36,6 +36,12 @@ class Dynamics {
   // False only if this state of the original surely has the same steps. It should cost far less
   // than expand().
   virtual bool may_differ(StateId id, std::string_view state) = 0;
+  // For such a state. If only some inputs can differ, emits their steps alone and returns those
+  // inputs, sorted.
+  virtual const std::vector<TextId>* expand_changed(std::string_view /*state*/,
+                                                    const Emit& /*emit*/) {
+    return nullptr;
+  }
   virtual std::string name(std::string_view state) = 0;
   // A running count of the bytes of data that states refer to.
   virtual std::size_t data_seen() { return 0; }

@@ -78,7 +78,8 @@ class ObservedDynamics : public Dynamics {
     for (std::size_t next = 0; next < members_.size(); ++next) {
       if (next == most_members_) {
         throw LimitReached(
-            Limit::size, fmt::format("between two inputs the model can be in more than {} states", next));
+            Limit::size,
+            fmt::format("between two inputs the model can be in more than {} states", next));
       }
       if (!visit(members_[next])) return false;
       for (const Arrow& arrow : net_->arrows(members_[next], kInternal)) {
@@ -108,7 +109,9 @@ class ObservedDynamics : public Dynamics {
       return true;
     });
     std::ranges::sort(waiting_);
-    std::ranges::sort(moves_, {}, [](const Arrow& move) { return std::tuple(move.input, move.output, move.target); });
+    std::ranges::sort(moves_, {}, [](const Arrow& move) {
+      return std::tuple(move.input, move.output, move.target);
+    });
     moves_.erase(std::unique(moves_.begin(), moves_.end()), moves_.end());
   }
 
@@ -141,7 +144,8 @@ class OriginalObservedDynamics final : public ObservedDynamics {
 
 class ObservedSubject final : public LazySubject {
  public:
-  ObservedSubject(std::unique_ptr<LazySubject> net, Job& job) : LazySubject(job), net_(std::move(net)) {
+  ObservedSubject(std::unique_ptr<LazySubject> net, Job& job)
+      : LazySubject(job), net_(std::move(net)) {
     operators_ = net_->operators();
     reference_.marked = true;
     reference_.inputs = net_->reference().inputs;

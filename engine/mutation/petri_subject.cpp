@@ -227,7 +227,8 @@ constexpr std::pair<std::string_view, void (*)(PetriSubject&)> kPetriOperators[]
     {"change-priority", change_petri_priorities},
 };
 
-PetriSubject::PetriSubject(petri::Net drawn, const Roles& roles, Job& job) : Catalogued(job, roles), net(std::move(drawn)) {
+PetriSubject::PetriSubject(petri::Net drawn, const Roles& roles, Job& job)
+    : Catalogued(job, roles), net(std::move(drawn)) {
   for (const auto& [name, list] : kPetriOperators) {
     begin_operator(name);
     list(*this);

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/support/suggestion.hpp"
+
 namespace trawl::mutation {
 namespace {
 
@@ -33,7 +35,8 @@ std::uint32_t operator_named(const Subject& subject, std::string_view name) {
   if (found != all.end()) return found - all.begin();
   std::string names;
   for (const Operator& known : all) names.append(names.empty() ? "" : ", ").append(known.name);
-  throw InputError(fmt::format("this model has no operator '{}'; it has {}", name, names));
+  throw InputError(fmt::format("this model has no operator '{}'; it has {}{}", name, names,
+                               suggestion(name, all, &Operator::name)));
 }
 
 bool clashes(const Subject& subject, Changes changes) {

@@ -7,14 +7,22 @@
 namespace trawl::mutation {
 
 void sort_by_input(std::span<Arrow> arrows) {
-  if (!std::ranges::is_sorted(arrows, {}, &Arrow::input)) {
+  // The library's stable sort allocates, and most states have few arrows, nearly in order.
+  constexpr std::size_t kFew = 32;
+  if (arrows.size() > kFew) {
     std::ranges::stable_sort(arrows, {}, &Arrow::input);
+    return;
+  }
+  for (auto next = arrows.begin(); next != arrows.end(); ++next) {
+    for (auto at = next; at != arrows.begin() && at[-1].input > at->input; --at)
+      std::swap(at[-1], *at);
   }
 }
 
 Arrows with_input(Arrows arrows, TextId input) {
   const auto first = std::ranges::lower_bound(arrows, input, {}, &Arrow::input);
-  return {first, std::ranges::upper_bound(first, arrows.end(), input, {}, &Arrow::input)};
+  return {first,
+          std::find_if(first, arrows.end(), [&](const Arrow& way) { return way.input != input; })};
 }
 
 void Reference::set_arrows(StateId state, std::span<const Arrow> arrows) {

@@ -87,9 +87,11 @@ class MarkedReader final : public TestReader {
       const Verdict verdict = take(test[at], at == 0);
       if (verdict != Verdict::success) return Misfit{verdict, at, state};
     }
-    const auto waiting = std::ranges::find(tips_, kWaits, [&](auto tip) { return tree_[tip].arrow.output; });
+    const auto waiting =
+        std::ranges::find(tips_, kWaits, [&](auto tip) { return tree_[tip].arrow.output; });
     run.clear();
-    for (std::size_t at = waiting != tips_.end() ? *waiting : tips_[0]; at != 0; at = tree_[at].parent) {
+    for (std::size_t at = waiting != tips_.end() ? *waiting : tips_[0]; at != 0;
+         at = tree_[at].parent) {
       run.push_back(tree_[at].arrow);
     }
     std::ranges::reverse(run);
@@ -113,7 +115,8 @@ class MarkedReader final : public TestReader {
         return step.refused ? Verdict::not_refused : Verdict::invalid_event;
       }
     }
-    return listen(step.refused ? Expected("") : step.output) ? Verdict::success : Verdict::wrong_output;
+    return listen(step.refused ? Expected("") : step.output) ? Verdict::success
+                                                             : Verdict::wrong_output;
   }
 
   Arrows ways(std::size_t node, TextId input) {
@@ -157,7 +160,8 @@ class MarkedReader final : public TestReader {
         if (!is_said(way)) continue;
         std::string word;
         if (expected) (word = subject_.reference().outputs[way.output]) += Roles::kBetweenOutputs;
-        if (text.compare(said, word.size(), word) == 0 && met.emplace(way.target, said + word.size()).second) {
+        if (text.compare(said, word.size(), word) == 0 &&
+            met.emplace(way.target, said + word.size()).second) {
           queue.emplace_back(grow(node, way), said + word.size());
         }
       }
@@ -198,7 +202,8 @@ std::optional<std::vector<Arrow>> way_to_rest(const Reference& reference, StateI
 void write_marked_steps(Subject& subject, std::span<const Arrow> run, TestSink& sink) {
   const Reference& reference = subject.reference();
   std::vector<Arrow> whole(run.begin(), run.end());
-  const auto rest = run.back().output == kRefused ? std::vector<Arrow>() : way_to_rest(reference, run.back().target);
+  const auto rest = run.back().output == kRefused ? std::vector<Arrow>()
+                                                  : way_to_rest(reference, run.back().target);
   if (rest) whole.insert(whole.end(), rest->begin(), rest->end());
 
   TestStep step;
@@ -210,7 +215,8 @@ void write_marked_steps(Subject& subject, std::span<const Arrow> run, TestSink& 
   };
   for (const Arrow& arrow : whole) {
     if (is_said(arrow)) {
-      output.append(output.empty() ? "" : Roles::kBetweenOutputs).append(reference.outputs[arrow.output]);
+      output.append(output.empty() ? "" : Roles::kBetweenOutputs)
+          .append(reference.outputs[arrow.output]);
     } else if (arrow.input != kListen) {
       // An opening step that lists no output is implied, but not before a refusal.
       if (!step.input.empty() || !output.empty() || arrow.output == kRefused) end_step();

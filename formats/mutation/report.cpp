@@ -135,8 +135,10 @@ void Reporter::add_mutant(Judge& judge, Changes changes, Fate fate, Json& entry)
     entry["sequence"].push_back(step.refused ? Json{{"input", step.input}, {"refused", true}}
                                              : Json{{"input", step.input}, {"output", output}});
     if (at < hidden) continue;
-    text_ += fmt::format("{} {}{}", at > hidden ? ";" : "", step.input, step.refused ? " (refused)" : "");
-    if (campaign_.subject.reference().marked && !step.refused) text_ += fmt::format(" [{}]", output);
+    text_ += fmt::format("{} {}{}", at > hidden ? ";" : "", step.input,
+                         step.refused ? " (refused)" : "");
+    if (campaign_.subject.reference().marked && !step.refused)
+      text_ += fmt::format(" [{}]", output);
   }
 }
 

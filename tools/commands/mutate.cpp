@@ -115,8 +115,9 @@ class Mutate final : public Command {
     if (mutant_.empty() && suite_path_.empty() && (output_path_.empty() || !compared_.empty())) {
       throw InputError("give a SUITE to judge, or only -o FILE to build one from the mutants");
     }
-    if (!mutant_.empty() && (matrix_ || min_score_ > 0 || !compared_.empty() || checkpoint_.wanted() ||
-                             !output_path_.empty() || !shrunk_path_.empty())) {
+    if (!mutant_.empty() &&
+        (matrix_ || min_score_ > 0 || !compared_.empty() || checkpoint_.wanted() ||
+         !output_path_.empty() || !shrunk_path_.empty())) {
       throw InputError("--mutant shows one mutant, so it takes no option of a whole campaign");
     }
   }

@@ -20,6 +20,9 @@ Interpreter::Interpreter(const IndexedChart& chart)
       next_child_(chart.states.size(), kRoot) {}
 
 const Macrostep& Interpreter::start() {
+  step_ = {};
+  choices_.clear();
+  choices_made_ = 0;
   now_ = {{kRoot}, std::vector<ValueId>(chart_.slot_cells.size())};
   executor_.begin("", kUnset);
   for (const Statechart::Block& block : chart_.set_up) executor_.execute(block);

@@ -71,6 +71,7 @@ class ScriptSet {
   const Names& branches() const { return branches_; }
   const std::vector<Script>& all() const { return scripts_; }
   const Script& operator[](ScriptId id) const { return scripts_[id]; }
+  Script& operator[](ScriptId id) { return scripts_[id]; }
   bool read_event() const { return read_event_; }
 
   // A condition over the variables and states, by their names in the outline.

@@ -67,7 +67,13 @@ void expect_as_oracle(const ModelPtr& model, const Selection& selection, std::ui
   const Counts before = trial.campaign.run(traces, {.enough = every_test, .on_row = take}).total;
 
   const Suite stronger = strengthened(trial.campaign, suite);
-  for (const TestRun& run : replay(model, stronger, {}, trial.job).runs) EXPECT_FALSE(run.failed());
+  const std::vector<TestRun> runs = replay(model, stronger, {}, trial.job).runs;
+  for (std::size_t test = 0; test < runs.size(); ++test) {
+    EXPECT_FALSE(runs[test].failed());
+    if (stronger.test(test).empty()) continue;
+    EXPECT_EQ(stronger.texts_of(stronger.test(test).back()).state.value_or(runs[test].state),
+              runs[test].state);
+  }
   const Counts after = trial.counts(stronger);
   EXPECT_EQ(after[Fate::alive], 0);
   EXPECT_EQ(after[Fate::equivalent], before[Fate::equivalent]);
@@ -123,8 +129,9 @@ TEST(Mutation, ChartsAgreeWithTheOracle) {
        {"data/microwave.scxml", "data/cash_machine.json", "data/repair_shop.pcml"}) {
     SCOPED_TRACE(file);
     const ModelPtr model = load_model(test::source_file(file));
-    expect_as_oracle(model, {.sample = 80}, 1, seen);
-    expect_as_oracle(model, {.sample = 20, .order = 3}, 2, seen);
+    expect_as_oracle(model, {.sample = 200}, 1, seen);
+    expect_as_oracle(model, {.sample = 60, .order = 3}, 2, seen);
+    expect_as_oracle(model, {.operators = {"add-state"}, .sample = 20, .order = 3}, 3, seen);
   }
   EXPECT_GT(seen[Fate::killed], 10);
   EXPECT_GT(seen[Fate::alive], 10);
