@@ -11,7 +11,7 @@ from pathlib import Path
 KINDS = "engine/(petri|coloured|ml|machine)/"
 BASE = "engine/(support|store|model)/"
 # A mutation operator is written for one kind of model.
-OPERATORS = r"engine/mutation/(\w+/|(\w+_(subject|operators)|chart_draft|rewrites)\.)"
+OPERATORS = r"engine/mutation/(\w+/|(\w+_(subject|operators)|chart_(draft|patch)|rewrites)\.)"
 
 
 @dataclass(frozen=True)

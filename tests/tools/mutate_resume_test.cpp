@@ -57,7 +57,8 @@ class WholeCampaign {
 TEST(MutateOnRanks, GivesTheReportAndFilesOfOneProcess) {
   SKIP_WITHOUT_MPI();
   unsigned ranks = 2;
-  for (const char* model : {"data/turnstile.dot", "data/microwave.scxml", "data/ecg-monitor.cpn"}) {
+  for (const char* model :
+       {"data/turnstile.dot", "data/cash_machine.json", "data/ecg-monitor.cpn"}) {
     const WholeCampaign campaign(model, {"--sample=150", "--order=2"});
     const std::string alone = campaign.result_of(run_trawl(campaign.with({})));
     EXPECT_EQ(campaign.result_of(run_on_mpi(ranks++, campaign.saving("saved"))), alone) << model;
@@ -77,7 +78,7 @@ TEST(MutateOnRanks, SaysOnceWhatOnlyTheLeadingRankMeets) {
 
 // Each run gets a little longer than the last, so that one ends.
 TEST(MutateResumed, GivesTheSameAfterSignalsAtRandomMoments) {
-  const WholeCampaign campaign("data/microwave.scxml", {"--sample=3000", "--order=2"});
+  const WholeCampaign campaign("data/cash_machine.json", {"--sample=3000", "--order=2"});
   const std::string whole = campaign.result_of(run_trawl(campaign.with({})));
   std::mt19937 random(1);
   for (const int signal : {SIGKILL, SIGTERM}) {
@@ -114,6 +115,24 @@ TEST(MutateResumed, RefusesTheCheckpointOfOtherWork) {
     EXPECT_THAT(outcome.err, testing::HasSubstr("checkpoint"));
   }
   EXPECT_EQ(run("a\n", "--threads=2").exit, 0);
+}
+
+// It was saved in the middle of a pass, and holds rows of an earlier one.
+TEST(MutateResumed, FromACheckpointOfVersion1) {
+  const Scratch scratch;
+  std::filesystem::copy(source_file("tests/tools/campaign-version1"), scratch.path(),
+                        std::filesystem::copy_options::recursive);
+  Arguments arguments{
+      "mutate",   scratch.path("door.dot"), scratch.path("door.txt"), "--order=3", "--matrix",
+      "--shrink", scratch.path("less.txt")};
+  const Outcome afresh = run_trawl(arguments);
+  const std::string less = contents_of(scratch.path("less.txt"));
+  arguments.insert(arguments.end(), {"--checkpoint", scratch.path("saved")});
+  const Outcome resumed = run_trawl(arguments);
+  EXPECT_EQ(resumed.exit, 0);
+  EXPECT_THAT(resumed.err, testing::HasSubstr("resuming"));
+  EXPECT_EQ(resumed.out, afresh.out);
+  EXPECT_EQ(contents_of(scratch.path("less.txt")), less);
 }
 
 }  // namespace

@@ -244,9 +244,10 @@ class Mutate final : public Command {
   bool matrix_ = false;
 };
 
-const bool kMutateAdded =
-    add_command<Mutate>("mutate", "Score a suite on a model's mutants, and improve it",
-                        "trawl mutate data/turnstile.dot -o suite.jsonl");
+const bool kMutateAdded = add_command<Mutate>(
+    "mutate", "Score a suite on a model's mutants, and improve it",
+    "trawl mutate data/turnstile.dot -o suite.jsonl\n"
+    "trawl mutate data/turnstile.dot suite.jsonl --order 2 --checkpoint progress");
 
 }  // namespace
 }  // namespace trawl
