@@ -19,6 +19,7 @@ std::pair<std::uint32_t, bool> KeyTable::add(const Key& key) {
   Slot& slot = slots_[slot_for(key)];
   if (slot.id != kAbsent) return {slot.id, false};
   slot = {size(), key.hash};
+  common_length_ = size() == 0 || key.bytes.size() == common_length_ ? key.bytes.size() : kMixed;
   starts_.push_back(bytes_.append(key.bytes).size());
   if (2 * starts_.size() > slots_.size()) {
     for (const Slot& held : std::exchange(slots_, std::vector<Slot>(4 * slots_.size()))) {

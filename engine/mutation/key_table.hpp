@@ -24,11 +24,16 @@ class KeyTable {
 
   KeyTable() { clear(); }
 
+  void prefetch(const Key& key) const {
+    __builtin_prefetch(&slots_[key.hash & (slots_.size() - 1)]);
+  }
   std::uint32_t find(const Key& key) const { return slots_[slot_for(key)].id; }
   // Its number, and whether it is new.
   std::pair<std::uint32_t, bool> add(const Key& key);
   // Lasts until the next add().
   std::string_view operator[](std::uint32_t id) const {
+    // Keys of one length need no look at their starts, which would miss the cache.
+    if (common_length_ != kMixed) return {bytes_.data() + id * common_length_, common_length_};
     return {bytes_.data() + starts_[id], starts_[id + 1] - starts_[id]};
   }
   std::uint32_t size() const { return starts_.size() - 1; }
@@ -36,6 +41,8 @@ class KeyTable {
   void clear();
 
  private:
+  static constexpr std::size_t kMixed = ~std::size_t{0};
+
   struct Slot {
     std::uint32_t id = kAbsent, hash = 0;
   };
@@ -44,6 +51,7 @@ class KeyTable {
 
   std::string bytes_;
   std::vector<std::size_t> starts_;
+  std::size_t common_length_ = 0;
   std::vector<Slot> slots_;
 };
 

@@ -24,7 +24,7 @@ class LazyMutant final : public Mutant {
     own_.clear();
     data_before_ = dynamics_->data_seen();
     try {
-      initial_ = id_of(dynamics_->become(changes));
+      initial_ = id_of(KeyTable::Key(dynamics_->become(changes)));
       stillborn_ = false;
     } catch (const InputError&) {
       initial_ = reference_.size();
@@ -65,8 +65,10 @@ class LazyMutant final : public Mutant {
     return true;
   }
 
-  StateId id_of(std::string_view state) {
-    const KeyTable::Key key(state);
+  // Once a mutant has left the original's states it mostly stays away, so its own come first.
+  StateId id_of(const KeyTable::Key& key) {
+    if (const std::uint32_t own = own_.find(key); own != KeyTable::kAbsent)
+      return shared_.size() + own;
     const std::uint32_t shared = shared_.find(key);
     return shared != KeyTable::kAbsent ? shared : shared_.size() + own_.add(key).first;
   }
@@ -75,13 +77,16 @@ class LazyMutant final : public Mutant {
   }
 
   void add_arrows(StateId state) {
+    found_.clear();
     const Dynamics::Emit emit = [this](Label label, std::string_view target) {
-      arrows_.push_back({label.input, label.output, id_of(target)});
+      own_.prefetch(found_.add(label, target));
     };
-    source_ = key_of(state);
     const bool known = state < reference_.size() && reference_.explored(state);
-    const std::vector<TextId>* changed = known ? dynamics_->expand_changed(source_, emit) : nullptr;
-    if (changed == nullptr) return dynamics_->expand(state, source_, emit);
+    const std::vector<TextId>* changed =
+        known ? dynamics_->expand_changed(key_of(state), emit) : nullptr;
+    if (changed == nullptr) dynamics_->expand(state, key_of(state), emit);
+    found_.number(arrows_, [this](const KeyTable::Key& key) { return id_of(key); });
+    if (changed == nullptr) return;
     for (const Arrow& arrow : reference_.arrows(state)) {
       if (!std::ranges::binary_search(*changed, arrow.input)) arrows_.push_back(arrow);
     }
@@ -114,7 +119,7 @@ class LazyMutant final : public Mutant {
   std::vector<Run> runs_;  // by state
   std::vector<StateId> expanded_;
   std::vector<Arrow> arrows_;
-  std::string source_;
+  FoundSteps found_;
   std::size_t data_before_ = 0;
 };
 
@@ -139,12 +144,13 @@ std::unique_ptr<Mutant> LazySubject::mutant() const {
 void LazySubject::explore(StateId state) {
   if (reference_.explored(state)) return;
   found_.clear();
-  original_->expand(
-      state, source_.assign(states_[state]), [this](Label label, std::string_view target) {
-        found_.push_back({label.input, label.output, states_.add(KeyTable::Key(target)).first});
-      });
+  original_->expand(state, states_[state], [this](Label label, std::string_view target) {
+    states_.prefetch(found_.add(label, target));
+  });
+  arrows_.clear();
+  found_.number(arrows_, [this](const KeyTable::Key& key) { return states_.add(key).first; });
   reference_.resize(states_.size());
-  reference_.set_arrows(state, found_);
+  reference_.set_arrows(state, arrows_);
 }
 
 void LazySubject::explore_original(std::unique_ptr<Dynamics> original) {

@@ -47,6 +47,32 @@ class Dynamics {
   virtual std::size_t data_seen() { return 0; }
 };
 
+// One state's steps, held until all are known, so that their targets' look-ups overlap.
+class FoundSteps {
+ public:
+  void clear() {
+    steps_.clear();
+    targets_.clear();
+  }
+  const KeyTable::Key& add(Label label, std::string_view target) {
+    targets_ += target;
+    return steps_.emplace_back(label, KeyTable::Key(target)).second;
+  }
+  // Appends them as arrows.
+  template <class IdOf>
+  void number(std::vector<Arrow>& arrows, const IdOf& id_of) {
+    for (std::size_t start = 0; auto& [label, key] : steps_) {
+      key.bytes = std::string_view(targets_).substr(start, key.bytes.size());
+      start += key.bytes.size();
+      arrows.push_back({label.input, label.output, id_of(key)});
+    }
+  }
+
+ private:
+  std::vector<std::pair<Label, KeyTable::Key>> steps_;
+  std::string targets_;
+};
+
 class LazySubject : public Subject {
  public:
   std::unique_ptr<Mutant> mutant() const final;
@@ -70,8 +96,8 @@ class LazySubject : public Subject {
   Roles roles_;
   KeyTable states_;
   std::unique_ptr<Dynamics> original_;
-  std::string source_;
-  std::vector<Arrow> found_;
+  FoundSteps found_;
+  std::vector<Arrow> arrows_;
 };
 
 }  // namespace trawl::mutation

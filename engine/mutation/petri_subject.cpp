@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <limits>
 #include <optional>
 
@@ -58,7 +59,7 @@ class PetriSubject final : public Catalogued<PetriEdit> {
   std::unique_ptr<Dynamics> dynamics() const override;
 };
 
-// A state is each place's tokens, in 32 bits.
+// A state is each place's tokens: in one byte if all fit that, and else in four.
 class PetriDynamics final : public Dynamics {
  public:
   explicit PetriDynamics(const PetriSubject& subject) : subject_(subject), net_(subject.net) {
@@ -86,49 +87,43 @@ class PetriDynamics final : public Dynamics {
     marking_.clear();
     for (const petri::Net::Place& place : net_.places)
       marking_.push_back(narrow(place.tokens, place));
-    return std::string(bytes_of(marking_));
+    encode_marking();
+    return target_;
   }
 
   void expand(StateId /*id*/, std::string_view state, const Emit& emit) override {
-    read_bytes(state, marking_);
     enabled_.clear();
     for (const Firing& firing : firings_) {
-      if (!is_enabled(firing)) continue;
+      if (!is_enabled(firing, state)) continue;
       if (!enabled_.empty() && firing.rule.priority < enabled_[0]->rule.priority) continue;
       if (!enabled_.empty() && firing.rule.priority > enabled_[0]->rule.priority) enabled_.clear();
       enabled_.push_back(&firing);
     }
     for (const Firing* firing : enabled_) {
-      target_ = marking_;
-      for (const petri::Effect& effect : firing->rule.effects) {
-        const petri::Tokens before = marking_[effect.place];
-        target_[effect.place] =
-            narrow(effect.overflows(before) ? effect.gain : effect.after(before),
-                   net_.places[effect.place]);
-      }
-      emit(firing->label, bytes_of(target_));
+      if (!fire_in_bytes(firing->rule, state)) fire(firing->rule, state);
+      emit(firing->label, target_);
     }
   }
 
   bool may_differ(StateId /*id*/, std::string_view state) override {
-    read_bytes(state, marking_);
     return std::ranges::any_of(changed_, [&](std::uint32_t t) {
-      return is_enabled(original_[t]) || is_enabled(firings_[t]);
+      return is_enabled(original_[t], state) || is_enabled(firings_[t], state);
     });
   }
 
   std::string name(std::string_view state) override {
-    read_bytes(state, marking_);
     std::string name;
-    for (std::size_t place = 0; place < marking_.size(); ++place) {
-      if (marking_[place] == 0) continue;
-      name += fmt::format("{}{}={}", name.empty() ? "" : ", ", net_.places[place].name,
-                          marking_[place]);
+    for (std::size_t place = 0; place < net_.places.size(); ++place) {
+      const std::uint32_t held = tokens(state, place);
+      if (held == 0) continue;
+      name += fmt::format("{}{}={}", name.empty() ? "" : ", ", net_.places[place].name, held);
     }
     return name.empty() ? "empty" : name;
   }
 
  private:
+  static constexpr std::uint32_t kMostInByte = 255;
+
   struct Firing {
     petri::Rule rule;
     Label label;
@@ -141,19 +136,65 @@ class PetriDynamics final : public Dynamics {
                        fmt::format("place '{}' would hold 2^32 tokens or more", place.name));
   }
 
-  Firing firing_of(std::uint32_t t) const {
-    return {petri::rule_of(net_, t), subject_.label_of(petri::step_of(net_, t))};
+  static petri::Tokens after(const petri::Effect& effect, petri::Tokens before) {
+    return effect.overflows(before) ? effect.gain : effect.after(before);
   }
-  bool is_enabled(const Firing& firing) const {
+
+  bool is_in_bytes(std::string_view state) const { return state.size() == marking_.size(); }
+
+  std::uint32_t tokens(std::string_view state, std::size_t place) const {
+    if (is_in_bytes(state)) return static_cast<std::uint8_t>(state[place]);
+    std::uint32_t held = 0;
+    std::memcpy(&held, &state[place * sizeof held], sizeof held);
+    return held;
+  }
+
+  void encode_marking() {
+    if (std::ranges::all_of(marking_, [](std::uint32_t held) { return held <= kMostInByte; })) {
+      target_.assign(marking_.begin(), marking_.end());
+    } else {
+      target_ = bytes_of(marking_);
+    }
+  }
+
+  bool fire_in_bytes(const petri::Rule& rule, std::string_view state) {
+    if (!is_in_bytes(state)) return false;
+    target_ = state;
+    return std::ranges::all_of(rule.effects, [&](const petri::Effect& effect) {
+      const petri::Tokens held = after(effect, tokens(state, effect.place));
+      target_[effect.place] = static_cast<char>(held);
+      return held <= kMostInByte;
+    });
+  }
+
+  void fire(const petri::Rule& rule, std::string_view state) {
+    for (std::size_t place = 0; place < marking_.size(); ++place)
+      marking_[place] = tokens(state, place);
+    for (const petri::Effect& effect : rule.effects) {
+      marking_[effect.place] =
+          narrow(after(effect, marking_[effect.place]), net_.places[effect.place]);
+    }
+    encode_marking();
+  }
+
+  Firing firing_of(std::uint32_t t) const {
+    petri::Rule rule = petri::rule_of(net_, t);
+    // Most transitions lack a token, which is then seen at once.
+    std::ranges::partition(rule.effects,
+                           [](const petri::Effect& effect) { return effect.least > 0; });
+    return {std::move(rule), subject_.label_of(petri::step_of(net_, t))};
+  }
+  bool is_enabled(const Firing& firing, std::string_view state) const {
     return !firing.omitted && std::ranges::all_of(firing.rule.effects, [&](const auto& effect) {
-      return effect.allows(marking_[effect.place]);
+      return effect.allows(tokens(state, effect.place));
     });
   }
 
   const PetriSubject& subject_;
   petri::Net net_;
   std::vector<Firing> original_, firings_;
-  std::vector<std::uint32_t> changed_, marking_, target_;
+  std::vector<std::uint32_t> changed_, marking_;
+  std::string target_;
   std::vector<const Firing*> enabled_;
 };
 

@@ -17,7 +17,10 @@ DoubleWord choose(std::uint64_t n, std::uint64_t k) {
   if (k > n) return 0;
   DoubleWord ways = 1;
   for (std::uint64_t i = 1; i <= k; ++i) {
-    if (__builtin_mul_overflow(ways, n - k + i, &ways) || (ways /= i) >= kTooMany) return kTooMany;
+    if (__builtin_mul_overflow(ways, n - k + i, &ways)) return kTooMany;
+    // A short division is many times faster.
+    if (i > 1) ways = ways >> 64 == 0 ? static_cast<Word>(ways) / i : ways / i;
+    if (ways >= kTooMany) return kTooMany;
   }
   return ways;
 }

@@ -52,6 +52,8 @@ void Separator::start(StateId original, StateId state) {
   constexpr std::size_t kFirstSlots = 64;
   pairs_.clear();
   slots_.assign(kFirstSlots, 0);
+  hashed_ = 0;
+  if (++searches_ <= 1) in_step_.assign(reference_.size(), 0), searches_ = 1;
   add({original, state, 0, nullptr});
 }
 
@@ -66,14 +68,20 @@ std::size_t Separator::slot_for(const Pair& pair) const {
 }
 
 void Separator::add(const Pair& pair) {
+  if (pair.state == pair.original) {
+    if (std::exchange(in_step_[pair.state], searches_) != searches_) pairs_.push_back(pair);
+    return;
+  }
   std::uint32_t& slot = slots_[slot_for(pair)];
   if (slot != 0) return;
   pairs_.push_back(pair);
   slot = pairs_.size();
-  if (2 * pairs_.size() <= slots_.size()) return;
+  if (2 * ++hashed_ <= slots_.size()) return;
   if (slots_.size() * sizeof(Pair) > Pages::kHuge) require_memory(2 * slots_.size() * sizeof(Pair));
   slots_.assign(4 * slots_.size(), 0);
-  for (std::uint32_t i = 0; i < pairs_.size(); ++i) slots_[slot_for(pairs_[i])] = i + 1;
+  for (std::uint32_t i = 0; i < pairs_.size(); ++i) {
+    if (pairs_[i].state != pairs_[i].original) slots_[slot_for(pairs_[i])] = i + 1;
+  }
 }
 
 Fate Separator::search(std::size_t first, Bounds bounds) {

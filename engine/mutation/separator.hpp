@@ -47,8 +47,12 @@ class Separator {
   Job& job_;
 
   std::vector<Pair> pairs_, successors_;
-  // Open addressing over the positions in pairs_, from 1. It grows anew with each search.
+  // Open addressing over the other positions in pairs_, from 1. It grows anew with each search.
   std::vector<std::uint32_t> slots_;
+  // Most pairs are of one state with itself. By state: the last search that met that pair.
+  std::vector<std::uint32_t> in_step_;
+  std::uint32_t searches_ = 0;
+  std::size_t hashed_ = 0;
   bool from_site_ = false;
   std::uint32_t failing_pair_ = 0;
   Arrow failing_step_;

@@ -1,7 +1,5 @@
 #include "engine/mutation/traces.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "engine/mutation/transcript.hpp"
@@ -36,7 +34,9 @@ Traces::Traces(Subject& subject, const Suite& suite, Job& job, const std::string
 }
 
 std::uint32_t Traces::test_at(Position position) const {
-  return std::ranges::upper_bound(starts_, position) - starts_.begin() - 1;
+  std::uint32_t test = milestones_[position / kMilestone];
+  while (starts_[test + 1] <= position) ++test;
+  return test;
 }
 
 Position Traces::first_at(Site site) const {
@@ -49,9 +49,15 @@ Position Traces::first_at(Site site) const {
   return arrow < by_arrow_.size() ? by_arrow_[arrow].first : kNowhere;
 }
 
-void Traces::begin_test() {
+void Traces::end_with_mark() {
+  if (visits_.size() % kMilestone == 0) milestones_.push_back(size() - 1);
   visits_.emplace_back();
+  ++starts_.back();
+}
+
+void Traces::begin_test() {
   starts_.push_back(visits_.size());
+  end_with_mark();
   last_state_ = reference_.initial;
 }
 
@@ -62,8 +68,7 @@ void Traces::append(const Arrow& step) {
   if (test(size() - 1).empty()) ++runs_;
   const Position position = visits_.size() - 1;
   visits_.back() = {step};
-  visits_.emplace_back();
-  ++starts_.back();
+  end_with_mark();
 
   by_arrow_.resize(reference_.arrow_count());
   const Arrows ways = reference_.arrows(last_state_, step.input);

@@ -44,13 +44,18 @@ class Traces {
   void append(const Arrow& step);
 
  private:
+  static constexpr Position kMilestone = 16;
+
   struct Chain {
     Position first = kNowhere, last = kNowhere;
   };
 
+  void end_with_mark();
+
   const Reference& reference_;
   std::vector<Visit> visits_;
   std::vector<Position> starts_{0};
+  std::vector<std::uint32_t> milestones_;  // the test at every kMilestone-th position
   std::uint32_t runs_ = 0;
   StateId last_state_ = kNoState;
   std::vector<Chain> by_arrow_;  // the first of its site

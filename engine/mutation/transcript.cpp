@@ -248,4 +248,12 @@ void write_steps(Subject& subject, std::span<const Arrow> run, TestSink& sink) {
   }
 }
 
+Suite test_of(Subject& subject, std::span<const Arrow> run) {
+  Suite suite;
+  suite.begin_test("");
+  write_steps(subject, run, suite);
+  suite.end_test();
+  return suite;
+}
+
 }  // namespace trawl::mutation

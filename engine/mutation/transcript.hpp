@@ -34,6 +34,9 @@ std::unique_ptr<TestReader> test_reader(Subject& subject, const Suite& suite, Jo
 // Adds the steps of a run from the initial state to the sink's test.
 void write_steps(Subject& subject, std::span<const Arrow> run, TestSink& sink);
 
+// The same as a suite of one test.
+Suite test_of(Subject& subject, std::span<const Arrow> run);
+
 inline bool ends_step(const Reference& reference, const Arrow& arrow) {
   return !reference.marked || (arrow.input == kListen && !is_said(arrow));
 }

@@ -138,9 +138,8 @@ const Ranker::Explored& Ranker::explored() {
 }
 
 const mutation::KillMatrix& Ranker::kills() {
-  if (options_.roles.marked())
-    throw InputError("mutants are run on whole steps, so they take no --inputs or --outputs");
-  if (!kills_) kills_ = mutation::kill_matrix(model_, suite_, options_.mutants, job_);
+  if (!kills_)
+    kills_ = mutation::kill_matrix(model_, suite_, options_.mutants, job_, options_.roles);
   return *kills_;
 }
 

@@ -28,9 +28,12 @@ void MatrixFile::write(const Row& row) {
 
 // The apostrophe keeps a spreadsheet from running the text as a formula.
 void MatrixFile::add_cell(std::string_view text) {
-  line_ += text.find_first_of("=+-@' \t\r") == 0 ? ",\"'" : ",\"";
-  for (const char c : text) line_.append(c == '"' ? 2 : 1, c);
-  line_ += '"';
+  line_ += text.substr(0, 1).find_first_of("=+-@' \t\r") == 0 ? ",\"'" : ",\"";
+  for (std::size_t quote = 0; (quote = text.find('"')) != text.npos;
+       text.remove_prefix(quote + 1)) {
+    line_.append(text.substr(0, quote)).append("\"\"");
+  }
+  line_.append(text) += '"';
 }
 
 }  // namespace trawl::mutation

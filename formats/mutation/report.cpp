@@ -122,10 +122,7 @@ void Reporter::add_mutant(Judge& judge, Changes changes, Fate fate, Json& entry)
   text_ += account_text(account);
   if (fate != Fate::alive) return;
 
-  Suite witness;
-  witness.begin_test("");
-  write_steps(campaign_.subject, judge.separator.witness(), witness);
-  witness.end_test();
+  const Suite witness = test_of(campaign_.subject, judge.separator.witness());
   const std::size_t steps = witness.steps(), hidden = steps - std::min(steps, kMostShownSteps);
   text_ +=
       hidden == 0 ? "\n    killed by:" : fmt::format("\n    killed by: {} steps, then", hidden);

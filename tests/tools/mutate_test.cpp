@@ -114,6 +114,26 @@ TEST(Mutate, BuildsASuiteForEachKindOfModel) {
   }
 }
 
+TEST(Mutate, JudgesAndImprovesASuiteWithMarks) {
+  const Scratch scratch;
+  const std::string suite = scratch.path("s.jsonl"), better = scratch.path("b.jsonl");
+  const auto on_pump = [](const char* command, std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(),
+                     {command, source_file("data/insulin-pump.cpn"), "--json",
+                      "--inputs=*Meal*,Measure_Glucose", "--outputs=Halt,Finish"});
+    const Outcome outcome = run_trawl(std::move(arguments));
+    EXPECT_EQ(outcome.exit, 0) << outcome.err;
+    return outcome.json();
+  };
+  on_pump("tests", {"--criterion=transitions", "-o", suite});
+  const auto json = on_pump("mutate", {suite, "--operators=change-relation", "-o", better});
+  EXPECT_GT(json["alive"], 0);
+  EXPECT_EQ(json["suites"][1]["alive"], 0);
+  on_pump("replay", {better});
+  EXPECT_EQ(on_pump("mutate", {better, "--operators=change-relation"})["killed"],
+            json["suites"][1]["killed"]);
+}
+
 TEST(Mutate, ReportsSurvivorsAndComparesSuites) {
   const Scratch scratch;
   const std::string model = scratch.write("m.dot", kUioMachine),
@@ -143,6 +163,7 @@ TEST(Mutate, NamesTheCauseOfBadUsage) {
       {{}, "give a SUITE"},
       {{scratch.write("bad.txt", "a\na c\n")}, "bad.txt: test 't2': it fails on the model itself"},
       {{suite, "--operators=drop-guard"}, "no operator 'drop-guard'; it has omit-arc, omit-node"},
+      {{suite, "--inputs=*"}, "only a net can be mutated"},
       {{suite, "--order=0"}, "order is from 1 to 8"},
       {{suite, "--mutant=omit-arc:7"}, "omit-arc makes 6"},
       {{suite, "--mutant=omit-arc:1+change-target:1"}, "each of another element"},

@@ -13,6 +13,7 @@
 #include "formats/mutation/report.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/checkpoint_options.hpp"
+#include "tools/suite_options.hpp"
 
 namespace trawl {
 namespace {
@@ -45,6 +46,7 @@ class Mutate final : public Command {
     options.add("--shrink", shrunk_path_, "Write a part of the suite that kills as many");
     options.add("--mutant", mutant_, "Show only this mutant's runs, such as omit-arc:3");
     options.add("--picture", picture_path_, "With --mutant, draw it: .svg or .dot");
+    marks_.declare(options);
     checkpoint_.declare(options);
   }
 
@@ -56,14 +58,18 @@ class Mutate final : public Command {
     Ranks& ranks = session.ranks();
     const ModelPtr model = session.load_model();
     const SuiteOrigin origin = origin_of(*model, session.options().model);
+    const Roles roles = marks_.resolve(model->outline());
+    if (roles.marked() && extension_of(output_path_) == ".txt") {
+      throw InputError("with --inputs or --outputs, -o needs a format that keeps the outputs");
+    }
     // A path that cannot be written should fail before the long work.
     const auto open = [&](const std::string& path) {
       return path.empty() || !ranks.leads() ? nullptr : open_suite(path, origin);
     };
     const Writers writers{open(output_path_), open(shrunk_path_)};
-    const auto archive = checkpoint_.open(session, agreed_work(session));
+    const auto archive = checkpoint_.open(session, agreed_work(session, *model, roles));
 
-    const auto subject = mutation::make_subject(model, job);
+    const auto subject = mutation::make_subject(model, job, roles);
     if (!subject->reference().whole) {
       session.tell("the model has too many states to explore, so no mutant is proved equivalent");
     }
@@ -129,7 +135,7 @@ class Mutate final : public Command {
   }
 
   // All that decides which passes are made and what they find. Checkpoints store this text.
-  std::string work(const Session& session) const {
+  std::string work(const Session& session, const Model& model, const Roles& roles) const {
     std::string text = "mutate";
     for (const std::string& path : suite_paths()) {
       text += fmt::format(" <suite {:016x}>", digest_of_file(path));
@@ -144,6 +150,12 @@ class Mutate final : public Command {
     add("--order", selection_.order, 1);
     add("--list", listed_, kUsuallyListed);
     add("--max-states", session.options().job.max_states, JobOptions().max_states);
+    const std::vector<Transition>& transitions = model.outline().transitions;
+    for (std::uint32_t t = 0; roles.marked() && t < transitions.size(); ++t) {
+      const Role role = roles.of({.transitions = {t}});
+      if (role == Role::internal) continue;
+      text += (role == Role::input ? " --inputs " : " --outputs ") + transitions[t].name;
+    }
     if (matrix_) text += csv_path_.empty() ? " --matrix" : " --csv";
     if (!output_path_.empty()) text += " -o";
     if (!shrunk_path_.empty()) text += " --shrink";
@@ -151,9 +163,9 @@ class Mutate final : public Command {
   }
 
   // Collective. Each rank reads its own copy of the suites.
-  std::string agreed_work(const Session& session) const {
+  std::string agreed_work(const Session& session, const Model& model, const Roles& roles) const {
     if (session.ranks().size() == 1 && !checkpoint_.wanted()) return {};
-    const std::vector<std::string> works = session.ranks().gather(work(session));
+    const std::vector<std::string> works = session.ranks().gather(work(session, model, roles));
     if (std::set(works.begin(), works.end()).size() == 1) return works[0];
     throw InputError("the ranks have read different suites, or were given different options");
   }
@@ -195,7 +207,7 @@ class Mutate final : public Command {
   Exit report_part(const mutation::Campaign& campaign, std::span<const mutation::Scored> scores,
                    const LimitReached& limit, Session& session) const {
     if (!scores.empty()) {
-      Json json{{"complete", false}};
+      Json json{{"complete", false}, {"stopped", limit.what()}};
       std::string text;
       mutation::Reporter(campaign, matrix_, json, text).add_score(scores.front());
       session.print(json, text + "\nincomplete");
@@ -239,6 +251,7 @@ class Mutate final : public Command {
   std::vector<std::string> compared_;
   mutation::Selection selection_;
   std::uint64_t listed_ = kUsuallyListed;
+  MarkOptions marks_;
   CheckpointOptions checkpoint_;
   double min_score_ = 0;
   bool matrix_ = false;

@@ -112,6 +112,16 @@ TEST(Mutation, PlainNetsAgreeWithTheOracle) {
   EXPECT_GT(seen[Fate::undecided], 0);
 }
 
+TEST(Mutation, MarkingsOnBothSidesOf256TokensAgreeWithTheOracle) {
+  using enum petri::ArcKind;
+  petri::Net net{.places = {{.name = "a", .tokens = 255}, {.name = "b", .tokens = 2}}};
+  net.transitions = {{.name = "up", .arcs = {{1, input, 1}, {0, output, 1}}},
+                     {.name = "down", .arcs = {{0, input, 256}, {0, output, 255}, {1, output, 1}}}};
+  Counts seen;
+  expect_as_oracle(petri::make_model(std::move(net)), {}, 1, seen);
+  EXPECT_GT(seen[Fate::killed], 10);
+}
+
 TEST(Mutation, ColouredNetsAgreeWithTheOracle) {
   Counts seen;
   for (std::uint32_t seed = 0; seed < 24; ++seed) {
