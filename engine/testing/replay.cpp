@@ -138,12 +138,13 @@ class PlainReplay {
 class MarkedReplay {
  public:
   MarkedReplay(Stepper& stepper, tracking::Navigator& navigator, const Suite& suite, TestRun& run,
-               const Job& job)
+               Explanations explanations, const Job& job)
       : stepper_(stepper),
         texts_(navigator.texts()),
         suite_(suite),
         run_(run),
-        tracker_(navigator, job, tracking::Tracker::Paths::kept) {}
+        paths_(explanations == Explanations::all ? Paths::all : Paths::some),
+        tracker_(navigator, job, paths_) {}
 
   Verdict take(const SuiteStep& held, bool last) {
     const TestStep step = suite_.texts_of(held);
@@ -165,7 +166,9 @@ class MarkedReplay {
     const auto guesses = tracker_.guesses();
     if (guesses.empty()) return;
     const auto waiting = std::ranges::find(guesses, true, &tracking::Tracker::Guess::waits);
-    run_.choices = tracker_.path_to(waiting == guesses.end() ? guesses.front() : *waiting);
+    if (paths_ == Paths::all) note_branches();
+    run_.choices =
+        tracker_.trail().path_to((waiting == guesses.end() ? guesses[0] : *waiting).point);
     for (const std::uint32_t choice : run_.choices) {
       stepper_.note_fired(stepper_.edges().labels()[choice]);
       stepper_.walker.take(choice);
@@ -173,6 +176,25 @@ class MarkedReplay {
   }
 
  private:
+  using Paths = tracking::Tracker::Paths;
+
+  void note_branches() {
+    std::vector<tracking::Point> ends;
+    for (const tracking::Tracker::Guess& guess : tracker_.guesses()) ends.push_back(guess.point);
+    run_.branches = tracker_.trail().branches_to(ends);
+    Walker& walker = stepper_.walker;
+    std::vector<std::pair<ModelPtr, std::vector<Word>>> states(run_.branches.size() + 1);
+    states[0] = {walker.model(), walker.model()->initial_state()};
+    std::optional<tracking::Point> at;
+    for (const auto& [from, choice, to] : run_.branches) {
+      if (std::exchange(at, from) != from) walker.go_to(*states[from].first, states[from].second);
+      const Successors& edges = stepper_.edges();
+      stepper_.note_fired(edges.labels()[choice]);
+      states[to] = {walker.model(), {edges.state(choice).begin(), edges.state(choice).end()}};
+    }
+    walker.reset();
+  }
+
   Verdict judge(bool allowed, const TestStep& step) {
     if (allowed) return Verdict::success;
     run_.output = tracker_.other_output(step.output.value_or(""));
@@ -183,6 +205,7 @@ class MarkedReplay {
   Texts& texts_;
   const Suite& suite_;
   TestRun& run_;
+  Paths paths_;
   tracking::Tracker tracker_;
 };
 
@@ -210,7 +233,8 @@ std::string_view verdict_name(Verdict verdict) {
   return kNames[static_cast<std::size_t>(verdict)];
 }
 
-Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job) {
+Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job,
+                Explanations explanations) {
   Replayed replayed{std::vector<TestRun>(suite.size())};
   std::vector<std::unique_ptr<Stepper>> steppers(job.threads());
   std::vector<std::optional<tracking::Navigator>> navigators(job.threads());
@@ -225,7 +249,8 @@ Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, J
       TestRun& run = replayed.runs[test];
       stepper.walker.reset();
       if (navigator) {
-        run_test(MarkedReplay(stepper, *navigator, suite, run, job), suite.test(test), run, job);
+        run_test(MarkedReplay(stepper, *navigator, suite, run, explanations, job), suite.test(test),
+                 run, job);
       } else {
         run_test(PlainReplay(stepper, suite, run), suite.test(test), run, job);
       }
@@ -245,21 +270,21 @@ std::vector<std::vector<std::string>> paths_of(const ModelPtr& model,
                                                const std::vector<bool>& wanted, Job& job) {
   std::vector<std::vector<std::string>> paths(runs.size());
   std::vector<std::unique_ptr<Walker>> walkers(job.threads());
-  job.for_each_block(runs.size(), grain_for(runs.size(), job),
-                     [&](std::size_t begin, std::size_t end, unsigned worker) {
-                       if (!walkers[worker]) walkers[worker] = std::make_unique<Walker>(model);
-                       Walker& walker = *walkers[worker];
-                       for (std::size_t test = begin; test < end; ++test) {
-                         if (!wanted[test]) continue;
-                         walker.reset();
-                         paths[test].push_back(walker.model()->state_name(walker.state()));
-                         for (const std::uint32_t choice : runs[test].choices) {
-                           job.check();
-                           walker.take(choice);
-                           paths[test].push_back(walker.model()->state_name(walker.state()));
-                         }
-                       }
-                     });
+  const auto name_block = [&](std::size_t begin, std::size_t end, unsigned worker) {
+    if (!walkers[worker]) walkers[worker] = std::make_unique<Walker>(model);
+    Walker& walker = *walkers[worker];
+    for (std::size_t test = begin; test < end; ++test) {
+      if (!wanted[test]) continue;
+      walker.reset();
+      paths[test].push_back(walker.model()->state_name(walker.state()));
+      for (const std::uint32_t choice : runs[test].choices) {
+        job.check();
+        walker.take(choice);
+        paths[test].push_back(walker.model()->state_name(walker.state()));
+      }
+    }
+  };
+  job.for_each_block(runs.size(), grain_for(runs.size(), job), name_block);
   return paths;
 }
 

@@ -10,6 +10,7 @@
 #include "engine/support/job.hpp"
 #include "engine/testing/roles.hpp"
 #include "engine/testing/suite.hpp"
+#include "engine/testing/tracking/trail.hpp"
 
 namespace trawl {
 
@@ -25,12 +26,6 @@ enum class Verdict {
 // Such as "INVALID_EVENT".
 std::string_view verdict_name(Verdict verdict);
 
-// A step between two points of a test's runs. Points are numbered as a breadth-first search from
-// the start meets them, and branches are sorted by `from`.
-struct Branch {
-  std::uint32_t from = 0, choice = 0, to = 0;
-};
-
 // What became of one test.
 struct TestRun {
   Verdict verdict = Verdict::success;
@@ -39,7 +34,7 @@ struct TestRun {
   std::string output;  // what the model gives, after a wrong one
   // The model's steps that it took, each as a position among the edges of its state.
   std::vector<std::uint32_t> choices;
-  std::vector<Branch> branches;  // with marks: all runs that explain the steps that passed
+  std::vector<tracking::Branch> branches;  // of Explanations::all
 
   bool failed() const { return verdict != Verdict::success && verdict != Verdict::unknown; }
 };
@@ -49,9 +44,13 @@ struct Replayed {
   std::vector<std::uint32_t> fired;  // transitions, with repeats
 };
 
+// With marks, several runs of the model can explain the steps that passed. Coverage needs them all.
+enum class Explanations { one, all };
+
 // Runs the tests on the model itself, which may be infinite. Where an input has several edges, the
 // step's output and then its state pick one.
-Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job);
+Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job,
+                Explanations explanations = Explanations::one);
 
 // For each of the runs that `wanted` marks: the names of the states that it passes.
 std::vector<std::vector<std::string>> paths_of(const ModelPtr& model,

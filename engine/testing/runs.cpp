@@ -54,7 +54,8 @@ void Runs::add_branches(const TestRun& test) {
   for (std::uint32_t point = 0; point < reached.size(); end_node(reached[point++])) {
     for (; branch != test.branches.end() && branch->from == point; ++branch) {
       const EdgeId edge = explored_.edges(reached[point]).first + branch->choice;
-      if (branch->to == reached.size()) reached.push_back(explored_.target(edge));
+      if (branch->to >= reached.size()) reached.resize(branch->to + 1);
+      reached[branch->to] = explored_.target(edge);
       add_link(edge, starts_.back() + branch->to);
     }
   }

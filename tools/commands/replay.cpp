@@ -59,7 +59,8 @@ class Replay final : public Command {
     const TestOptions options = shared_.resolve(criterion_, vocabulary, session);
     const Suite suite = read_suite(path_, origin_of(*model, session.options().model));
     if (suite.size() == 0) session.tell("warning: " + path_ + " holds no test");
-    const Replayed replayed = replay(model, suite, options.roles, session.job());
+    const Replayed replayed = replay(model, suite, options.roles, session.job(),
+                                     criterion_.empty() ? Explanations::one : Explanations::all);
 
     Json json{{"results", Json::array()}};
     json.get_ref<Json::object_t&>().reserve(kMostKeys);  // growing would copy the results

@@ -38,8 +38,8 @@ class GuessSet {
   };
 
   // Takes the guesses out of `first`.
-  GuessSet(std::vector<Tracker::Guess>& first, const Job& job)
-      : most_(std::min(kMostGuesses, job.max_states())) {
+  GuessSet(std::vector<Tracker::Guess>& first, Trail& trail, const Job& job)
+      : trail_(trail), most_(std::min(kMostGuesses, job.max_states())) {
     for (Tracker::Guess& guess : first) add(std::move(guess), 0);
     first.clear();
   }
@@ -49,6 +49,7 @@ class GuessSet {
     for (auto [alike, end] = by_hash_.equal_range(hash); alike != end; ++alike) {
       Member& known = *alike->second;
       if (known.said == said && known.guess.state == guess.state) {
+        trail_.merge(guess.point, known.guess.point);
         return unite(known.guess.shown, guess.shown);
       }
     }
@@ -65,6 +66,7 @@ class GuessSet {
  private:
   static constexpr std::uint64_t kMostGuesses = 1'000'000;
 
+  Trail& trail_;
   std::size_t most_;
   std::unordered_multimap<std::uint64_t, Member*> by_hash_;
 };
@@ -80,15 +82,6 @@ std::vector<State> Tracker::states() const {
 void Tracker::replace_states(std::vector<State> states) {
   for (std::size_t at = 0; at < states.size(); ++at) now_.guesses[at].state = std::move(states[at]);
   now_.listed = false;
-}
-
-std::vector<std::uint32_t> Tracker::path_to(const Guess& guess) const {
-  std::vector<std::uint32_t> path;
-  for (std::size_t at = guess.link; at != 0; at = links_[at].previous) {
-    path.push_back(links_[at].edge);
-  }
-  std::ranges::reverse(path);
-  return path;
 }
 
 std::span<const Tracker::Choice> Tracker::list_choices(Position& position) {
@@ -125,10 +118,7 @@ Tracker::Guess Tracker::after(const Guess& guess, const Label& label, std::uint3
                               State target) {
   Guess next{std::move(target), guess.shown, guess.parent};
   unite(next.shown, label.behaviours);
-  if (paths_ == Paths::kept) {
-    next.link = links_.size();
-    links_.push_back({guess.link, edge});
-  }
+  if (paths_ != Paths::none) next.point = trail_.extend(guess.point, edge);
   return next;
 }
 
@@ -139,7 +129,7 @@ std::vector<Tracker::Guess>& Tracker::begin_next() {
 }
 
 bool Tracker::open(const Reaction& reaction) {
-  links_.resize(1);
+  trail_.clear();
   begin_next().push_back({navigator_.initial()});
   commit();
   if (!navigator_.marked()) return true;
@@ -163,7 +153,7 @@ bool Tracker::rehearse(TextId input, const Reaction& reaction) {
   if (marked) {
     settle(reaction);
   } else if (reached.size() > 1) {
-    GuessSet distinct(reached, job_);
+    GuessSet distinct(reached, trail_, job_);
     for (GuessSet::Member& member : distinct.members) reached.push_back(std::move(member.guess));
   }
   return !reached.empty();
@@ -195,18 +185,24 @@ bool Tracker::refuse(TextId input) {
 // Takes the next guesses through internal steps and the reaction's outputs, in every way.
 void Tracker::settle(const Reaction& reaction) {
   std::vector<Guess>& resting = next_.guesses;
-  GuessSet met(resting, job_);
+  GuessSet met(resting, trail_, job_);
   const std::size_t all = reaction.output.value_or("").size();
   bool any_waits = false, says_more = false;
   parting_ = {};
-  for (std::size_t at = 0; at < met.members.size(); ++at) {
+  // Further ways to a named state are sought only so far, since internal steps may have no end.
+  constexpr std::size_t kFurtherGuesses = 100'000;
+  Guess* named = nullptr;
+  std::size_t enough = ~std::size_t{0};
+  for (std::size_t at = 0; at < met.members.size() && met.members.size() < enough; ++at) {
     job_.check();
     auto& [guess, said] = met.members[at];
     const Expansion& edges = navigator_.expand(guess.state);
     guess.waits = edges.waits;
-    if (said == all && reaction.state &&
+    if (said == all && named == nullptr && reaction.state &&
         guess.state.model->state_name(guess.state.words) == reaction.state) {
-      return resting.push_back(std::move(guess));
+      named = &guess;
+      if (paths_ != Paths::all) break;
+      enough = met.members.size() + kFurtherGuesses;
     }
     if (guess.waits) {
       any_waits |= said == all;
@@ -228,6 +224,7 @@ void Tracker::settle(const Reaction& reaction) {
       }
     }
   }
+  if (named != nullptr) return resting.push_back(std::move(*named));
   // A model that only circles through internal steps is as silent as one that waits.
   const bool anywhere = reaction.may_pause || (!any_waits && !says_more);
   for (auto& [guess, said] : met.members) {

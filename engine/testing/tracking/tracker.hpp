@@ -10,6 +10,7 @@
 
 #include "engine/support/job.hpp"
 #include "engine/testing/tracking/navigator.hpp"
+#include "engine/testing/tracking/trail.hpp"
 
 namespace trawl::tracking {
 
@@ -27,7 +28,7 @@ class Tracker {
     State state;
     std::vector<BehaviourId> shown;  // on the way here, since forget_shown(); sorted
     std::uint32_t parent = 0;        // among the guesses one input earlier
-    std::size_t link = 0;            // its last, for path_to()
+    Point point = 0;                 // on the trail
     bool waits = true;               // only inputs can happen
   };
   // An edge with an input.
@@ -35,9 +36,10 @@ class Tracker {
     const Label* label;
     std::uint32_t guess, edge;
   };
-  enum class Paths { forgotten, kept };
+  // Which ways to each guess the trail has.
+  enum class Paths { none, some, all };
 
-  Tracker(Navigator& navigator, const Job& job, Paths paths = Paths::forgotten)
+  Tracker(Navigator& navigator, const Job& job, Paths paths = Paths::none)
       : navigator_(navigator), job_(job), paths_(paths) {}
 
   std::span<const Guess> guesses() const { return now_.guesses; }
@@ -45,8 +47,7 @@ class Tracker {
   std::vector<State> states() const;
   // For when the guesses are the same states in another model.
   void replace_states(std::vector<State> states);
-  // With Paths::kept: one way from the start, each step as a position among its state's edges.
-  std::vector<std::uint32_t> path_to(const Guess& guess) const;
+  const Trail& trail() const { return trail_; }
 
   std::span<const Choice> choices() { return list_choices(now_); }
   // Null if no guess allows the input.
@@ -75,10 +76,6 @@ class Tracker {
     std::vector<Choice> choices;
     std::vector<Expansion> edges;  // by guess
   };
-  struct Link {
-    std::size_t previous;
-    std::uint32_t edge;
-  };
   // Where the model parts from an output: how much of it it has said, and what it says next.
   struct Parting {
     std::size_t said = 0;
@@ -94,7 +91,7 @@ class Tracker {
   const Job& job_;
   Paths paths_;
   Position now_, next_;
-  std::vector<Link> links_;
+  Trail trail_;
   Parting parting_;
 };
 

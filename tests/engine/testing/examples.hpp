@@ -35,7 +35,7 @@ struct Trial {
   Trial(const ModelPtr& model, std::string_view criterion, const TestOptions& options, Job& job)
       : graph(graph_of(model)),
         made(generate_tests(graph, criterion, options, &suite, job)),
-        replayed(replay(model, suite, options.roles, job)) {
+        replayed(replay(model, suite, options.roles, job, Explanations::all)) {
     for (const TestRun& run : replayed.runs) {
       Path& path = paths.emplace_back();
       for (const std::uint32_t choice : run.choices)

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/graph/components.hpp"
+#include "engine/testing/measure.hpp"
 #include "tests/engine/testing/examples.hpp"
 
 namespace trawl::test {
@@ -226,6 +227,37 @@ TEST(PathCriteria, MarkedSuitesOfCyclicModelsReplay) {
         ASSERT_TRUE(may_end(trial.graph, trial.end_of(path), options.ending)) << seed;
     }
   }
+}
+
+TEST(MarkedSuites, ReplayConfirmsTheGeneratorsCoverage) {
+  Job job({.threads = 1});
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    const std::vector<Arc> arcs = small_machine(seed, 6, 3 + seed % 8);
+    const ModelPtr model = machine_of(arcs);
+    const TestOptions options{.ending = kEndings[seed / 2 % 4], .roles = roles_by_letter(arcs)};
+    for (const std::string& criterion : measurable_criteria()) {
+      const Trial trial(model, criterion, options, job);
+      ASSERT_EQ(measure_coverage(model, trial.replayed, criterion, options, job).covered,
+                trial.made.achieved.covered)
+          << criterion << seed;
+    }
+  }
+}
+
+TEST(MarkedSuites, OnlyRunsThatExplainATestCount) {
+  Job job({.threads = 1});
+  const std::vector<Arc> arcs{{"p", "a", "q"},  {"q", "c1", "r"}, {"q", "c2", "r"},
+                              {"q", "c3", "s"}, {"r", "b1", "p"}, {"s", "b2", "p"}};
+  const ModelPtr model = machine_of(arcs);
+  const TestOptions options{.roles = roles_by_letter(arcs)};
+  Suite suite;
+  suite.begin_test("t");
+  suite.add_step({"a", "b1"});
+  suite.end_test();
+  const Replayed replayed = replay(model, suite, options.roles, job, Explanations::all);
+  EXPECT_EQ(measure_coverage(model, replayed, "transitions", options, job).missed,
+            (std::vector<std::string>{"t3", "t5"}));
+  EXPECT_EQ(measure_coverage(model, replayed, "switch", options, job).covered, 4U);
 }
 
 }  // namespace
