@@ -30,9 +30,13 @@ void generate(benchmark::State& state, std::string_view criterion) {
   }
 }
 
-BENCHMARK_CAPTURE(generate, edges, "edges")->DenseRange(2, 5)->UseManualTime()->Iterations(1);
-BENCHMARK_CAPTURE(generate, states, "states")->Arg(3)->Arg(5)->UseManualTime()->Iterations(1);
-BENCHMARK_CAPTURE(generate, switch, "switch")->Arg(2)->Arg(3)->UseManualTime()->Iterations(1);
+void once(benchmark::internal::Benchmark* cases) {
+  cases->UseManualTime()->Iterations(1)->Unit(benchmark::kMillisecond);
+}
+
+BENCHMARK_CAPTURE(generate, edges, "edges")->DenseRange(2, 5)->Apply(once);
+BENCHMARK_CAPTURE(generate, states, "states")->Arg(3)->Arg(5)->Apply(once);
+BENCHMARK_CAPTURE(generate, switch, "switch")->Arg(2)->Arg(3)->Apply(once);
 
 void replay_edges(benchmark::State& state) {
   Job job;
@@ -44,7 +48,7 @@ void replay_edges(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * suite.steps());
 }
 
-BENCHMARK(replay_edges)->Arg(3)->UseRealTime();
+BENCHMARK(replay_edges)->Arg(3)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace trawl

@@ -1,9 +1,12 @@
 #include "engine/markov/balance.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <optional>
 
+#include "engine/graph/paths.hpp"
 #include "engine/markov/elimination.hpp"
 #include "engine/markov/iteration.hpp"
 
@@ -90,6 +93,14 @@ void check_floor(const RateGraph& graph, const Problem& problem, Estimate& resul
       stay.quality.converged && stay.value[faint] > 1 / kFewSteps && unit <= problem.tolerance;
 }
 
+// Whether its states lie as close together as in a random graph, in which nearly all fill in.
+bool is_shallow(const Adjacency& graph, Job& job) {
+  constexpr double kStepsPerDoubling = 8;
+  const StateId start = 0;
+  return std::ranges::max(distances_from(graph, {&start, 1}, job)) <=
+         kStepsPerDoubling * std::log2(graph.state_count());
+}
+
 // Finding out what elimination would cost is slow itself on a large, well-connected chain, and just
 // those are quickly solved by sweeps. So the attempts go from cheap to dear.
 Estimate solve(const RateGraph& graph, const std::vector<StateWeights>& wanted,
@@ -106,7 +117,7 @@ Estimate solve(const RateGraph& graph, const std::vector<StateWeights>& wanted,
     if (auto result = eliminate_within(std::numeric_limits<double>::infinity())) return *result;
     throw LimitReached(Limit::memory, "the fill-in of an elimination does not fit in memory");
   }
-  const bool surely_cheap = edges <= kFewEdges || edges <= 2 * states;
+  const bool surely_cheap = edges <= kFewEdges || (edges <= 2 * states && !is_shallow(graph, job));
   if (automatic && surely_cheap) {
     if (auto result = eliminate_within(budget)) return std::move(*result);
   }

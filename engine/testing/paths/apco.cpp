@@ -2,8 +2,6 @@
 // scenario's edges, joined into whole tests.
 
 #include <algorithm>
-#include <memory>
-#include <numeric>
 
 #include "engine/graph/components.hpp"
 #include "engine/logic/ctl.hpp"
@@ -40,9 +38,13 @@ class Apco {
         scout_(uncapped_),
         required_(graph.edge_count(), options.scenarios.empty()),
         taken_(graph.edge_count()),
-        toured_(components_.count()) {
+        toured_(components_.count()),
+        position_(graph.state_count()) {
     for (ComponentId component = 0; component < components_.count(); ++component) {
+      StateId position = 0;
       for (const StateId state : components_.members(component)) {
+        job.check();
+        position_[state] = position++;
         for (const EdgeId edge : graph.edges(state)) {
           if (target_of(edge) == component || !terrain_.can_end(graph.target(edge))) continue;
           condensed_.targets.push_back(target_of(edge));
@@ -127,6 +129,7 @@ class Apco {
     }
     Bounds bounds = no_bounds();
     for (StateId state = 0; state < graph_.state_count(); ++state) {
+      job_.check();
       for (const EdgeId edge : graph_.edges(state)) {
         for (const std::uint32_t fired : graph_.step_of(edge).transitions) {
           if (enters[fired]) bounds.entry[components_.of(state)] = true;
@@ -207,6 +210,7 @@ class Apco {
 
   void require_cycles_of(ComponentId component) {
     for (const StateId state : components_.members(component)) {
+      job_.check();
       for (const EdgeId edge : graph_.edges(state)) {
         if (target_of(edge) == component) required_[edge] = true;
       }
@@ -297,16 +301,14 @@ class Apco {
     if (!components_.cyclic(component) || toured_[component]) return;
     toured_[component] = true;
     const auto members = components_.members(component);
-    const auto position = [&](StateId state) -> StateId {
-      return std::ranges::lower_bound(members, state) - members.begin();
-    };
-    const StateId shift = position(entry), size = members.size();
+    const StateId shift = position_[entry], size = members.size();
     OwnedGraph inner;
     std::vector<EdgeId> edges;
     for (StateId i = 0; i < size; ++i, inner.end_state()) {
+      job_.check();
       for (const EdgeId edge : graph_.edges(members[(i + shift) % size])) {
         if (target_of(edge) != component) continue;
-        inner.targets.push_back((position(graph_.target(edge)) + size - shift) % size);
+        inner.targets.push_back((position_[graph_.target(edge)] + size - shift) % size);
         edges.push_back(edge);
       }
     }
@@ -327,6 +329,7 @@ class Apco {
   OwnedGraph condensed_;          // without the components that cannot end
   std::vector<EdgeId> crossing_;  // by its edges: those of the graph
   std::vector<bool> required_, taken_, toured_;
+  std::vector<StateId> position_;   // by state: among the members of its component
   std::vector<SubPath> sub_paths_;  // the heaviest first
   std::size_t scenario_count_ = 0;
 };

@@ -3,8 +3,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
-#include <unordered_map>
 
 #include <fmt/core.h>
 

@@ -176,25 +176,26 @@ class PathCounter {
     }
   }
 
-  // Only edges that close a cycle lead to an earlier state.
+  // Only edges that close a cycle lead to an earlier state. The search keeps away from the ends for
+  // as long as it can, so that many paths lead to them.
   std::vector<StateId> depth_first_order(ComponentId component) {
-    std::vector<StateId> order;
-    std::vector<std::pair<StateId, EdgeId>> stack;
+    std::vector<StateId> order, stack;
+    const auto appeal = [&](StateId state) -> std::uint32_t {
+      return components_.of(state) != component || entered_[state] ? 0 : terrain_.to_end(state);
+    };
     const auto enter = [&](StateId state) {
-      if (components_.of(state) != component || entered_[state]) return;
+      if (appeal(state) == 0) return false;
       entered_[state] = true;
-      stack.emplace_back(state, graph_.edges(state).first);
+      stack.push_back(state);
+      return true;
     };
     for (const StateId entry : components_.members(component)) {
       if (!arriving_[entry].empty()) enter(entry);
       while (!stack.empty()) {
         job_.check();
-        if (auto& [state, edge] = stack.back(); edge < graph_.edges(state).last) {
-          enter(graph_.target(edge++));
-        } else {
-          order.push_back(state);
-          stack.pop_back();
-        }
+        if (enter(std::ranges::max(graph_.successors(stack.back()), {}, appeal))) continue;
+        order.push_back(stack.back());
+        stack.pop_back();
       }
     }
     std::ranges::reverse(order);
