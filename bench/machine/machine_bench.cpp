@@ -1,4 +1,3 @@
-#include <chrono>
 #include <cstdlib>
 #include <filesystem>
 #include <random>
@@ -8,6 +7,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "bench/timing.hpp"
 #include "engine/petri/net.hpp"
 #include "engine/search/explore.hpp"
 #include "formats/io/files.hpp"
@@ -35,17 +35,12 @@ class ModelFile {
 // Times `ours`, and reports how many times as long as `peer` it takes.
 template <class Ours, class Peer>
 void race(benchmark::State& state, const Ours& ours, const Peer& peer) {
-  const auto seconds = [](const auto& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  };
   double our_total = 0, peer_total = 0;
   while (state.KeepRunning()) {
-    const double taken = seconds(ours);
+    const double taken = seconds_of(ours);
     state.SetIterationTime(taken);
     our_total += taken;
-    peer_total += seconds(peer);
+    peer_total += seconds_of(peer);
   }
   state.counters["ratio"] = our_total / peer_total;
 }

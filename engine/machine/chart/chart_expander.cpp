@@ -4,16 +4,19 @@
 #include <utility>
 #include <vector>
 
-#include "engine/machine/chart/move_cache.hpp"
+#include "engine/machine/list_cache.hpp"
 
 namespace trawl {
 namespace {
 
-// Turns what the interpreter does into moves for a MoveCache.
+// Turns what the interpreter does into moves: each a step, the bits to keep and the bits to set.
 class MoveMaker {
  public:
-  explicit MoveMaker(PackedChart packed)
-      : packed_(std::move(packed)), interpreter_(packed_.chart), steps_(packed_.steps) {}
+  MoveMaker(PackedChart packed, bool numbers_steps)
+      : packed_(std::move(packed)),
+        numbers_steps_(numbers_steps),
+        interpreter_(packed_.chart),
+        steps_(packed_.steps) {}
 
   void append_moves(StateView state, std::uint32_t group, std::vector<Word>& moves) {
     if (!std::ranges::equal(state, state_)) {
@@ -53,7 +56,7 @@ class MoveMaker {
     if (!packed_.packing.fits(step.after)) throw Outgrown{packed_.roomier_for(step.after)};
     const std::size_t words = state_.size();
     packed_.steps.note(step);
-    moves.push_back(steps_.intern(input, step, weight));
+    moves.push_back(numbers_steps_ ? steps_.intern(input, step, weight) : 0);
     moves.resize(moves.size() + 2 * words);
     Word *set = moves.data() + moves.size() - words, *keep = set - words;
     packed_.packing.pack(step.after, set);
@@ -66,6 +69,7 @@ class MoveMaker {
   }
 
   PackedChart packed_;
+  bool numbers_steps_;
   Interpreter interpreter_;
   ChartSteps::Worker steps_;
   std::vector<Word> state_;
@@ -79,56 +83,66 @@ template <std::size_t kWords>
 class ChartExpander : public Expander {
  public:
   ChartExpander(const PackedChart& packed, Edges edges)
-      : commuting_(packed.groups.commuting), lean_(edges == Edges::enough), maker_(packed) {
-    constexpr std::size_t kCacheWords = 4 << 20, kLeastWords = 1 << 12;
-    const std::size_t words = packed.packing.words(), groups = packed.groups.size();
-    for (std::size_t group = 0; group < groups; ++group) {
-      caches_.emplace_back(std::span(packed.groups.reads).subspan(group * words, words),
-                           std::max(kLeastWords, kCacheWords / groups));
-    }
+      : packing_(packed.packing),
+        groups_(packed.groups),
+        lean_(edges == Edges::enough),
+        maker_(packed, !lean_) {
+    forget();
   }
 
   void expand(const Batch& batch, Successors& out) override {
-    const std::size_t words = caches_.empty() ? 1 : caches_[0].words();
+    constexpr std::size_t kMostWords = 4 << 20;
     for (std::uint32_t source = 0; source < batch.size; ++source) {
+      if (used_ > kMostWords) forget();
       const Word arrival = lean_ && batch.arrivals != nullptr ? batch.arrivals[source] : kNoArrival;
       const std::size_t before = out.size();
-      const std::size_t edges = expand_one(batch.states + source * words, source,
-                                           arrival == kNoArrival ? 0 : commuting_[arrival], out);
+      const std::size_t edges =
+          expand_one(batch.states + source * words(), source,
+                     arrival == kNoArrival ? 0 : groups_.commuting[arrival], out);
       out.skipped += edges - (out.size() - before);
       if (edges == 0) ++out.deadlocks;
     }
   }
 
  private:
-  // Returns the number of edges, with the skipped ones.
-  std::size_t expand_one(const Word* state, std::uint32_t source, Word skip, Successors& out) {
-    std::size_t edges = 0;
-    std::uint32_t group = 0;
-    for (MoveCache<kWords>& cache : caches_) {
-      const std::size_t words = cache.words();
-      const auto moves = cache.find(state, [this, state, words, group](std::vector<Word>& list) {
-        maker_.append_moves({state, words}, group, list);
-      });
-      edges += moves.count;
-      const Word* move = moves.first;
-      for (std::size_t left = skip % 2 == 0 ? moves.count : 0; left > 0; --left) {
-        Word* target = out.add(source, lean_ ? group : move[0]);
-        for (std::size_t i = 0; i < words; ++i) {
-          target[i] = (state[i] & move[1 + i]) | move[1 + words + i];
-        }
-        move += cache.move_words();
-      }
-      skip /= 2;
-      ++group;
+  std::size_t words() const { return kWords != 0 ? kWords : packing_.words(); }
+
+  void forget() {
+    caches_.clear();
+    used_ = 0;
+    for (std::size_t group = 0; group < groups_.size(); ++group) {
+      caches_.emplace_back(std::span(groups_.reads).subspan(group * words(), words()), used_);
     }
-    return edges;
   }
 
-  const std::vector<Word>& commuting_;
+  // Returns the number of edges, with the skipped ones.
+  std::size_t expand_one(const Word* state, std::uint32_t source, Word skip, Successors& out) {
+    const std::size_t length = words(), move_words = 1 + 2 * length;
+    std::size_t listed = 0;
+    for (const std::uint32_t group : groups_.by_top_state[packing_.top_state(state)]) {
+      const std::span<const Word> moves =
+          caches_[group].find(state, [this, state, group](std::vector<Word>& list) {
+            maker_.append_moves({state, words()}, group, list);
+          });
+      listed += moves.size();
+      if (group < 64 && (skip >> group & 1) != 0) continue;
+      for (const Word *move = moves.data(), *end = move + moves.size(); move != end;
+           move += move_words) {
+        Word* target = out.add(source, lean_ ? group : move[0]);
+        for (std::size_t i = 0; i < length; ++i) {
+          target[i] = (state[i] & move[1 + i]) | move[1 + length + i];
+        }
+      }
+    }
+    return listed / move_words;
+  }
+
+  const ChartPacking& packing_;
+  const InputGroups& groups_;
   bool lean_;
   MoveMaker maker_;
-  std::vector<MoveCache<kWords>> caches_;
+  std::vector<ListCache<kWords>> caches_;  // of moves, by group
+  std::size_t used_ = 0;
 };
 
 }  // namespace

@@ -73,6 +73,14 @@ IndexedChart::IndexedChart(Statechart chart)
   }
 }
 
+void IndexedChart::add_inputs_of(std::uint32_t state, std::vector<std::uint32_t>& list) const {
+  for (const std::uint32_t transition : nodes[state].transitions) {
+    for (const std::uint32_t event : transitions[transition].events) {
+      for (const std::uint32_t input : event_inputs[event]) list.push_back(input);
+    }
+  }
+}
+
 std::uint32_t IndexedChart::domain(const Transition& transition,
                                    std::span<const std::uint32_t> targets) const {
   const bool may_stay = transition.internal && !is_parallel(transition.source);

@@ -36,6 +36,8 @@ struct IndexedChart : Statechart {
   bool is_parallel(std::uint32_t state) const {
     return states[state].kind == State::Kind::parallel;
   }
+  // Appends the inputs that the state's own transitions take, apart from those of timers.
+  void add_inputs_of(std::uint32_t state, std::vector<std::uint32_t>& list) const;
   // The state whose descendants a transition leaves and enters, when it leads to `targets`.
   std::uint32_t domain(const Transition& transition, std::span<const std::uint32_t> targets) const;
 

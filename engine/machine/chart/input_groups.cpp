@@ -3,7 +3,23 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/support/sorted.hpp"
+
 namespace trawl {
+namespace {
+
+std::vector<std::uint32_t> groups_within(std::uint32_t top, const IndexedChart& chart,
+                                         const std::vector<std::uint32_t>& group_of) {
+  std::vector<std::uint32_t> inputs = chart.timer_inputs, groups;
+  chart.add_inputs_of(Statechart::kRoot, inputs);
+  for (std::uint32_t state = top; state < chart.nodes[top].end; ++state) {
+    chart.add_inputs_of(state, inputs);
+  }
+  for (const std::uint32_t input : inputs) insert_sorted(groups, group_of[input]);
+  return groups;
+}
+
+}  // namespace
 
 InputGroups::InputGroups(const IndexedChart& chart, const std::vector<Footprint>& footprints,
                          const ChartPacking& packing)
@@ -25,6 +41,10 @@ InputGroups::InputGroups(const IndexedChart& chart, const std::vector<Footprint>
     for (std::size_t word = 0; word < words; ++word) reads[group * words + word] |= mask[word];
     for (const std::uint32_t cell : footprint.writes)
       packing.mark_written(cell, &writes[group * words]);
+  }
+
+  for (const std::uint32_t top : chart.nodes[Statechart::kRoot].children) {
+    by_top_state.push_back(groups_within(top, chart, group_of));
   }
 
   const auto disturbs = [&](std::size_t writer, std::size_t other) {

@@ -18,6 +18,9 @@ struct InputGroups {
 
   std::vector<std::uint32_t> group_of;  // by input
   std::vector<Word> reads;              // a mask for each group, one after another
+  // By the number of a child of the root: the groups that may have a step while it is active,
+  // sorted.
+  std::vector<std::vector<std::uint32_t>> by_top_state;
   // By group: a bit for each earlier one, among the first 64, that is independent of it.
   std::vector<Word> commuting;
   // Some inputs have chances, so a step's weight depends on all others: there is one group.

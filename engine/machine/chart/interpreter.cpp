@@ -34,13 +34,7 @@ const Macrostep& Interpreter::start() {
 void Interpreter::offered(const Snapshot& from, std::vector<std::uint32_t>& inputs) const {
   inputs.clear();
   if (has_halted(from)) return;
-  for (const std::uint32_t state : from.active) {
-    for (const std::uint32_t transition : chart_.nodes[state].transitions) {
-      for (const std::uint32_t event : chart_.transitions[transition].events) {
-        std::ranges::copy(chart_.event_inputs[event], std::back_inserter(inputs));
-      }
-    }
-  }
+  for (const std::uint32_t state : from.active) chart_.add_inputs_of(state, inputs);
   for (std::uint32_t timer = 0; timer < chart_.timers.size(); ++timer) {
     if (from.slots[chart_.timer_slot(timer)] != kUnset)
       inputs.push_back(chart_.timer_inputs[timer]);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/support/bit_field.hpp"
-
 namespace trawl {
 namespace {
 

@@ -6,6 +6,7 @@
 
 #include "engine/machine/chart/indexed_chart.hpp"
 #include "engine/model/porter.hpp"
+#include "engine/support/bit_field.hpp"
 
 namespace trawl {
 
@@ -25,6 +26,11 @@ class ChartPacking {
   ChartPacking with(const Layout& layout) const;
   // Whether each active state's field names one of its children.
   bool has_configuration(const Word* state, std::uint32_t below = Statechart::kRoot) const;
+
+  // The number of the root's active child.
+  std::uint32_t top_state(const Word* state) const {
+    return get_field(places_[Statechart::kRoot].child, state);
+  }
 
   void pack(const Snapshot& snapshot, Word* state) const;
   void unpack(const Word* state, Snapshot& snapshot) const;

@@ -148,6 +148,18 @@ std::vector<std::string> assigned_names(const ScriptTokens& tokens) {
   return names;
 }
 
+// An object can borrow a method, as in `'' + {toString: [].pop}`, so it may make none either.
+bool is_inert(const ScriptTokens& tokens) {
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const ScriptToken& token = tokens[at];
+    if (token.is_assignment() || (token.is("(") && tokens.ends_operand(at - 1)) ||
+        token.is_one_of({"++", "--", "{", "var", "delete", "new"})) {
+      return false;
+    }
+  }
+  return true;
+}
+
 std::optional<double> counting_threshold(const ScriptTokens& tokens, std::string_view variable) {
   double constants = 0;
   bool compared = false;

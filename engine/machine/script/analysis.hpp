@@ -20,6 +20,9 @@ SplitScript split_off_functions(const ScriptTokens& tokens);
 // The names that it declares or assigns to, apart from its functions' own, in order.
 std::vector<std::string> assigned_names(const ScriptTokens& tokens);
 
+// Whether it plainly changes nothing: it has no assignment, declaration or call.
+bool is_inert(const ScriptTokens& tokens);
+
 // If the script only adds to the variable and compares it with constants: a distance from zero
 // beyond which every value makes the script act alike. Minus infinity if it never compares.
 std::optional<double> counting_threshold(const ScriptTokens& tokens, std::string_view variable);

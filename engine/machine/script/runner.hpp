@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <string>
-#include <unordered_map>
+#include <vector>
 
+#include "engine/machine/list_cache.hpp"
 #include "engine/machine/script/sandbox.hpp"
 #include "engine/machine/script/script.hpp"
 #include "engine/machine/script/values.hpp"
@@ -23,8 +23,8 @@ class ScriptRunner {
 
   struct Result {
     ValueId value = kUnset;
-    ValueId error = kUnset;        // the text of what the script threw
-    std::u32string_view branches;  // that it noted; they last until the next run
+    ValueId error = kUnset;          // the text of what the script threw
+    std::span<const Word> branches;  // that it noted; they last until the next run
   };
 
   ScriptRunner(const ScriptSet& scripts, Values::Worker& values)
@@ -34,17 +34,25 @@ class ScriptRunner {
   Result run(const Script& script, const Surroundings& around);
 
  private:
-  // The key is the script, its variables, whether its states are active, and the event. What is
-  // remembered is the value, the error, the variables and the branches.
-  using Ids = std::u32string;
+  // A key is the script's variables, whether its states are active, and the event. A result is a
+  // word with the error and the value, an action's variables, and the branches.
+  struct Memory {
+    Memory(std::size_t key_words, std::size_t& used)
+        : mask(key_words, ~Word{0}), results(mask, used) {}
 
-  Ids evaluate(const Script& script);
+    std::vector<Word> mask;
+    ListCache<0> results;
+  };
+
+  void evaluate(const Script& script, std::vector<Word>& list);
 
   std::uint32_t branch_count_;
   Values::Worker& values_;
   std::unique_ptr<Sandbox> sandbox_;
-  Ids key_;
-  std::unordered_map<Ids, Ids> remembered_;
+  std::vector<Word> key_;
+  std::vector<Sandbox::Binding> bindings_;
+  std::vector<std::unique_ptr<Memory>> memories_;  // by script
+  std::size_t used_ = 0;
 };
 
 }  // namespace trawl

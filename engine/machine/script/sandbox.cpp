@@ -87,9 +87,21 @@ duk_ret_t refuse_chance(duk_context* js) {
                        "state alone; model the choice as several transitions");
 }
 
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// False if all numbers in a text of JX are short and whole.
+bool may_be_misread(std::string_view text) {
+  constexpr std::size_t kMostDigits = 9;
+  std::size_t digits = 0;
+  return std::ranges::any_of(text, [&](char c) {
+    if (digits > 0 && (c == '.' || c == 'e')) return true;
+    digits = is_digit(c) ? digits + 1 : 0;
+    return digits > kMostDigits;
+  });
+}
+
 // The next number in a text of JX, which is cut off up to there. Strings and keys hold none.
 double take_number(std::string_view& text) {
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
   bool quoted = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '\\') {
@@ -195,18 +207,19 @@ struct Sandbox::Engine {
     duk_put_prop_index(js, kCompiled, script.id);
   }
 
-  // Here and in pop_text(), whole numbers take a short cut. Zero may have a sign.
+  // Here and in pop_text(), whole numbers and booleans take a short cut. Zero may have a sign.
   void push_value(std::string_view text) {
     int whole = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
     if (error == std::errc() && end == text.data() + text.size() && text != "-0") {
       return duk_push_int(js, whole);
     }
+    if (text == "true" || text == "false") return duk_push_boolean(js, text == "true" ? 1 : 0);
     duk_dup(js, kDecode);
     duk_push_literal(js, "jx");
     duk_push_lstring(js, text.data(), text.size());
     duk_call(js, 2);
-    reread_numbers(text);
+    if (may_be_misread(text)) reread_numbers(text);
   }
 
   // Duktape misreads the last bit of some numbers, which would let a variable drift between steps.
@@ -256,6 +269,11 @@ struct Sandbox::Engine {
       duk_pop(js);
       return std::to_string(whole);
     }
+    if (duk_is_boolean(js, -1) != 0) {
+      const bool truth = duk_get_boolean(js, -1) != 0;
+      duk_pop(js);
+      return truth ? "true" : "false";
+    }
     require_plain_data(owner, 0);
     duk_dup(js, kEncode);
     duk_push_literal(js, "jx");
@@ -293,6 +311,7 @@ struct Sandbox::Engine {
   void clear_world(const Script& script, std::span<const Binding> bindings) {
     for (const Binding& binding : bindings) duk_del_prop_string(js, kWorld, binding.name.c_str());
     for (const std::string& name : script.functions) duk_del_prop_string(js, kWorld, name.c_str());
+    if (script.inert) return;
     duk_enum(js, kWorld, DUK_ENUM_OWN_PROPERTIES_ONLY | DUK_ENUM_INCLUDE_NONENUMERABLE);
     if (duk_next(js, -1, 0) == 0) return;
     refuse_script(js, fmt::format("the script creates '{}', which no action plainly assigns to",
@@ -322,7 +341,7 @@ Sandbox::Result Sandbox::run(const Script& script, std::span<const Binding> bind
       duk_put_prop_string(engine_->js, Engine::kWorld, binding.name.c_str());
     }
     engine_->evaluate(script, result);
-    engine_->collect_variables(script, result);
+    if (!script.inert) engine_->collect_variables(script, result);
     engine_->clear_world(script, bindings);
   });
   result.branches = std::exchange(engine_->budget.branches, {});

@@ -28,7 +28,7 @@ class Sandbox {
   struct Result {
     std::string value;  // "true" or "false" for a condition, the bare string for a name
     std::string error;  // what the script threw, if it did
-    std::vector<std::string> variables;   // the script's, afterwards
+    std::vector<std::string> variables;   // the script's afterwards, unless it is inert
     std::vector<std::uint32_t> branches;  // those that it noted, sorted
   };
 

@@ -220,6 +220,7 @@ Script ScriptSet::link(const ScriptSource& source, const Scope& scope) const {
       script.states.push_back(*state);
     }
   }
+  script.inert = is_inert(tokens);
   script.reads_event = names.contains("_event");
   return script;
 }

@@ -53,6 +53,7 @@ struct Script {
   std::vector<std::string> functions;
   std::vector<std::uint32_t> states;  // the code asks whether they are active by state_flag()
   bool reads_event = false;
+  bool inert = false;  // see is_inert()
   // With Noting::outcome: the branch that it takes if it holds. The next is for when it does not.
   std::optional<std::uint32_t> then_branch;
 };
@@ -65,7 +66,7 @@ class ScriptSet {
   // If `scopes` names any, each has its own variables, and all share those written `global.name`.
   // `noting` is by source, or empty to note no branches. Throws InputError.
   ScriptSet(const std::vector<ScriptSource>& sources, const std::vector<std::string>& scopes,
-            const Names& states, const std::vector<Noting>& noting);
+            const Names& states, const std::vector<Noting>& noting = {});
 
   const Names& variables() const { return variables_; }
   const Names& branches() const { return branches_; }

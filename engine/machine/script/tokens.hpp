@@ -40,6 +40,7 @@ class ScriptTokens {
 
   // Whether the token is a word that does not follow a dot.
   bool is_name(std::size_t at) const;
+  bool ends_operand(std::size_t at) const;
   // Whether JavaScript takes the line end before the token for a semicolon.
   bool line_starts_statement(std::size_t at) const;
   // The position of the bracket that closes the one at `open`, or size().
@@ -50,8 +51,6 @@ class ScriptTokens {
   void replace(std::size_t begin, std::size_t end, std::string word);
 
  private:
-  bool ends_operand(std::size_t at) const;
-
   std::vector<ScriptToken> list_;
   ScriptToken end_;
 };
