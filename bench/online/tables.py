@@ -65,7 +65,7 @@ def speed(scratch: Path) -> None:
             lambda: pipe_in_turns(messages),
             lambda: subprocess.run(ADAPTER, input=messages.read_bytes(), capture_output=True),
         ]
-        rounds = [[seconds(way) for way in ways] for _ in range(2)]
+        rounds = [[seconds(way) for way in ways] for _ in range(4)]
         own, *others = [min(times[way] for times in rounds) for way in range(len(ways))]
         cells = [cell for other in others for cell in (f"{other:.2f} s", f"{own / other:.2f}")]
         row(f"{tests} x {steps}", f"{own:.2f} s", *cells)

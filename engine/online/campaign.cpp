@@ -9,7 +9,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/online/renewal.hpp"
+#include "engine/online/housekeeper.hpp"
 #include "engine/online/shrinker.hpp"
 
 namespace trawl::online {
@@ -27,6 +27,17 @@ struct Campaign {
     return abandoned || tally.failed >= options.max_failures ||
            (options.coverage && behaviours.coverage() >= *options.coverage) ||
            (options.seconds && seconds_since(start) >= *options.seconds);
+  }
+
+  Housekeeper::Options housekeeping() {
+    Housekeeper::Options made{.model_is_shared = options.copies > 1,
+                              .keeps_whole_tests = reporting.all_tests != nullptr};
+    if (!options.reload) return made;
+    made.reload = [this] {
+      const std::scoped_lock lock(mutex);
+      return options.reload();
+    };
+    return made;
   }
 
   const CampaignOptions& options;
@@ -51,10 +62,9 @@ class Lane {
         guide_(model, options_.roles, campaign.behaviours, options_.strategy.weights, campaign.job),
         execution_(navigator_, system_.get(), random_, campaign.job),
         retracer_(navigator_, campaign.job),
-        strategy_(options_.strategy, guide_, campaign.behaviours.size(), random_) {
+        strategy_(options_.strategy, guide_, campaign.behaviours.size(), random_),
+        housekeeper_(navigator_, campaign.behaviours.size(), campaign.housekeeping()) {
     if (system_) shrinker_.emplace(guide_, *system_, options_.shrink_runs, campaign.job);
-    // What a shared model remembers depends on the other lanes, so this one soon takes its own.
-    if (options_.copies == 1 || values_remembered(*model) == 0) allow_growth();
   }
 
   void run() {
@@ -65,14 +75,12 @@ class Lane {
       if (campaign_.is_over()) return;
       campaign_.job.check();
       check_progress();
-      if (is_large()) renew({}, {});
+      if (housekeeper_.before_test()) strategy_.forget_labels();
       run_test(test, test < saved);
     }
   }
 
  private:
-  static constexpr std::size_t kLongestTrace = 1 << 16;
-
   void skip_what_preambles_cover() {
     Execution dry(navigator_, nullptr, random_, campaign_.job);
     for (std::size_t test = 0; test < options_.preambles->size(); ++test) {
@@ -98,49 +106,12 @@ class Lane {
         Limit::size, fmt::format("coverage has not grown in {} steps", effort_ - effort_at_news_));
   }
 
-  std::uint64_t remembered() {
-    return navigator_.labels_known() + navigator_.texts().size() +
-           values_remembered(navigator_.model());
-  }
-
-  // A machine has a label and up to two texts for each transition, and so is never renewed.
-  void allow_growth() {
-    constexpr std::uint64_t kMostNew = 100'000;
-    most_remembered_ = remembered() + 3 * campaign_.behaviours.size() + kMostNew;
-  }
-
-  bool is_large() {
-    constexpr std::uint64_t kBetweenWeighings = 2048;
-    if (!options_.reload || effort_ < effort_at_weighing_ + kBetweenWeighings) return false;
-    effort_at_weighing_ = effort_;
-    return remembered() > most_remembered_;
-  }
-
-  // Moves to a fresh model, and keeps only the trace's texts. Returns the states as it packs them.
-  std::vector<State> renew(std::vector<State> states, std::span<TraceStep> trace) {
-    const std::scoped_lock lock(campaign_.mutex);
-    ModelPtr fresh = carry(states, navigator_.model(), options_.reload());
-    navigator_.renew(std::move(fresh), renumber_texts(trace, navigator_.texts()));
-    strategy_.forget_labels();
-    allow_growth();
-    return states;
-  }
-
-  void renew_within_test() {
-    Tracker& tracker = execution_.tracker();
-    std::vector<State> states = tracker.states();
-    if (!can_carry(states)) return;
-    tracker.replace_states(renew(std::move(states), execution_.result().trace));
-  }
-
   void run_test(std::uint64_t number, bool saved) {
     constexpr std::uint64_t kResetEffort = 20, kRestartEffort = 5'000;
     const Clock::time_point start = Clock::now();
     TestReport report{number,
                       saved ? options_.suite->name(number) : fmt::format("t{}", number + 1)};
     steps_ = 0;
-    longest_trace_ = kLongestTrace;
-    has_start_ = true;
     was_uncertain_ = false;
     Result& result = execution_.result();
     std::exception_ptr stopped;
@@ -161,7 +132,7 @@ class Lane {
       retracer_.send(report.name, result.trace, was_uncertain_ || is_failure(result.verdict),
                      *campaign_.reporting.all_tests);
     }
-    if (is_failure(result.verdict) && !has_start_) {
+    if (is_failure(result.verdict) && !housekeeper_.has_start()) {
       report.has_start = false;
       result.message += "; the test is too long to keep, but --export with its seed writes it";
       retracer_.send(report.name, result.trace, false, report.shrunk);
@@ -233,8 +204,7 @@ class Lane {
       const bool going = execution_.take(*choice);
       count_step();
       if (!going) break;
-      bound_trace();
-      if (is_large()) renew_within_test();
+      if (housekeeper_.after_step(execution_.tracker(), result.trace)) strategy_.forget_labels();
     }
     credit(true);
   }
@@ -260,20 +230,6 @@ class Lane {
     if (guesses.size() == 1) tracker.forget_shown();
   }
 
-  // So that a test of any length fits in memory, its older steps lose their loops. If too many are
-  // left even so, they are dropped.
-  void bound_trace() {
-    constexpr std::size_t kMostOlder = 1 << 17;
-    Trace& trace = execution_.result().trace;
-    if (trace.size() < longest_trace_ || campaign_.reporting.all_tests != nullptr) return;
-    const std::size_t older = trace.size() - kLongestTrace / 2;
-    Trace cut = has_start_ ? without_loops(std::span(trace).first(older)) : Trace();
-    has_start_ &= cut.size() <= kMostOlder;
-    if (!has_start_) cut.clear();
-    trace.erase(std::ranges::copy(cut, trace.begin()).out, trace.begin() + older);
-    longest_trace_ = kLongestTrace + cut.size();
-  }
-
   Campaign& campaign_;
   const CampaignOptions& options_;
   unsigned number_;
@@ -284,14 +240,13 @@ class Lane {
   Execution execution_;
   Retracer retracer_;
   Strategy strategy_;
+  Housekeeper housekeeper_;
   std::optional<Shrinker> shrinker_;
   std::uint64_t effort_ = 0, effort_at_news_ = 0;  // in steps
-  std::uint64_t effort_at_weighing_ = 0, most_remembered_ = 0;
 
   // Of the current test.
   std::uint64_t steps_ = 0;
-  std::size_t longest_trace_ = kLongestTrace;
-  bool was_uncertain_ = false, was_planning_ = false, has_start_ = true;
+  bool was_uncertain_ = false, was_planning_ = false;
 };
 
 }  // namespace

@@ -27,16 +27,6 @@ Trace trace_of(const Suite& suite, std::size_t test, Navigator& navigator) {
   return trace;
 }
 
-Texts renumber_texts(std::span<TraceStep> steps, const Texts& texts) {
-  Texts used;
-  for (TraceStep& step : steps) {
-    for (TextId* text : {&step.input, &step.output}) {
-      if (*text != kNoText) *text = used.intern(texts[*text]);
-    }
-  }
-  return used;
-}
-
 std::vector<Loop> loops_in(std::span<const TraceStep> steps) {
   const auto last = last_visits(steps);
   std::unordered_map<std::uint64_t, std::size_t> previous;

@@ -22,9 +22,6 @@ using Trace = std::vector<TraceStep>;
 
 Trace trace_of(const Suite& suite, std::size_t test, Navigator& navigator);
 
-// Returns only the texts that the steps use, and makes the steps refer to those.
-Texts renumber_texts(std::span<TraceStep> steps, const Texts& texts);
-
 // The steps from `begin` up to `end` leave the model where it was.
 struct Loop {
   std::size_t begin, end;

@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
+#include "formats/online/failure_text.hpp"
+
 namespace trawl::online {
 namespace {
 
@@ -22,22 +24,6 @@ std::string fit_for_xml(const std::string& bytes) {
 std::string in_seconds(double seconds) { return fmt::format("{:.3f}", seconds); }
 
 }  // namespace
-
-std::string failure_text(const TestReport& report, std::size_t most_steps) {
-  const auto steps = report.shrunk.test(0);
-  const std::size_t first = steps.size() - std::min(steps.size(), most_steps);
-  std::string text = first > 0 ? "  ...\n" : "";
-  for (std::size_t at = first; at < steps.size(); ++at) {
-    const TestStep step = report.shrunk.texts_of(steps[at]);
-    text += fmt::format("  {}. {}", at + 1, step.input.empty() ? "(start)" : step.input);
-    if (at + 1 < steps.size()) {
-      if (step.refused) text += " is refused";
-      if (!step.output.value_or("").empty()) text += fmt::format(" -> {}", *step.output);
-    }
-    text += '\n';
-  }
-  return text + "  " + report.message + '\n';
-}
 
 void JUnitFile::add(const TestReport& report) {
   constexpr std::size_t kMostSteps = 1000;

@@ -10,9 +10,6 @@
 
 namespace trawl::online {
 
-// A failing test's steps, one a line, and its cause.
-std::string failure_text(const TestReport& report, std::size_t most_steps);
-
 // A campaign's results as JUnit XML, in the order of the tests. It appears whole, on commit().
 class JUnitFile {
  public:

@@ -9,6 +9,7 @@
 
 #include "engine/testing/requirements.hpp"
 #include "formats/load.hpp"
+#include "formats/online/failure_text.hpp"
 #include "formats/online/junit.hpp"
 #include "tools/adapter/adapter.hpp"
 #include "tools/adapter/campaign_options.hpp"
@@ -32,9 +33,9 @@ class Findings {
          {"verdict", verdict},
          {"message", report.message},
          {"steps", report.steps},
-         {"shrunk_steps", report.shrunk.steps()}},
+         {"shrunk_steps", report.has_start ? report.shrunk.steps() : report.steps}},
         fmt::format("{}: {} after {}{}\n{}", report.name, verdict, counted(report.steps, "step"),
-                    report.shrunk.steps() < report.steps
+                    report.has_start && report.shrunk.steps() < report.steps
                         ? fmt::format(", shrunk to {}", report.shrunk.steps())
                         : "",
                     online::failure_text(report, kMostStepsShown))};
@@ -158,19 +159,26 @@ class Run final : public Command {
       if (failing && report.has_start) report.shrunk.send_all(*failing);
     };
 
-    std::optional<LimitReached> limit;
+    const auto report = [&](bool complete) {
+      findings.print(session, complete);
+      if (failing) failing->commit();
+      if (all) all->commit();
+      if (junit) junit->commit();
+    };
+
     try {
       const ProgressWords live([&] { return findings.summary(); });
       online::run_campaign(model, options, {on_test, all.get()}, findings.behaviours,
                            findings.tally, session.job());
-    } catch (const LimitReached& reached) {
-      limit = reached;
+    } catch (const LimitReached& limit) {
+      report(false);
+      return session.stopped(limit);
+    } catch (const InputError&) {
+      // A fault in the model's code may show only after hours.
+      if (findings.tally.tests > 0) report(false);
+      throw;
     }
-    findings.print(session, !limit);
-    if (failing) failing->commit();
-    if (all) all->commit();
-    if (junit) junit->commit();
-    if (limit) return session.stopped(*limit);
+    report(true);
     return findings.tally.failed > 0 ? Exit::failed : Exit::done;
   }
 

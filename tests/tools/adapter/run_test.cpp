@@ -135,6 +135,21 @@ TEST(Run, NoChildOutlivesItAndResultsSurviveAnInterrupt) {
   }
 }
 
+TEST(Run, ResultsSurviveAFaultInTheModel) {
+  const Scratch scratch;
+  const std::string model = scratch.write("faulty.scxml", R"(<scxml>
+    <state id="s"><transition event="a" target="t"/></state>
+    <state id="t"><transition event="b" target="u"/></state>
+    <state id="u"><transition event="c" cond="missing"/></state></scxml>)");
+  const std::string all = scratch.path("all.txt");
+  const Outcome outcome =
+      run({model, "--suite", scratch.write("suite.txt", "a\na b c\n"), "-o", all});
+  EXPECT_EQ(outcome.exit, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("missing"));
+  EXPECT_EQ(outcome.json()["complete"], false);
+  EXPECT_EQ(contents_of(all), "a\n");
+}
+
 TEST(Run, WithoutAnAdapterItWritesTheTestsThatItGenerates) {
   const Scratch scratch;
   const std::string model = source_file("data/cash_machine.json"), suite = scratch.path("s.jsonl");

@@ -1,7 +1,6 @@
-#include "engine/online/renewal.hpp"
+#include "engine/online/carry.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "engine/model/porter.hpp"
@@ -36,18 +35,6 @@ ModelPtr with_room_for(const Numbers& numbers, ModelPtr model) {
 }
 
 }  // namespace
-
-std::uint64_t values_remembered(const Model& model) {
-  const auto porter = model.porter();
-  std::set<std::uint32_t> counted;
-  std::uint64_t values = 0;
-  for (const Layout::Field& field : porter->layout().fields) {
-    if (field.dictionary && counted.insert(*field.dictionary).second) {
-      values += porter->id_bound(*field.dictionary);
-    }
-  }
-  return values;
-}
 
 bool can_carry(const std::vector<State>& states) {
   return std::ranges::all_of(

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "engine/online/guide.hpp"
 
-// A model keeps every value that it has met, so a long campaign moves to a fresh copy at times.
 namespace trawl::online {
-
-std::uint64_t values_remembered(const Model& model);
 
 // False if a state holds what only its own model knows, as a net's assigned references are.
 bool can_carry(const std::vector<State>& states);
