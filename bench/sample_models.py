@@ -50,7 +50,7 @@ def workshop(states: int) -> str:
 
 def clients(states: int) -> str:
     """A symmetric net of clients that share a lock."""
-    count = nearest(lambda n: 3**n + n * 3 ** (n - 1), states)
+    count = nearest(lambda n: (3 + n) * math.pow(3, n - 1), states)
 
     def label(tag: str, term: str) -> str:
         return f"<{tag}><structure>{term}</structure></{tag}>"
@@ -77,7 +77,7 @@ def clients(states: int) -> str:
 
 
 def insulin_pump(states: int) -> str:
-    hours = nearest(lambda n: 9942 * (n / 3) ** 2.6, states)
+    hours = nearest(lambda n: 9942 * math.pow(n / 3, 2.6), states)
     text = (Path(__file__).parents[1] / "data" / "insulin-pump.cpn").read_text()
     return re.sub(r"val hours = \d+", f"val hours = {hours}", text)
 
@@ -95,7 +95,7 @@ def mealy_machine(states: int) -> str:
 
 def statechart(states: int) -> str:
     """Motors in parallel regions, which share a count of faults."""
-    count = nearest(lambda n: 4 * 3**n, states)
+    count = nearest(lambda n: 4 * math.pow(3, n), states)
     regions = [
         f"""<state id="motor{i}">
           <state id="off{i}"><transition event="start{i}" target="slow{i}"><send event="hum"/></transition></state>

@@ -146,9 +146,9 @@ TEST(Neglect, RulesOutNoStateFromWhichARunNeglectsTheTransition) {
 
 TEST(Report, FindsANeglectedTransitionFarFromTheStart) {
   constexpr int kRing = 5000;
-  std::vector<Arc> arcs;
+  std::vector<Arc> arcs(kRing);
   for (int i = 0; i < kRing; ++i) {
-    arcs.push_back({std::to_string(i), "on", std::to_string((i + 1) % kRing)});
+    arcs[i] = {std::to_string(i), "on", std::to_string((i + 1) % kRing)};
   }
   arcs.push_back({std::to_string(kRing - 1), "back", std::to_string(kRing - 2)});
   arcs.push_back({std::to_string(kRing - 2), "skip", std::to_string(kRing - 1)});
