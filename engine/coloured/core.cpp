@@ -113,7 +113,7 @@ std::vector<Code> Core::adopt(const Core& other, std::vector<Code> codes) {
   MultisetPool::Worker worker(pool);
   std::vector<Held> room;
   for (std::uint32_t part = 0; part < outline.parts.size(); ++part) {
-    codes[part] = worker.intern(part, other.pool.at(part, codes[part], room).tokens);
+    codes[part] = worker.intern(part, other.pool.at(part, codes[part], room));
   }
   return codes;
 }

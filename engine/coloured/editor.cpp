@@ -61,7 +61,7 @@ Code Editor::shift(std::uint32_t place, Code code, Moment now) {
   const Word key = pair_key(id_at({.place = place, .id = place}, now), code);
   if (const Code known = results_.find(key); known != WordMap::kAbsent) return known;
   shifted_.clear();
-  for (const auto& [id, count] : core_.pool.at(place, code, room_).tokens) {
+  for (const auto& [id, count] : core_.pool.at(place, code, room_)) {
     const Token& token = core_.tokens[id];
     const Flow waiting{place, token.colour, count, true, token.stamp - now.time};
     add_tokens(shifted_, interpreter_.arriving(waiting, 0), core_.tokens);

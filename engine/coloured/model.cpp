@@ -17,10 +17,9 @@ constexpr std::uint64_t kBriefSurvey = 4'000, kThoroughSurvey = 40'000;
 // A place that holds one token at a time is a variable: one number when pooled.
 std::vector<bool> find_variables(const Core& core) {
   std::vector<bool> variables(core.net.places.size(), true);
-  std::vector<Held> room;
   for (std::uint32_t place = 0; place < variables.size(); ++place) {
     for (Code code = 0; variables[place] && code < core.pool.size(place); ++code) {
-      variables[place] = core.pool.at(place, code, room).total <= 1;
+      variables[place] = core.pool.counts(place, code).total <= 1;
     }
   }
   return variables;

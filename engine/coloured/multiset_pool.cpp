@@ -40,8 +40,17 @@ MultisetPool::MultisetPool(std::size_t places, const TokenTable& tokens)
   }
 }
 
-Pooled MultisetPool::counted(Multiset multiset) const {
-  Pooled pooled{multiset};
+Multiset MultisetPool::joined(const Entry& entry, std::vector<Held>& room) const {
+  room.clear();
+  for (const Code code : entry.chunk_codes()) {
+    const Multiset tokens = chunk(code).multiset();
+    room.insert(room.end(), tokens.begin(), tokens.end());
+  }
+  return room;
+}
+
+TokenCounts MultisetPool::count_tokens(Multiset multiset) const {
+  TokenCounts counts;
   std::uint64_t run = 0;
   TokenId colour = kPlainToken;
   for (const Held& held : multiset) {
@@ -49,31 +58,31 @@ Pooled MultisetPool::counted(Multiset multiset) const {
     colour = tokens_[held.token].colour;
     if (colour == kPlainToken) continue;  // the clock is no token
     run += held.count;
-    pooled.total += held.count;
-    pooled.most = std::max(pooled.most, run);
+    counts = {counts.total + held.count, std::max(counts.most, run)};
   }
-  return pooled;
+  return counts;
 }
 
-Pooled MultisetPool::joined(const Entry& entry, std::vector<Held>& room) const {
-  Pooled pooled;
-  room.clear();
-  for (const Code code : std::span(entry.chunks + 1, entry.chunks[0])) {
-    const auto [tokens, total, most] = whole(chunk(code));
-    room.insert(room.end(), tokens.begin(), tokens.end());
-    pooled = {room, pooled.total + total, std::max(pooled.most, most)};
+TokenCounts MultisetPool::count_large(const Entry& entry) const {
+  if (entry.size <= kLongestShort) return count_tokens(entry.multiset());
+  TokenCounts counts;
+  for (const Code code : entry.chunk_codes()) {
+    const Entry& part = chunk(code);
+    const auto [total, most] = part.total == Entry::kUncounted ? count_tokens(part.multiset())
+                                                               : TokenCounts{part.total, part.most};
+    counts = {counts.total + total, std::max(counts.most, most)};
   }
-  return pooled;
+  return counts;
 }
 
 MultisetPool::Entry MultisetPool::entry_of(Multiset lasting) const {
-  const Pooled pooled = counted(lasting);
+  const TokenCounts counts = count_tokens(lasting);
   Entry entry{};
   entry.tokens = lasting.data();
   if (lasting.size() == 1) entry.only = lasting.front();
   entry.size = lasting.size();
-  entry.total = std::min<std::uint64_t>(pooled.total, Entry::kUncounted);
-  entry.most = pooled.most;
+  entry.total = std::min<std::uint64_t>(counts.total, Entry::kUncounted);
+  entry.most = counts.most;
   return entry;
 }
 
@@ -94,7 +103,7 @@ void MultisetPool::Worker::open(std::uint32_t place, Code code, Flows taken, Flo
   if (entry.size <= kLongestShort) {
     show(entry.multiset());
   } else {
-    chunks_.assign(entry.chunks + 1, entry.chunks + 1 + entry.chunks[0]);
+    chunks_.assign(entry.chunk_codes().begin(), entry.chunk_codes().end());
     // A chunk that loses its last colour joins the next, and the last takes any greater colour.
     touched_.clear();
     const std::size_t last = chunks_.size() - 1;
@@ -174,6 +183,7 @@ Code MultisetPool::Worker::intern_long(std::uint32_t place, std::size_t size) {
     Entry entry{};
     entry.chunks = reinterpret_cast<const Code*>(pool_.ids_[id].data());
     entry.size = size;
+    entry.total = Entry::kUncounted;
     return entry;
   });
 }

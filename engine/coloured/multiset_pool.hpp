@@ -23,8 +23,7 @@ namespace trawl::coloured {
 // The number of a multiset among those that one place has held. The empty one is 0.
 using Code = std::uint32_t;
 
-struct Pooled {
-  Multiset tokens;
+struct TokenCounts {
   std::uint64_t total = 0;
   std::uint64_t most = 0;  // of one colour
 };
@@ -38,9 +37,15 @@ class MultisetPool {
   MultisetPool(std::size_t places, const TokenTable& tokens);
 
   // The tokens of a long multiset are put in `room`.
-  Pooled at(std::uint32_t place, Code code, std::vector<Held>& room) const {
+  Multiset at(std::uint32_t place, Code code, std::vector<Held>& room) const {
     const Entry& entry = places_[place][code];
-    return entry.size > kLongestShort ? joined(entry, room) : whole(entry);
+    return entry.size > kLongestShort ? joined(entry, room) : entry.multiset();
+  }
+  TokenCounts counts(std::uint32_t place, Code code) const {
+    const Entry& entry = places_[place][code];
+    if (entry.total == Entry::kUncounted) [[unlikely]]
+      return count_large(entry);
+    return {entry.total, entry.most};
   }
   std::size_t size(std::uint32_t place) const { return places_[place].size; }
 
@@ -92,9 +97,10 @@ class MultisetPool {
       const Code* chunks;  // of a long one: their number, and then their codes
     };
     std::uint32_t size;
-    std::uint16_t total, most;
+    std::uint16_t total, most;  // a long multiset or a larger total is kUncounted
 
     Multiset multiset() const { return {size == 1 ? &only : tokens, size}; }
+    std::span<const Code> chunk_codes() const { return {chunks + 1, chunks[0]}; }
   };
 
   // An array in segments of doubling size, which never move, so that readers need no lock.
@@ -126,12 +132,9 @@ class MultisetPool {
     std::atomic<Code> code;
   };
 
-  Pooled whole(const Entry& entry) const {
-    if (entry.total == Entry::kUncounted) return counted(entry.multiset());
-    return {entry.multiset(), entry.total, entry.most};
-  }
-  Pooled counted(Multiset multiset) const;
-  Pooled joined(const Entry& entry, std::vector<Held>& room) const;
+  Multiset joined(const Entry& entry, std::vector<Held>& room) const;
+  TokenCounts count_tokens(Multiset multiset) const;
+  [[gnu::noinline]] TokenCounts count_large(const Entry& entry) const;
   Entry entry_of(Multiset lasting) const;
   const Entry& chunk(Code code) const { return places_.back()[code]; }
 

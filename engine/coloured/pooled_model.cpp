@@ -13,8 +13,8 @@ void PooledModel::contents(StateView state, std::vector<Holding>& out) const {
   std::vector<Held> room;
   const auto parts = static_cast<std::uint32_t>(outline().parts.size());
   for (std::uint32_t part = 0; part < parts; ++part) {
-    const Pooled pooled = core()->pool.at(part, packing_.read(state.data(), part), room);
-    for (const auto& [token, count] : pooled.tokens) out.push_back({part, token, count});
+    const Multiset tokens = core()->pool.at(part, packing_.read(state.data(), part), room);
+    for (const auto& [token, count] : tokens) out.push_back({part, token, count});
   }
 }
 

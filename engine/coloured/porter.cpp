@@ -115,7 +115,7 @@ class PooledPorter final : public Porter {
   std::uint32_t id_bound(std::uint32_t slot) const override { return core_.pool.size(slot); }
 
   bool spell(std::uint32_t slot, std::uint32_t code, ByteWriter& out) override {
-    for (const auto [id, count] : core_.pool.at(slot, code, multiset_).tokens) {
+    for (const auto [id, count] : core_.pool.at(slot, code, multiset_)) {
       const Token& token = core_.tokens[id];
       out.number(count);
       if (slot != core_.clock_slot) spell_colour(*core_.net.places[slot].colours, token.value, out);

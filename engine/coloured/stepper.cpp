@@ -29,6 +29,7 @@ Stepper::Stepper(Core& core, Edges edges, std::uint64_t seed)
       steps_(core.steps),
       codes_(core.initial.size()),
       marking_(core.outline.parts.size()),
+      fetched_(marking_.size()),
       rooms_(marking_.size()),
       candidates_(net_),
       totals_(marking_.size()) {
@@ -59,7 +60,15 @@ void Stepper::restore_references() {
   if (assigning_) interpreter_.evaluator().set_assignments(core_.references.at(codes_.back()));
 }
 
+Multiset Stepper::look_at(std::uint32_t part) {
+  if (std::exchange(fetched_[part], codes_[part]) != codes_[part]) {
+    marking_[part] = core_.pool.at(part, codes_[part], rooms_[part]);
+  }
+  return marking_[part];
+}
+
 void Stepper::find_bindings(std::uint32_t transition) {
+  for (const std::uint32_t place : net_.transitions[transition].reads) look_at(place);
   found_.clear();
   const bool afresh = assigning_ || (net_.transitions[transition].enabling_effects & varying_) != 0;
   binder_.find(transition, marking_, afresh, found_);
@@ -84,7 +93,7 @@ template <class Offer>
 const Moves& Stepper::moves_among(Offer offer) {
   begin();
   restore_references();
-  double now = core_.clock_slot ? core_.tokens[marking_.back().front().token].stamp : 0;
+  double now = core_.clock_slot ? core_.tokens[look_at(*core_.clock_slot).front().token].stamp : 0;
   while (now != kNever) {
     if (core_.clock_slot) interpreter_.evaluator().set_time(now);
     enabled_.clear();

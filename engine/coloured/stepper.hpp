@@ -41,12 +41,11 @@ class Stepper {
   std::span<const Code> codes() const { return codes_; }
   void set(std::uint32_t slot, Code code) {
     codes_[slot] = code;
-    if (slot >= marking_.size()) return;
-    const Pooled pooled = core_.pool.at(slot, code, rooms_[slot]);
-    marking_[slot] = pooled.tokens;
+    if (slot >= totals_.size()) return;
+    const TokenCounts counts = core_.pool.counts(slot, code);
     candidates_.set_marked(slot, code != 0);
-    total_ += pooled.total - std::exchange(totals_[slot], pooled.total);
-    most_ = std::max(most_, pooled.most);
+    total_ += counts.total - std::exchange(totals_[slot], counts.total);
+    most_ = std::max(most_, counts.most);
   }
   void go_to(std::span<const Code> codes);
   // Of the current state. `in_place` is of all states so far.
@@ -96,6 +95,7 @@ class Stepper {
   };
 
   void begin();
+  Multiset look_at(std::uint32_t part);
   void find_bindings(std::uint32_t transition);
   bool is_candidate(std::uint32_t transition) const;
   template <class Offer>
@@ -120,8 +120,10 @@ class Stepper {
   std::size_t evaluations_ = 0, forgotten_ = 0;
 
   std::vector<Code> codes_;
+  // Most states are expanded from memory, so a place's tokens are fetched only by look_at().
   std::vector<Multiset> marking_;
-  std::vector<std::vector<Held>> rooms_;  // for its long multisets
+  std::vector<Code> fetched_;
+  std::vector<std::vector<Held>> rooms_;
   Candidates candidates_;
   std::vector<std::uint64_t> totals_;
   std::uint64_t total_ = 0, most_ = 0;

@@ -44,7 +44,7 @@ class Unfolder {
 
   bool close() {
     for (std::uint32_t place = 0; place < net_.places.size(); ++place) {
-      for (const Held& held : core_.pool.at(place, core_.initial[place], room_).tokens) {
+      for (const Held& held : core_.pool.at(place, core_.initial[place], room_)) {
         admit(place, held.token);
       }
     }
@@ -62,7 +62,7 @@ class Unfolder {
     Unfolding unfolding;
     for (std::uint32_t place = 0; place < colours_.size(); ++place) {
       first_places_.push_back(unfolding.origins.size());
-      const Multiset initial = core_.pool.at(place, core_.initial[place], room_).tokens;
+      const Multiset initial = core_.pool.at(place, core_.initial[place], room_);
       for (const Held& held : colours_[place]) {
         const Multiset marked = with_colour(initial, held.token, core_.tokens);
         unfolding.origins.push_back({place, held.token});

@@ -53,8 +53,8 @@ bool covers(const Core& core, std::span<const Code> later, std::span<const Code>
   std::vector<Held> later_room, earlier_room;
   for (std::uint32_t place = 0; place < core.net.places.size(); ++place) {
     if (later[place] == earlier[place]) continue;
-    const Multiset larger = core.pool.at(place, later[place], later_room).tokens;
-    for (const auto& [token, count] : core.pool.at(place, earlier[place], earlier_room).tokens) {
+    const Multiset larger = core.pool.at(place, later[place], later_room);
+    for (const auto& [token, count] : core.pool.at(place, earlier[place], earlier_room)) {
       if (!holds(larger, {place, token, count}, core.tokens)) return false;
     }
   }

@@ -31,7 +31,7 @@ TEST(MultisetPool, GivesAChangedMultisetTheCodeOfItsContent) {
     PlainMultiset expected;
     Code code = 0;
     std::size_t longest = 0;
-    std::vector<Held> room, other_room;
+    std::vector<Held> room;
     for (int step = 0; step < kSteps; ++step) {
       std::vector<Flow> taken, given;
       std::vector<Held> arriving;
@@ -64,10 +64,11 @@ TEST(MultisetPool, GivesAChangedMultisetTheCodeOfItsContent) {
         most = std::max(most, of_colour[token.first] += count);
       }
       ASSERT_EQ(worker.intern(0, whole), code) << step;
-      for (const Pooled& found :
-           {pool.at(0, code, room), pool.at(1, worker.intern(1, whole), other_room)}) {
-        ASSERT_TRUE(std::ranges::equal(found.tokens, whole)) << step;
-        ASSERT_EQ(std::pair(found.total, found.most), std::pair(total, most)) << step;
+      for (const auto& [place, own] :
+           {std::pair(0U, code), std::pair(1U, worker.intern(1, whole))}) {
+        ASSERT_TRUE(std::ranges::equal(pool.at(place, own, room), whole)) << step;
+        const TokenCounts counts = pool.counts(place, own);
+        ASSERT_EQ(std::pair(counts.total, counts.most), std::pair(total, most)) << step;
       }
       longest = std::max(longest, whole.size());
     }
