@@ -22,9 +22,9 @@ std::vector<Arrow> continuation(Judge& judge, const Reference& reference, const 
         traces.last_state(), judge.runner.last_state(),
         {1 + kArrowsWorthTrying / degree, static_cast<std::uint32_t>(fresh_steps + 1)});
     if (fate != Fate::alive) return {};
-    // With marks, the last step may end only because the net waits, so it takes no more outputs.
+    // An output would undo the last step's check that the net may wait.
     std::vector<Arrow> steps = judge.separator.witness();
-    if (steps[0].input != kListen) return steps;
+    if (reference.patient || steps[0].input != kListen) return steps;
   } catch (const LimitReached& reached) {
     if (!Judge::is_explosion(reached)) throw;
   }

@@ -4,6 +4,9 @@
 #include <limits>
 #include <utility>
 
+#include "engine/search/explore.hpp"
+#include "engine/support/memory.hpp"
+
 namespace trawl::mutation {
 namespace {
 
@@ -153,22 +156,41 @@ void LazySubject::explore(StateId state) {
   reference_.set_arrows(state, arrows_);
 }
 
+// A plain search tells many times faster.
+bool LazySubject::may_fit() const {
+  Job probe({.threads = job_.threads(),
+             .max_states = kReferenceStates,
+             .max_memory = resident_memory() + memory_headroom()});
+  const std::optional<LimitReached> stopped = trawl::explore(build({}), probe).stopped;
+  return !stopped || stopped->limit() == Limit::memory;
+}
+
 void LazySubject::explore_original(std::unique_ptr<Dynamics> original) {
   original_ = std::move(original);
   states_.add(KeyTable::Key(original_->become({})));
   reference_.resize(1);
   const bool limited = job_.max_states() != std::numeric_limits<std::uint64_t>::max();
+  std::vector<StateId> queue{0};
+  std::vector<bool> queued{true};
+  std::size_t next = 0;
   const auto has_room = [&] {
-    return limited ? states_.size() <= job_.max_states()
-                   : states_.size() <= kReferenceStates && reference_bytes() <= kReferenceBytes;
+    if (limited) return queue.size() <= job_.max_states();
+    // Of a part, no search looks at more than this.
+    if (next == kFewestPairs && !may_fit()) return false;
+    return queue.size() <= kReferenceStates && reference_bytes() <= kReferenceBytes;
   };
-  StateId next = 0;
-  for (; next < states_.size() && has_room(); ++next) {
+  for (; next < queue.size() && has_room(); ++next) {
     job_.check();
     job_.show_progress("states", next);
-    explore(next);
+    const StateId state = queue[next];
+    explore(state);
+    queued.resize(states_.size());
+    for (const Arrow& arrow : reference_.testable(state, reference_.arrows(state))) {
+      if (!queued[arrow.target]) queue.push_back(arrow.target);
+      queued[arrow.target] = true;
+    }
   }
-  reference_.whole = next == states_.size();
+  reference_.whole = next == queue.size();
   max_pairs_ = limited ? job_.max_states()
                        : std::max(kFewestPairs, reference_.whole ? kPairsPerState * next : 0);
 }

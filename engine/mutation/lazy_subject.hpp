@@ -93,6 +93,8 @@ class LazySubject : public Subject {
   Job& job_;
 
  private:
+  bool may_fit() const;
+
   Roles roles_;
   KeyTable states_;
   std::unique_ptr<Dynamics> original_;

@@ -1,5 +1,6 @@
 // A net with marks, as its tester sees it. A state is the set of the net's states that the inputs
-// and outputs so far may have led to, before any further internal steps.
+// and outputs so far may have led to, before any further internal steps. A set that is known
+// to be at rest is another state than the same set before its tester has waited.
 
 #include <algorithm>
 #include <tuple>
@@ -12,6 +13,35 @@
 
 namespace trawl::mutation {
 namespace {
+
+// The last member of a set that is at rest.
+constexpr StateId kAtRest = kNoState;
+
+bool is_own_move(const Arrow& arrow) { return arrow.input == kInternal || arrow.input == kListen; }
+
+// Whether internal steps and outputs can lead from each state to one where the net waits.
+bool always_comes_to_wait(const Reference& net) {
+  std::vector<std::pair<StateId, StateId>> moves;  // a target and its source
+  std::vector<StateId> reached;
+  std::vector<bool> known(net.size());
+  for (StateId state = 0; state < net.size(); ++state) {
+    const std::size_t before = moves.size();
+    for (const Arrow& arrow : net.explored(state) ? net.arrows(state) : Arrows()) {
+      if (is_own_move(arrow)) moves.emplace_back(arrow.target, state);
+    }
+    known[state] = moves.size() == before;
+    if (known[state]) reached.push_back(state);
+  }
+  std::ranges::sort(moves);
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    for (auto move = std::ranges::lower_bound(moves, std::pair(reached[next], 0U));
+         move != moves.end() && move->first == reached[next]; ++move) {
+      if (!known[move->second]) reached.push_back(move->second);
+      known[move->second] = true;
+    }
+  }
+  return reached.size() == net.size();
+}
 
 // The net itself, explored as far as it is asked about.
 class UnchangedNet final : public Mutant {
@@ -33,8 +63,8 @@ class UnchangedNet final : public Mutant {
 
 class ObservedDynamics : public Dynamics {
  public:
-  ObservedDynamics(std::unique_ptr<Mutant> net, std::uint64_t most_members)
-      : net_(std::move(net)), most_members_(most_members) {}
+  ObservedDynamics(std::unique_ptr<Mutant> net, std::uint64_t most_members, bool patient)
+      : net_(std::move(net)), most_members_(most_members), patient_(patient) {}
 
   std::string become(Changes changes) override {
     net_->become(changes);
@@ -45,7 +75,7 @@ class ObservedDynamics : public Dynamics {
     survey(state);
     // A net that only circles through internal steps is as silent as one that waits.
     if (!waiting_.empty() || moves_.empty() || moves_.back().input != kListen) {
-      emit({kListen, kWaits}, state);
+      emit({kListen, kWaits}, patient_ ? at_rest(waiting_.empty() ? members_ : waiting_) : state);
     }
     emit({kListen, kSilent}, state);
     for (auto move = moves_.begin(); move != moves_.end();) {
@@ -74,6 +104,7 @@ class ObservedDynamics : public Dynamics {
   bool for_each_member(std::string_view state, const Visit& visit) {
     ++walk_;
     read_bytes(state, members_);
+    if (members_.back() == kAtRest) members_.pop_back();
     for (const StateId member : members_) meet(member);
     for (std::size_t next = 0; next < members_.size(); ++next) {
       if (next == most_members_) {
@@ -99,20 +130,25 @@ class ObservedDynamics : public Dynamics {
     moves_.clear();
     waiting_.clear();
     for_each_member(state, [&](StateId member) {
-      bool waits = true;
-      for (const Arrow& arrow : net_->arrows(member)) {
+      const Arrows arrows = net_->arrows(member);
+      for (const Arrow& arrow : arrows) {
         if (arrow.input == Mutant::kFault) throw InputError("the mutant's code fails");
-        waits = waits && arrow.input != kInternal && arrow.input != kListen;
         if (arrow.input != kInternal) moves_.push_back(arrow);
       }
-      if (waits) waiting_.push_back(member);
+      if (std::ranges::none_of(arrows, is_own_move)) waiting_.push_back(member);
       return true;
     });
-    std::ranges::sort(waiting_);
     std::ranges::sort(moves_, {}, [](const Arrow& move) {
       return std::tuple(move.input, move.output, move.target);
     });
     moves_.erase(std::unique(moves_.begin(), moves_.end()), moves_.end());
+  }
+
+  std::string_view at_rest(const std::vector<StateId>& members) {
+    resting_ = members;
+    std::ranges::sort(resting_);
+    resting_.push_back(kAtRest);
+    return bytes_of(resting_);
   }
 
   // The net refuses an input only where it waits, since otherwise it is not done yet.
@@ -121,20 +157,22 @@ class ObservedDynamics : public Dynamics {
     for (const StateId member : waiting_) {
       if (net_->arrows(member, input).empty()) targets_.push_back(member);
     }
-    if (!targets_.empty()) emit({input, kRefused}, bytes_of(targets_));
+    if (!targets_.empty()) emit({input, kRefused}, at_rest(targets_));
   }
 
   std::unique_ptr<Mutant> net_;
   std::uint64_t most_members_, walk_ = 0;
+  bool patient_;
   std::vector<std::uint64_t> met_in_;  // by the net's state
-  std::vector<StateId> members_, waiting_, targets_;
+  std::vector<StateId> members_, waiting_, targets_, resting_;
   std::vector<Arrow> moves_;
 };
 
 class OriginalObservedDynamics final : public ObservedDynamics {
  public:
-  explicit OriginalObservedDynamics(LazySubject& net)
-      : ObservedDynamics(std::make_unique<UnchangedNet>(net), net.max_pairs()), subject_(net) {}
+  OriginalObservedDynamics(LazySubject& net, bool patient)
+      : ObservedDynamics(std::make_unique<UnchangedNet>(net), net.max_pairs(), patient),
+        subject_(net) {}
 
   std::size_t data_seen() override { return subject_.reference_bytes(); }
 
@@ -148,9 +186,10 @@ class ObservedSubject final : public LazySubject {
       : LazySubject(job), net_(std::move(net)) {
     operators_ = net_->operators();
     reference_.marked = true;
+    reference_.patient = always_comes_to_wait(net_->reference());
     reference_.inputs = net_->reference().inputs;
     reference_.outputs = net_->reference().outputs;
-    explore_original(std::make_unique<OriginalObservedDynamics>(*net_));
+    explore_original(std::make_unique<OriginalObservedDynamics>(*net_, reference_.patient));
   }
 
   std::uint64_t element(Change change) const override { return net_->element(change); }
@@ -159,7 +198,8 @@ class ObservedSubject final : public LazySubject {
 
  private:
   std::unique_ptr<Dynamics> dynamics() const override {
-    return std::make_unique<ObservedDynamics>(net_->mutant(), net_->max_pairs());
+    return std::make_unique<ObservedDynamics>(net_->mutant(), net_->max_pairs(),
+                                              reference_.patient);
   }
 
   std::unique_ptr<LazySubject> net_;

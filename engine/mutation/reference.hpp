@@ -19,7 +19,7 @@ inline constexpr TextId kRefused = kNoText - 1;
 
 // A net with marks has these in place of texts. An arrow with a marked input has the output kSilent
 // or, where the net may refuse it too, kRefused. Each state's arrows for kListen are kWaits if the
-// net may wait there, then kSilent, both of which stay, and then each output that may come next.
+// net may wait there, then kSilent, which stays, and then each output that may come next.
 inline constexpr TextId kListen = kNoText - 3, kInternal = kNoText - 4;
 inline constexpr TextId kSilent = kNoText - 3, kWaits = kNoText - 4;
 
@@ -81,6 +81,13 @@ class Reference {
     const std::uint32_t* first = &firsts_[std::size_t{state} * (width_ + 1) + input];
     return {arrows_.data() + first[0], arrows_.data() + first[1]};
   }
+  // Those of the arrows, the original's or a mutant's, that a tester can bring about at this state.
+  Arrows testable(StateId state, Arrows all) const {
+    return patient && !is_at_rest(state) ? with_input(all, kListen) : all;
+  }
+  bool is_at_rest(StateId state) const {
+    return arrows(state, kListen)[0] == Arrow{kListen, kWaits, state};
+  }
   std::size_t number_of(const Arrow& arrow) const { return &arrow - arrows_.data(); }
 
   void resize(StateId states) { runs_.resize(states); }
@@ -100,6 +107,9 @@ class Reference {
   StateId initial = 0;
   bool whole = true;  // every reachable state is explored
   bool marked = false;
+  // With marks: the net always comes to wait, so a tester gives inputs only then. kWaits leads to a
+  // state of its own, where it stays.
+  bool patient = false;
   mutable Symbols inputs, outputs;
 
  private:

@@ -96,11 +96,11 @@ Fate Separator::search(std::size_t first, Bounds bounds) {
       closed = false;
       continue;
     }
-    const Arrows ways = reference_.arrows(pair.original);
-    if (!mutant_.unchanged(pair.state)) {
-      if (differs(next, ways, mutant_.arrows(pair.state))) return Fate::alive;
-    } else if (pair.state != pair.original) {
-      if (differs(next, ways, reference_.arrows(pair.state))) return Fate::alive;
+    const Arrows ways = reference_.testable(pair.original, reference_.arrows(pair.original));
+    const bool unchanged = mutant_.unchanged(pair.state);
+    if (!unchanged || pair.state != pair.original) {
+      const Arrows answers = unchanged ? reference_.arrows(pair.state) : mutant_.arrows(pair.state);
+      if (differs(next, ways, reference_.testable(pair.original, answers))) return Fate::alive;
     } else {
       for (const Arrow& way : ways) {
         add({way.target, way.target, static_cast<std::uint32_t>(next), &way});

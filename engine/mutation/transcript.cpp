@@ -80,13 +80,9 @@ class MarkedReader final : public TestReader {
         inputs_(interned(suite.inputs(), subject.reference().inputs)) {}
 
   std::optional<Misfit> read(std::span<const SuiteStep> test, std::vector<Arrow>& run) override {
-    tree_.assign(1, {{.target = subject_.reference().initial}});
-    tips_ = {0};
-    for (std::size_t at = 0; at < test.size(); ++at) {
-      const StateId state = tree_[tips_[0]].arrow.target;
-      const Verdict verdict = take(test[at], at == 0);
-      if (verdict != Verdict::success) return Misfit{verdict, at, state};
-    }
+    std::optional<Misfit> misfit = follow(test, subject_.reference().patient);
+    if (misfit) misfit = follow(test, false);
+    if (misfit) return misfit;
     const auto waiting =
         std::ranges::find(tips_, kWaits, [&](auto tip) { return tree_[tip].arrow.output; });
     run.clear();
@@ -106,17 +102,32 @@ class MarkedReader final : public TestReader {
     std::size_t parent = 0;
   };
 
-  Verdict take(const SuiteStep& held, bool first) {
-    const TestStep step = suite_.texts_of(held);
-    if (!first || !step.input.empty() || step.refused) {
-      // Without an opening step that lists them, a test that checks outputs expects none so far.
-      if (first) listen(step.output ? Expected("") : std::nullopt);
-      if (!give(inputs_[held.input], step.refused)) {
-        return step.refused ? Verdict::not_refused : Verdict::invalid_event;
+  // A test that is not `patient` may give an input before the net has come to wait.
+  std::optional<Misfit> follow(std::span<const SuiteStep> test, bool patient) {
+    tree_.assign(1, {{.target = subject_.reference().initial}});
+    tips_ = {0};
+    for (std::size_t at = 0; at < test.size(); ++at) {
+      const StateId state = tree_[tips_[0]].arrow.target;
+      if (at == 0 && opens_unlisted(test[0])) {
+        // Without an opening step that lists them, a test that checks outputs expects none so far.
+        listen(test[0].output != kNoText ? Expected("") : std::nullopt, patient);
       }
+      const Verdict verdict = take(test[at], at == 0, patient || at + 1 == test.size());
+      if (verdict != Verdict::success) return Misfit{verdict, at, state};
     }
-    return listen(step.refused ? Expected("") : step.output) ? Verdict::success
-                                                             : Verdict::wrong_output;
+    return std::nullopt;
+  }
+
+  bool opens_unlisted(const SuiteStep& first) const {
+    return first.refused || !suite_.inputs()[first.input].empty();
+  }
+
+  Verdict take(const SuiteStep& held, bool first, bool waits) {
+    if ((!first || opens_unlisted(held)) && !give(inputs_[held.input], held.refused)) {
+      return held.refused ? Verdict::not_refused : Verdict::invalid_event;
+    }
+    const Expected expected = held.refused ? Expected("") : suite_.texts_of(held).output;
+    return listen(expected, waits) ? Verdict::success : Verdict::wrong_output;
   }
 
   Arrows ways(std::size_t node, TextId input) {
@@ -143,8 +154,8 @@ class MarkedReader final : public TestReader {
     return !tips_.empty();
   }
 
-  // Takes the expected outputs, or else any, and ends the step.
-  bool listen(Expected expected) {
+  // Takes the expected outputs, or else any, and ends the step: if it `waits` and can, at rest.
+  bool listen(Expected expected, bool waits) {
     std::string text(expected.value_or(""));
     if (!text.empty()) text += Roles::kBetweenOutputs;
     std::vector<std::pair<std::size_t, std::size_t>> queue;  // a node, and how much it has said
@@ -155,7 +166,8 @@ class MarkedReader final : public TestReader {
     for (std::size_t next = 0; next < queue.size(); ++next) {
       const auto [node, said] = queue[next];
       const Arrows found = ways(node, kListen);
-      if (said == text.size()) tips_.push_back(grow(node, found[0]));
+      if (said == text.size())
+        tips_.push_back(grow(node, found[!waits && found[0].output == kWaits ? 1 : 0]));
       for (const Arrow& way : found) {
         if (!is_said(way)) continue;
         std::string word;

@@ -1,5 +1,6 @@
 #include "formats/mutation/matrix_file.hpp"
 
+#include "formats/io/escape.hpp"
 #include "formats/mutation/report.hpp"
 
 namespace trawl::mutation {
@@ -26,14 +27,6 @@ void MatrixFile::write(const Row& row) {
   file_.write(line_ += '\n');
 }
 
-// The apostrophe keeps a spreadsheet from running the text as a formula.
-void MatrixFile::add_cell(std::string_view text) {
-  line_ += text.substr(0, 1).find_first_of("=+-@' \t\r") == 0 ? ",\"'" : ",\"";
-  for (std::size_t quote = 0; (quote = text.find('"')) != text.npos;
-       text.remove_prefix(quote + 1)) {
-    line_.append(text.substr(0, quote)).append("\"\"");
-  }
-  line_.append(text) += '"';
-}
+void MatrixFile::add_cell(std::string_view text) { line_.append(",").append(csv_cell(text)); }
 
 }  // namespace trawl::mutation

@@ -124,8 +124,8 @@ void Reporter::add_mutant(Judge& judge, Changes changes, Fate fate, Json& entry)
 
   const Suite witness = test_of(campaign_.subject, judge.separator.witness());
   const std::size_t steps = witness.steps(), hidden = steps - std::min(steps, kMostShownSteps);
-  text_ +=
-      hidden == 0 ? "\n    killed by:" : fmt::format("\n    killed by: {} steps, then", hidden);
+  text_ += hidden == 0 ? "\n    would be killed by:"
+                       : fmt::format("\n    would be killed by: {} steps, then", hidden);
   for (std::size_t at = 0; at < steps; ++at) {
     const TestStep step = witness.texts_of(witness.test(0)[at]);
     const std::string_view output = step.output.value_or("");
@@ -134,7 +134,7 @@ void Reporter::add_mutant(Judge& judge, Changes changes, Fate fate, Json& entry)
     if (at < hidden) continue;
     text_ += fmt::format("{} {}{}", at > hidden ? ";" : "", step.input,
                          step.refused ? " (refused)" : "");
-    if (campaign_.subject.reference().marked && !step.refused)
+    if (campaign_.subject.reference().marked && !output.empty())
       text_ += fmt::format(" [{}]", output);
   }
 }

@@ -148,9 +148,9 @@ TEST(Mutate, ReportsSurvivorsAndComparesSuites) {
   EXPECT_EQ(json["suites"][1]["killed"], 10);
   EXPECT_EQ(contents_of(scratch.path("less.txt")), "a b\n");
   EXPECT_THAT(contents_of(scratch.path("k.csv")),
-              testing::StartsWith("mutant,change,place,verdict,\"t1\",\"t2\"\n"
-                                  "omit-arc:1,\"1 -b/2-> 1 is omitted\",\"\",alive,0,0\n"
-                                  "omit-arc:2,\"1 -a/0-> 4 is omitted\",\"\",killed,1,1\n"));
+              testing::StartsWith("mutant,change,place,verdict,t1,t2\n"
+                                  "omit-arc:1,\"1 -b/2-> 1 is omitted\",,alive,0,0\n"
+                                  "omit-arc:2,\"1 -a/0-> 4 is omitted\",,killed,1,1\n"));
   EXPECT_EQ(run_trawl({"mutate", model, weak, "--operators=omit-arc", "--min-score=0.2"}).exit, 0);
   EXPECT_EQ(run_trawl({"mutate", model, weak, "--operators=omit-arc", "--min-score=0.21"}).exit, 1);
 }

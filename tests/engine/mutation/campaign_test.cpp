@@ -147,6 +147,14 @@ TEST(Mutation, ChartsAgreeWithTheOracle) {
   EXPECT_GT(seen[Fate::alive], 10);
 }
 
+TEST(Mutation, LittleOfAnUnboundedNetIsExplored) {
+  petri::Net net{.places = {{.name = "heap"}}};
+  net.transitions = {{.name = "add", .arcs = {{0, petri::ArcKind::output, 1}}}};
+  const Trial trial(petri::make_model(std::move(net)));
+  EXPECT_FALSE(trial.subject->reference().whole);
+  EXPECT_EQ(trial.subject->reference().size(), 100'001);
+}
+
 Machine door() {
   return {{"shut", "open"},
           {"push", "pull"},

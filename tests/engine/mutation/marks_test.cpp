@@ -19,7 +19,8 @@ class SeenModel {
   // By observation: "?input", "refuses input", "!output" or "waits".
   using Moves = std::map<std::string, States>;
 
-  explicit SeenModel(const ModelPtr& model) : model_(model), initial{model_.initial} {}
+  SeenModel(const ModelPtr& model, bool waits_first)
+      : patient(waits_first), model_(model), initial{model_.initial} {}
 
   static Role role_of(const std::string& input) {
     return std::array{Role::input, Role::output, Role::input, Role::internal}[input[1] % 4];
@@ -54,9 +55,12 @@ class SeenModel {
         moves["refuses " + seen.substr(1)].insert(state);
       }
     }
-    if (!waiting.empty() || !says) moves["waits"] = from;
+    if (!waiting.empty() || !says)
+      moves["waits"] = !patient ? from : waiting.empty() ? met : waiting;
     return moves;
   }
+
+  const bool patient;  // its tester gives inputs only after "waits" or a refusal
 
  private:
   test::NamedModel model_;
@@ -66,16 +70,23 @@ class SeenModel {
 };
 
 // Empty if there are too many states to tell.
-std::optional<bool> look_alike(SeenModel& original, const ModelPtr& built) try {
-  SeenModel mutant(built);
-  std::set met{std::pair(original.initial, mutant.initial)};
+std::optional<bool> look_alike(SeenModel& original, const Subject& subject, Changes changes) try {
+  SeenModel mutant(subject.build(changes), original.patient);
+  std::set met{std::tuple(original.initial, mutant.initial, !original.patient)};
   for (std::deque queue{*met.begin()}; !queue.empty(); queue.pop_front()) {
     if (met.size() > 200) return std::nullopt;
-    const auto own = original.moves(queue[0].first), other = mutant.moves(queue[0].second);
+    const auto [own_states, other_states, may_give] = queue[0];
+    auto own = original.moves(own_states), other = mutant.moves(other_states);
+    const auto gives = [](const auto& move) {
+      return move.first[0] == '?' || move.first[0] == 'r';
+    };
+    if (!may_give) std::erase_if(own, gives), std::erase_if(other, gives);
     if (own.size() != other.size()) return false;
     for (const auto& [seen, targets] : own) {
       if (!other.contains(seen)) return false;
-      if (met.emplace(targets, other.at(seen)).second) queue.emplace_back(targets, other.at(seen));
+      const bool rests = !original.patient || seen[0] == 'w' || seen[0] == 'r';
+      if (met.emplace(targets, other.at(seen), rests).second)
+        queue.emplace_back(targets, other.at(seen), rests);
     }
   }
   return true;
@@ -119,17 +130,12 @@ void expect_as_seen(const ModelPtr& model, Counts& confirmed) {
   const Suite bare = without_states(suite);
   const std::vector<TestRun> own_runs = replay(model, bare, roles, job).runs;
 
-  SeenModel original(model);
+  SeenModel original(model, subject->reference().patient);
   const auto check = [&](const Row& row) {
     SCOPED_TRACE(subject->describe(row.changes[0]).text);
-    if (row.fate == Fate::undecided) return false;
+    if (row.fate == Fate::undecided || row.fate == Fate::killed) return false;
     try {
       const ModelPtr built = subject->build(row.changes);
-      if (const std::optional<bool> alike = look_alike(original, built)) {
-        EXPECT_EQ(row.fate == Fate::equivalent, *alike);
-        ++confirmed.by_fate[static_cast<int>(row.fate)];
-      }
-      if (row.fate == Fate::killed) return false;
       const std::vector<TestRun> runs = replay(built, bare, roles_by_name(*built), job).runs;
       for (std::size_t test = 0; test < runs.size(); ++test) {
         EXPECT_TRUE(own_runs[test].failed() || !runs[test].failed());
@@ -140,13 +146,23 @@ void expect_as_seen(const ModelPtr& model, Counts& confirmed) {
     }
     return false;
   };
+  const auto check_untested = [&](const Row& row) {
+    if (row.fate == Fate::undecided) return false;
+    if (const std::optional<bool> alike = look_alike(original, *subject, row.changes)) {
+      EXPECT_EQ(row.fate == Fate::equivalent, *alike) << subject->describe(row.changes[0]).text;
+      ++confirmed.by_fate[static_cast<int>(row.fate)];
+    }
+    return false;
+  };
   const Counts before = campaign.run(Traces(*subject, suite, job), {.on_row = check}).total;
+  campaign.run(Traces(*subject, Suite(), job), {.on_row = check_untested});
 
   const Suite stronger = strengthened(campaign, suite);
   for (const TestRun& run : replay(model, stronger, roles, job).runs) EXPECT_FALSE(run.failed());
   const Counts after = campaign.run(Traces(*subject, stronger, job)).total;
   EXPECT_EQ(after[Fate::alive], 0);
   EXPECT_EQ(after[Fate::equivalent], before[Fate::equivalent]);
+  confirmed.by_fate[static_cast<int>(Fate::killed)] += before[Fate::killed];
 }
 
 TEST(MarkedMutation, NetsAgreeWithWhatATesterSees) {
@@ -162,6 +178,22 @@ TEST(MarkedMutation, NetsAgreeWithWhatATesterSees) {
   for (const Fate fate : {Fate::killed, Fate::equivalent, Fate::alive}) {
     EXPECT_GT(confirmed[fate], 20) << fate_name(fate);
   }
+}
+
+// The mutant differs only in taking T2 before it has said T1, and no tester is that quick.
+TEST(MarkedMutation, AnInputIsGivenOnlyWhereTheNetWaits) {
+  const ModelPtr model = coloured::make_model(test::coloured_net(
+      "colset N = int;\nvar n : N;\nplace Phase : N = 0\ntransition T0\ntake Phase 0\ngive Phase "
+      "1\n"
+      "transition T1\ntake Phase 1\ngive Phase 2\ntransition T2\nguard [n > 1]\nboth Phase n\n"));
+  Job job;
+  const auto subject = make_subject(model, job, roles_by_name(*model));
+  const Traces none(*subject, Suite(), job);
+  Judge judge(*subject, job);
+  const std::vector<Change> early = changes_named(*subject, "change-relation:1");
+  EXPECT_EQ(subject->describe(early[0]).text, "T2: in the guard, '[n > 1]' becomes '[n >= 1]'");
+  EXPECT_EQ(judge.decide(early, none), Fate::equivalent);
+  EXPECT_EQ(judge.decide(changes_named(*subject, "change-relation:2"), none), Fate::alive);
 }
 
 TEST(MarkedMutation, AnInternalChangeShowsOnlyThroughAnOutput) {
