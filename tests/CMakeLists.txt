@@ -39,4 +39,7 @@ endforeach()
 
 if(NOT TRAWL_SANITIZE STREQUAL thread)
   add_subdirectory(fuzz)
+
+  add_test(NAME Manual COMMAND pytest-3 -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/manual)
+  set_tests_properties(Manual PROPERTIES ENVIRONMENT TRAWL_PROGRAM=$<TARGET_FILE:trawl> TIMEOUT 600)
 endif()
