@@ -9,7 +9,6 @@ find_package(nlohmann_json REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(lemon REQUIRED IMPORTED_TARGET lemon)
 pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
 
 # Duktape's step limit is an option of its build, so it is compiled from the installed source.
