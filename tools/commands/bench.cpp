@@ -1,0 +1,174 @@
+#include <atomic>
+#include <deque>
+#include <fstream>
+#include <limits>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "engine/testing/generate.hpp"
+#include "formats/comparison/writers.hpp"
+#include "formats/io/files.hpp"
+#include "tools/command.hpp"
+#include "tools/measured_run.hpp"
+#include "tools/terminal.hpp"
+
+namespace trawl {
+namespace {
+
+using comparison::Comparison;
+using comparison::ModelRuns;
+using comparison::Variant;
+
+// Each variant with each of the values, or with the usual one if there are none.
+std::vector<Variant> crossed(const std::vector<Variant>& variants, const std::string& setting,
+                             std::vector<std::string> values, const std::string& usual) {
+  if (values.empty()) values = {usual};
+  std::vector<Variant> all;
+  for (Variant variant : variants) {
+    for (auto value = values.begin(); value != values.end(); ++value) {
+      variant.settings[setting] = *value;
+      if (std::find(values.begin(), value, *value) == value) all.push_back(variant);
+    }
+  }
+  return all;
+}
+
+// Otherwise the first run alone would wait for the disk.
+void bring_into_cache(const std::string& path) {
+  std::ifstream(path).ignore(std::numeric_limits<std::streamsize>::max());
+}
+
+class Bench final : public Command {
+ public:
+  void declare(Options& options) override {
+    options.drop("MODEL");
+    options.add("MODEL", models_, "One or more model files");
+    options.require("MODEL");
+    options.choices("--search", searches_, {"bfs", "dfs"}, "Compare these orders of search");
+    options.choices("--store", stores_, {"tree", "flat"}, "Compare these stores of states");
+    options.choices("--commuting", commuting_, {"skip", "follow"},
+                    "Compare a search that skips commuting edges with one that follows them");
+    options.choices("--criterion", criteria_, criterion_names(),
+                    "Compare the generation of suites for these criteria");
+    options.drop("--threads");
+    options.thread_counts("--threads", threads_, "Compare these numbers of threads");
+    options.add("--repeats", repeats_, "How often to run each variant (default 3)");
+    options.add("-o,--output", paths_, "Write a .csv, a .json or an .svg plot; may be repeated");
+    options_.emplace(options);
+  }
+
+  Exit run(Session& session) override {
+    constexpr std::uint64_t kMostRepeats = 1000;
+    if (repeats_ < 1 || repeats_ > kMostRepeats)
+      throw InputError(fmt::format("--repeats must be from 1 to {}", kMostRepeats));
+    std::deque<Output> outputs(paths_.begin(), paths_.end());
+    const unsigned cores = session.job().threads();
+    Comparison compared{
+        .repeats = repeats_, .program = "trawl " TRAWL_VERSION, .machine = machine_text(cores)};
+    const std::vector<Variant> chosen = variants(std::to_string(cores));
+    for (const std::string& model : models_) {
+      if (!std::filesystem::is_regular_file(model)) throw InputError({model}, "no such file");
+      compared.models.push_back({model, chosen});
+    }
+
+    // The limits are each run's own, so only an interrupt ends the comparison.
+    const std::atomic<bool>& interrupt = *session.options().job.interrupt;
+    {
+      const ProgressWords progress([this, total = models_.size() * chosen.size() * repeats_] {
+        return fmt::format("run {} of {}", turn_.load(), total);
+      });
+      for (ModelRuns& runs : compared.models) measure(runs, interrupt);
+    }
+    for (Output& output : outputs) {
+      output.file.write(output.writer(compared));
+      output.file.commit();
+    }
+    session.print(json_of(compared), table_of(compared));
+    if (compared.disturbed())
+      session.tell("warning: some runs had to wait for a processor; is the machine busy?");
+    return verdict(compared, interrupt, session);
+  }
+
+ private:
+  struct Output {
+    explicit Output(const std::string& path) : writer(comparison::writer_for(path)), file(path) {}
+
+    comparison::Writer writer;
+    OutputFile file;
+  };
+
+  bool names_a_search() const {
+    return !searches_.empty() || !stores_.empty() || !commuting_.empty();
+  }
+
+  std::vector<Variant> variants(const std::string& cores) {
+    if (!names_a_search() && criteria_.empty() && threads_.empty()) {
+      searches_ = {"bfs", "dfs"};
+      threads_ = {"1", cores};
+    }
+    std::vector<Variant> all;
+    if (names_a_search() || criteria_.empty()) {
+      all = crossed({Variant()}, "search", searches_, "bfs");
+      all = crossed(all, "store", stores_, "tree");
+      all = crossed(all, "commuting", commuting_, "skip");
+    }
+    if (!criteria_.empty()) {
+      for (const Variant& suite : crossed({Variant()}, "criterion", criteria_, ""))
+        all.push_back(suite);
+    }
+    return crossed(all, "threads", threads_, cores);
+  }
+
+  // The variants take turns, so that a busy moment of the machine does not fall on one alone.
+  void measure(ModelRuns& runs, const std::atomic<bool>& interrupt) {
+    if (!interrupt) bring_into_cache(runs.model);
+    for (std::uint64_t round = 0; round < repeats_; ++round) {
+      for (Variant& variant : runs.variants) {
+        if (interrupt) return;
+        ++turn_;
+        if (round > 0 && variant.runs.back().status != comparison::Status::complete) continue;
+        if (auto run = measured_run(arguments_for(runs.model, variant), interrupt))
+          variant.runs.push_back(std::move(*run));
+      }
+    }
+  }
+
+  std::vector<std::string> arguments_for(const std::string& model, const Variant& variant) const {
+    std::vector<std::string> arguments{variant.criterion().empty() ? "explore" : "tests", "--json"};
+    for (const auto& [name, value] : variant.settings)
+      arguments.push_back(fmt::format("--{}={}", name, value));
+    for (const auto& [name, value] : options_->shared_given())
+      arguments.push_back(value.empty() ? name : fmt::format("{}={}", name, value));
+    // So that it cannot be taken for an option.
+    arguments.push_back(model.starts_with('-') ? "./" + model : model);
+    return arguments;
+  }
+
+  static Exit verdict(const Comparison& compared, bool interrupted, Session& session) {
+    if (!compared.counts_agree()) {
+      session.tell("the counts differ between runs that must agree");
+      return Exit::failed;
+    }
+    if (interrupted) return session.stopped({Limit::interrupt, "interrupted"});
+    if (compared.any(comparison::Status::failed)) {
+      session.tell("some runs failed; their rows say why");
+      return Exit::bad_input;
+    }
+    if (compared.complete()) return Exit::done;
+    return session.stopped({Limit::size, "some runs reached a limit; their rows are marked"});
+  }
+
+  std::vector<std::string> models_, searches_, stores_, commuting_, criteria_, threads_, paths_;
+  std::optional<Options> options_;
+  std::uint64_t repeats_ = 3;
+  std::atomic<std::uint64_t> turn_ = 0;
+};
+
+const bool kBenchAdded = add_command<Bench>(
+    "bench", "Compare searches, stores, thread counts and criteria on your models",
+    "trawl bench data/kanban.pnml data/insulin-pump.cpn -o times.csv -o times.svg\n"
+    "trawl bench data/insulin-pump.cpn --criterion states,edges --threads 1,2");
+
+}  // namespace
+}  // namespace trawl
