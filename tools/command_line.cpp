@@ -1,9 +1,11 @@
 #include "tools/command_line.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <utility>
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/support/suggestion.hpp"
 #include "tools/help/synopsis.hpp"
@@ -57,13 +59,27 @@ std::string unknown_option(const CLI::App& app, const std::string& word) {
   return fmt::format("there is no option '{}'{}", typed, suggestion(typed, names));
 }
 
+std::string unknown_command(const std::string& word) {
+  std::error_code ignored;
+  const std::string hint = std::filesystem::is_regular_file(word, ignored)
+                               ? fmt::format("; did you mean 'trawl explore {}'?", word)
+                               : suggestion(word, commands(), &CommandEntry::name);
+  return fmt::format("there is no command '{}'{}", word, hint);
+}
+
 // The parser's own words, such as "--seed: 1 required N missing", start with the option.
-std::string miscounted(const CLI::App& app, const std::string& message) {
-  const std::string name = message.substr(0, message.find(':'));
+std::string reworded(const CLI::App& app, const CLI::ParseError& error) {
+  std::string message = error.what();
+  const std::string name = message.substr(0, message.find_first_of(": "));
   const CLI::Option* option = app.get_option_no_throw(name);
   if (option == nullptr) return message;
-  const bool repeated = option->get_expected_max() == 1 && option->count() > 1;
-  return name + (repeated ? " may be given only once" : " needs a value");
+  if (dynamic_cast<const CLI::ArgumentMismatch*>(&error) != nullptr) {
+    const bool repeated = option->get_expected_max() == 1 && option->count() > 1;
+    return name + (repeated ? " may be given only once" : " needs a value");
+  }
+  const std::vector<std::string> choices = described(*option).choices;
+  if (option->count() > 0 || choices.empty()) return message;
+  return fmt::format("{}: one of {}", message, fmt::join(choices, ", "));
 }
 
 // A word that the parser could not place comes first: it is often why something else is missing.
@@ -71,9 +87,7 @@ std::string fault_in(const CLI::App& program, const CLI::ParseError& error) {
   const std::vector<CLI::App*> chosen = program.get_subcommands();
   if (const std::vector<std::string> strays = program.remaining(); !strays.empty()) {
     const std::string& word = strays.front();
-    if (!word.starts_with('-'))
-      return fmt::format("there is no command '{}'{}", word,
-                         suggestion(word, commands(), &CommandEntry::name));
+    if (!word.starts_with('-')) return unknown_command(word);
     return chosen.empty() ? unknown_option(program, word)
                           : fmt::format("'{}' must come after the command", word);
   }
@@ -82,8 +96,7 @@ std::string fault_in(const CLI::App& program, const CLI::ParseError& error) {
       std::ranges::find_if(strays, [](auto& word) { return word.starts_with('-'); });
   if (option != strays.end()) return unknown_option(*chosen.front(), *option);
   if (!strays.empty()) return fmt::format("'{}' is one argument too many", strays.front());
-  if (dynamic_cast<const CLI::ArgumentMismatch*>(&error) == nullptr) return error.what();
-  return miscounted(chosen.empty() ? program : *chosen.front(), error.what());
+  return reworded(chosen.empty() ? program : *chosen.front(), error);
 }
 
 [[noreturn]] void refuse_usage(const CLI::App& program, const std::string& fault) {

@@ -57,8 +57,12 @@ CLI::Option* as_list(CLI::Option* option, char separator) {
   return option->allow_extra_args(option->get_positional())->delimiter(separator);
 }
 
-const char* text_type(const std::string& names) {
-  return names.ends_with("--output") ? "FILE" : "TEXT";
+// What the help calls an option's value, going by the words of its description.
+const char* text_type(const std::string& names, const std::string& help) {
+  const auto says = [&](const char* words) { return help.find(words) != std::string::npos; };
+  if (says("A folder")) return "DIR";
+  const bool file = names.ends_with("--output") || says(" file") || says("Write") || says(" suite");
+  return file ? "FILE" : "TEXT";
 }
 
 Options::Uses uses_of(const std::vector<CLI::Option*>& options) {
@@ -149,7 +153,7 @@ void Options::flag(const std::string& names, bool& value, const std::string& hel
 }
 
 void Options::add(const std::string& names, std::string& value, const std::string& help) {
-  app_.add_option(names, value, help)->type_name(text_type(names));
+  app_.add_option(names, value, help)->type_name(text_type(names, help));
 }
 
 void Options::add(const std::string& names, std::uint64_t& value, const std::string& help) {
@@ -162,7 +166,7 @@ void Options::add(const std::string& names, double& value, const std::string& he
 
 void Options::add(const std::string& names, std::vector<std::string>& values,
                   const std::string& help, char separator) {
-  as_list(app_.add_option(names, values, help), separator)->type_name(text_type(names));
+  as_list(app_.add_option(names, values, help), separator)->type_name(text_type(names, help));
 }
 
 void Options::choice(const std::string& names, std::string& value,
