@@ -122,7 +122,7 @@ std::optional<comparison::Run> measured_run(std::vector<std::string> arguments,
 }
 
 std::string machine_text(unsigned cores) {
-  const std::string count = fmt::format("{} core{}", cores, cores == 1 ? "" : "s");
+  std::string count = fmt::format("{} core{}", cores, cores == 1 ? "" : "s");
   std::ifstream processors("/proc/cpuinfo");
   for (std::string line; std::getline(processors, line);) {
     if (line.starts_with("model name"))

@@ -82,7 +82,7 @@ void declare_memory_limit(CLI::App& app, std::size_t& limit) {
                                             {"t", 0x1p40},  {"tb", 0x1p40}};
   const auto in_bytes = [multiply =
                              CLI::AsNumberWithUnit(units)](std::string& text) -> std::string {
-    const std::string fault = fmt::format("'{}' is not a size such as 500M or 1.5G", text);
+    std::string fault = fmt::format("'{}' is not a size such as 500M or 1.5G", text);
     try {
       multiply(text);
     } catch (const CLI::ValidationError&) {
