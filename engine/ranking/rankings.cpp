@@ -7,6 +7,7 @@
 #include "engine/graph/build.hpp"
 #include "engine/markov/measures.hpp"
 #include "engine/markov/usage.hpp"
+#include "engine/ranking/surroundings.hpp"
 #include "engine/support/suggestion.hpp"
 
 namespace trawl::ranking {
@@ -134,7 +135,15 @@ Ranking Ranker::rank(std::string_view name) {
 const Ranker::Explored& Ranker::explored() {
   if (explored_) return *explored_;
   const Graph graph = build_graph(model_, job_);
-  return explored_.emplace(Explored{graph, Routes(graph, suite_, options_.roles, job_)});
+  const std::vector<TestRun> runs = passing_runs(graph.model(), suite_, options_.roles, job_);
+  return explored_.emplace(Explored{graph, Routes(graph, runs, job_)});
+}
+
+const Ranker::Explored& Ranker::passed() {
+  if (passed_) return *passed_;
+  const std::vector<TestRun> runs = passing_runs(model_, suite_, options_.roles, job_);
+  const Graph graph = surroundings_of(model_, runs, job_);
+  return passed_.emplace(Explored{graph, Routes(graph, runs, job_)});
 }
 
 const mutation::KillMatrix& Ranker::kills() {
@@ -157,8 +166,7 @@ std::vector<double> Ranker::limits(std::string& basis) {
   return probabilities(chain, x);
 }
 
-std::vector<double> Ranker::edge_probabilities(std::string& basis) {
-  const Graph& graph = explored().graph;
+std::vector<double> Ranker::edge_probabilities(const Graph& graph, std::string& basis) const {
   const markov::UsageModel usage(graph, options_.weights);
   basis = usage.basis();
   std::vector<double> chances;
@@ -170,10 +178,10 @@ std::vector<double> Ranker::edge_probabilities(std::string& basis) {
 
 // `factors` are by edge. Their logarithms are added as whole numbers of a small unit, so that the
 // same factors in another order make a tie.
-Ranking Ranker::by_product(const std::vector<double>& factors, bool largest_first) {
+Ranking Ranker::by_product(const Routes& routes, const std::vector<double>& factors,
+                           bool largest_first) {
   __extension__ using Units = __int128;
   constexpr double kUnit = 0x1p-44, kForZero = 1e-300;
-  const Routes& routes = explored().routes;
   std::vector<std::int64_t> logarithms;
   logarithms.reserve(factors.size());
   for (const double factor : factors)
@@ -202,14 +210,14 @@ Ranking Ranker::by_limit_product() {
   const Graph& graph = explored().graph;
   std::string basis, unused;
   const std::vector<double> by_state = limits(basis);
-  std::vector<double> factors = edge_probabilities(unused);
+  std::vector<double> factors = edge_probabilities(graph, unused);
   for (StateId state = 0; state < graph.state_count(); ++state) {
     for (const EdgeId edge : graph.edges(state)) {
       factors[edge] =
           options_.over_edges ? by_state[state] * factors[edge] : by_state[graph.target(edge)];
     }
   }
-  Ranking ranking = by_product(factors, options_.largest_first);
+  Ranking ranking = by_product(explored().routes, factors, options_.largest_first);
   ranking.meaning = fmt::format("log10 of the product of the limits of its {}, from {}",
                                 options_.over_edges ? "edges" : "states", basis);
   return ranking;
@@ -217,13 +225,15 @@ Ranking Ranker::by_limit_product() {
 
 Ranking Ranker::by_likelihood() {
   std::string basis;
-  Ranking ranking = by_product(edge_probabilities(basis), /*largest_first=*/true);
+  // Only the whole graph shows whether a weight's name is a mistake.
+  const auto& [graph, routes] = options_.weights.empty() ? passed() : explored();
+  Ranking ranking = by_product(routes, edge_probabilities(graph, basis), /*largest_first=*/true);
   ranking.meaning = "log10 of its probability, from " + basis;
   return ranking;
 }
 
 Ranking Ranker::by_coverage() {
-  Ranking ranking = by_gain(explored().routes, explored().graph.edge_count(), suite_, job_);
+  Ranking ranking = by_gain(passed().routes, passed().graph.edge_count(), suite_, job_);
   ranking.meaning = "new edges per step";
   return ranking;
 }

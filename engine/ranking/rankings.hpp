@@ -52,10 +52,12 @@ class Ranker {
   };
   static std::span<const Row> rows();
 
+  // The whole graph, and the part of it that the tests pass.
   const Explored& explored();
+  const Explored& passed();
   std::vector<double> limits(std::string& basis);
-  std::vector<double> edge_probabilities(std::string& basis);
-  Ranking by_product(const std::vector<double>& factors, bool largest_first);
+  std::vector<double> edge_probabilities(const Graph& graph, std::string& basis) const;
+  Ranking by_product(const Routes& routes, const std::vector<double>& factors, bool largest_first);
   Ranking by_limit_product();
   Ranking by_likelihood();
   Ranking by_coverage();
@@ -65,7 +67,7 @@ class Ranker {
   const Suite& suite_;
   RankOptions options_;
   Job& job_;
-  std::optional<Explored> explored_;
+  std::optional<Explored> explored_, passed_;
   std::optional<mutation::KillMatrix> kills_;
 };
 

@@ -3,20 +3,24 @@
 #include <fmt/core.h>
 
 #include "engine/support/memory.hpp"
-#include "engine/testing/replay.hpp"
 
 namespace trawl::ranking {
 
-Routes::Routes(const Graph& graph, const Suite& suite, const Roles& roles, Job& job) {
-  const std::vector<TestRun> runs = replay(graph.model(), suite, roles, job).runs;
+std::vector<TestRun> passing_runs(const ModelPtr& model, const Suite& suite, const Roles& roles,
+                                  Job& job) {
+  std::vector<TestRun> runs = replay(model, suite, roles, job).runs;
   for (std::size_t test = 0; test < runs.size(); ++test) {
     if (runs[test].failed()) {
       throw InputError(fmt::format("the test '{}' fails on the model, at step {}: {}",
                                    suite.name(test), runs[test].steps_passed + 1,
                                    verdict_name(runs[test].verdict)));
     }
-    starts_.push_back(starts_.back() + runs[test].choices.size());
   }
+  return runs;
+}
+
+Routes::Routes(const Graph& graph, std::span<const TestRun> runs, Job& job) {
+  for (const TestRun& run : runs) starts_.push_back(starts_.back() + run.choices.size());
   require_memory(starts_.back() * sizeof(EdgeId));
   edges_.resize(starts_.back());
   job.for_each_block(runs.size(), 1024, [&](std::size_t begin, std::size_t end, unsigned) {

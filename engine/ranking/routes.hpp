@@ -5,16 +5,18 @@
 
 #include "engine/graph/graph.hpp"
 #include "engine/support/job.hpp"
-#include "engine/testing/roles.hpp"
-#include "engine/testing/suite.hpp"
+#include "engine/testing/replay.hpp"
 
 namespace trawl::ranking {
+
+// Throws InputError if a test fails on the model.
+std::vector<TestRun> passing_runs(const ModelPtr& model, const Suite& suite, const Roles& roles,
+                                  Job& job);
 
 // The edges that each test of a suite takes in a graph.
 class Routes {
  public:
-  // Throws InputError if a test fails on the model.
-  Routes(const Graph& graph, const Suite& suite, const Roles& roles, Job& job);
+  Routes(const Graph& graph, std::span<const TestRun> runs, Job& job);
 
   std::size_t size() const { return starts_.size() - 1; }
   std::span<const EdgeId> operator[](std::size_t test) const {

@@ -88,6 +88,21 @@ TEST_F(RankCommand, KeepsTheScoreOfALongTestAndRefusesAFailingOne) {
   EXPECT_THAT(outcome.err, testing::HasSubstr("at step 3"));
 }
 
+TEST_F(RankCommand, RanksTheTestsOfAnInfiniteModel) {
+  machine = folder.write("m.pnml", R"(<pnml><net id="n"><page id="g"><place id="p"/>
+    <transition id="put"/><transition id="get"/><arc id="a" source="put" target="p"/>
+    <arc id="b" source="p" target="get"/></page></net></pnml>)");
+  // The long test outgrows the first packing of the states, and then returns to them.
+  std::string up, down;
+  for (int i = 0; i < 70'000; ++i) {
+    up += "put ";
+    down += "get ";
+  }
+  suite = folder.write("s.txt", "put get put get\n" + up + down + "put\n");
+  expect_ranked({"--by", "coverage"}, {1, 0}, {140'000.0 / 140'001, 0}, false);
+  EXPECT_NEAR(rank({"--by", "likelihood"})["scores"][1], 139'999 * std::log10(0.5), 1e-6);
+}
+
 TEST_F(RankCommand, SolvesAndRanksTheSatelliteMachines) {
   SKIP_WITHOUT_CORPUS();
   suite = folder.path("edges.jsonl");

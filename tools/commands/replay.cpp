@@ -29,8 +29,9 @@ Json run_json(const std::string& name, const TestRun& run, const StateNames& pat
 
 std::string run_text(const Suite& suite, std::size_t test, const TestRun& run,
                      const StateNames& path) {
-  std::string text =
-      fmt::format("{}: {} in {}\n", suite.name(test), verdict_name(run.verdict), run.state);
+  constexpr std::size_t kShortName = 60;
+  std::string text = fmt::format("{}: {}", suite.name(test), verdict_name(run.verdict));
+  text += run.failed() || run.state.size() <= kShortName ? " in " + run.state + "\n" : "\n";
   if (run.failed()) {
     const TestStep step = suite.texts_of(suite.test(test)[run.steps_passed]);
     text += fmt::format("  step {}: {}\n", run.steps_passed + 1, step.input);
@@ -69,6 +70,14 @@ class Replay final : public Command {
     const auto count = [&](auto test) { return std::ranges::count_if(replayed.runs, test); };
     const auto failed = count(&TestRun::failed);
     const auto passed = count([](const TestRun& run) { return run.verdict == Verdict::success; });
+    const auto fails_at_once = [](const TestRun& run) {
+      return run.verdict == Verdict::invalid_event && run.steps_passed == 0;
+    };
+    if (failed > 0 && std::ranges::all_of(replayed.runs, fails_at_once)) {
+      session.tell(
+          "no test gets past its first input; is the suite for this model, and does it "
+          "need --inputs and --outputs?");
+    }
     json.update({{"tests", suite.size()},
                  {"steps", suite.steps()},
                  {"passed", passed},

@@ -94,6 +94,9 @@ class Tests final : public Command {
     const SuiteSize size = suite.achieved.counted.value_or(
         SuiteSize{std::to_string(suite.tests), std::to_string(suite.steps)});
     session.print(generated_json(suite, size, count_only_), generated_text(suite, size));
+    if (!writer && !count_only_ && !session.options().json) {
+      session.tell("no file was written; -o FILE writes the suite");
+    }
     if (size.exact) return Exit::done;
     return session.stopped({Limit::size, "the cycles have too many paths to count them all"});
   }

@@ -36,6 +36,9 @@ class UsageStatistics final : public Command {
     result.fact("states", std::uint64_t{graph.state_count()});
     result.fact("weights", usage.basis());
     result.add("expected_length", statistics.length);
+    if (!statistics.length) {
+      session.tell("a use may never end; --sink names the states in which it does");
+    }
     if (!passed_path_.empty() || !failed_path_.empty()) {
       markov::Experience tested(graph);
       record(passed_path_, graph, tested.passed, tested.passed, session);
@@ -66,7 +69,8 @@ class UsageStatistics final : public Command {
                      Session& session) {
     if (path.empty()) return;
     const Suite suite = read_suite(path, origin_of(*graph.model(), session.options().model));
-    const ranking::Routes routes(graph, suite, {}, session.job());
+    Job& job = session.job();
+    const ranking::Routes routes(graph, ranking::passing_runs(graph.model(), suite, {}, job), job);
     for (std::size_t test = 0; test < routes.size(); ++test) {
       for (const EdgeId& edge : routes[test])
         ++(&edge == &routes[test].back() ? last : earlier)[edge];

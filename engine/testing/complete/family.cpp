@@ -7,6 +7,7 @@
 #include <random>
 #include <utility>
 
+#include "engine/graph/state_set.hpp"
 #include "engine/testing/complete/input_choice.hpp"
 
 namespace trawl::complete {
@@ -281,7 +282,13 @@ Family short_family(const Task& task, const FamilyStyle& style, std::uint64_t& w
 Characterisation characterise(const Mealy& machine, const Family& family, Job& job) {
   Characterisation result{{}, Family(machine.states())};
   std::vector<Group> blocks;  // of two or more states that the set does not separate yet
+  std::vector<Group> before;
   if (machine.states() > 1) blocks.push_back(group_of_all(machine));
+  // In a net most blocks refuse an input, which this shows far sooner than the machine's table.
+  std::vector<StateSet> accepting(machine.inputs(), StateSet(machine.states()));
+  for (StateId state = 0; state < machine.states(); ++state) {
+    for (const Input input : machine.accepted(state)) accepting[input].insert(state);
+  }
   while (!blocks.empty()) {
     job.check();
     const auto size = [](const Group& group) { return group.traces.size(); };
@@ -293,7 +300,16 @@ Characterisation characterise(const Mealy& machine, const Family& family, Job& j
 
     std::vector<std::size_t> needed(machine.states());
     for (std::size_t length = 1; length <= chosen.size(); ++length) {
-      for (Group& block : std::exchange(blocks, {})) {
+      const StateSet& moving = accepting[chosen[length - 1]];
+      const auto moves = [&](Trace trace) { return moving.contains(trace.state); };
+      before.swap(blocks);
+      blocks.clear();
+      for (Group& block : before) {
+        if (std::ranges::none_of(block.traces, moves) &&
+            std::ranges::is_sorted(block.traces, {}, &Trace::state)) {
+          blocks.push_back(std::move(block));
+          continue;
+        }
         if (splits(machine, block.traces, chosen[length - 1])) {
           for (const Trace trace : block.traces) needed[trace.origin] = length;
         }
