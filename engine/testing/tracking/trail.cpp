@@ -30,9 +30,10 @@ std::vector<Branch> Trail::branches_to(std::span<const Point> ends) const {
     const Point point = open.back();
     open.pop_back();
     if (std::exchange(numbers[point], 1) == 1) continue;
-    for (const Branch& branch : std::ranges::equal_range(by_end, point, {}, &Branch::to)) {
-      kept.push_back(branch);
-      open.push_back(branch.from);
+    for (auto branch = std::ranges::lower_bound(by_end, point, {}, &Branch::to);
+         branch != by_end.end() && branch->to == point; ++branch) {
+      kept.push_back(*branch);
+      open.push_back(branch->from);
     }
   }
   std::exclusive_scan(numbers.begin(), numbers.end(), numbers.begin(), Point{0});
