@@ -180,8 +180,8 @@ class PetriDynamics final : public Dynamics {
   Firing firing_of(std::uint32_t t) const {
     petri::Rule rule = petri::rule_of(net_, t);
     // Most transitions lack a token, which is then seen at once.
-    std::ranges::partition(rule.effects,
-                           [](const petri::Effect& effect) { return effect.least > 0; });
+    std::partition(rule.effects.begin(), rule.effects.end(),
+                   [](const petri::Effect& effect) { return effect.least > 0; });
     return {std::move(rule), subject_.label_of(petri::step_of(net_, t))};
   }
   bool is_enabled(const Firing& firing, std::string_view state) const {
