@@ -72,8 +72,9 @@ class Adapter final : public online::System {
 
   Answer receive() override {
     constexpr std::size_t kLongestLine = 16 << 20;
-    const auto start = std::chrono::steady_clock::now();
-    watch_for_output(start);
+    auto now = std::chrono::steady_clock::now();
+    std::chrono::duration<double> waited{};
+    watch_for_output(now);
     for (std::size_t searched = 0;;) {
       if (searched == 0) received_.erase(0, received_.find_first_not_of(" \t\r\n"));
       if (const std::size_t end = received_.find('\n', searched); end != std::string::npos) {
@@ -84,7 +85,9 @@ class Adapter final : public online::System {
         return fail("the adapter printed a line of over 16 MB: " + online::excerpt(received_));
       }
       if (child_->output.number() < 0) return fail_by_ending();
-      const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
+      // A round is short unless trawl was suspended, which is no fault of the adapter.
+      const auto before = std::exchange(now, std::chrono::steady_clock::now());
+      waited += std::min<std::chrono::duration<double>>(now - before, 500ms);
       if (waited.count() > options_.timeout) return fail_by_timeout();
       job_.check();
       // Something that it started may hold its output open after it has crashed.

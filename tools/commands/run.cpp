@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -28,17 +29,16 @@ class Findings {
   void add_failure(const online::TestReport& report) {
     constexpr std::size_t kMostKept = 100, kMostStepsShown = 20;
     const std::string_view verdict = online::name_of(report.verdict);
+    const std::uint64_t shrunk = report.has_start ? report.shrunk.steps() : report.steps;
     failures_[report.number] = {
         {{"name", report.name},
          {"verdict", verdict},
          {"message", report.message},
          {"steps", report.steps},
-         {"shrunk_steps", report.has_start ? report.shrunk.steps() : report.steps}},
-        fmt::format("{}: {} after {}{}\n{}", report.name, verdict, counted(report.steps, "step"),
-                    report.has_start && report.shrunk.steps() < report.steps
-                        ? fmt::format(", shrunk to {}", report.shrunk.steps())
-                        : "",
-                    online::failure_text(report, kMostStepsShown))};
+         {"shrunk_steps", shrunk}},
+        fmt::format("{}: {} after {}{}\n", report.name, verdict, counted(report.steps, "step"),
+                    shrunk < report.steps ? fmt::format(", shrunk to {}", shrunk) : ""),
+        online::failure_text(report, kMostStepsShown)};
     if (failures_.size() > kMostKept) failures_.erase(std::prev(failures_.end()));
   }
 
@@ -50,18 +50,14 @@ class Findings {
   }
 
   void print(Session& session, bool complete) const {
-    constexpr std::size_t kMostFailuresShown = 5, kMostMissed = 1000;
+    constexpr std::size_t kMostMissed = 1000;
     const std::uint64_t seed = session.job().seed();
     Json json{{"tests", tally.tests.load()},       {"steps", tally.steps.load()},
               {"failed", tally.failed.load()},     {"inconclusive", tally.inconclusive.load()},
               {"coverage", behaviours.coverage()}, {"seed", seed},
               {"failures", Json::array()}};
-    std::string text;
-    for (const auto& [number, failure] : failures_) {
-      json["failures"].push_back(failure.first);
-      if (json["failures"].size() <= kMostFailuresShown) text += failure.second;
-    }
-    text += fmt::format("{} (seed {})", summary(), seed);
+    for (const auto& [number, failure] : failures_) json["failures"].push_back(failure.json);
+    std::string text = different_failures() + fmt::format("{} (seed {})", summary(), seed);
     if (tally.inconclusive > 0) text += fmt::format("\n{} inconclusive", tally.inconclusive.load());
     for (auto& [kind, required, missed] : behaviours.groups()) {
       if (required == 0) continue;
@@ -79,21 +75,40 @@ class Findings {
   online::Tally tally;
 
  private:
-  std::map<std::uint64_t, std::pair<Json, std::string>> failures_;  // the first, by test
+  struct Failure {
+    Json json;
+    std::string heading, steps;
+  };
+
+  // One fault fails many tests, and they often shrink to the same steps.
+  std::string different_failures() const {
+    constexpr std::size_t kMostShown = 5;
+    std::map<std::string_view, std::size_t> alike;
+    for (const auto& [number, failure] : failures_) ++alike[failure.steps];
+    std::string text;
+    std::size_t shown = 0;
+    for (const auto& [number, failure] : failures_) {
+      const std::size_t count = std::exchange(alike[failure.steps], 0);
+      if (count == 0 || ++shown > kMostShown) continue;
+      text += failure.heading + failure.steps;
+      if (count > 1) text += fmt::format("  and likewise {}\n", counted(count - 1, "other test"));
+    }
+    return text;
+  }
+
+  std::map<std::uint64_t, Failure> failures_;  // the first, by test
 };
 
 // A formula needs the graph, so only a requirement's transitions can cover it here.
 std::vector<Requirement> requirements_to_seek(const Outline& outline, const TestOptions& options,
                                               const Session& session) {
   std::vector<Requirement> requirements = all_requirements(outline, options);
-  std::vector<std::string> left_out;
-  std::erase_if(requirements, [&](const Requirement& requirement) {
-    if (requirement.transitions.empty()) left_out.push_back(requirement.id);
-    return requirement.transitions.empty();
-  });
-  if (!left_out.empty()) {
-    session.tell("warning: a run cannot measure requirements that name no transition" +
-                 listed("left out", left_out, left_out.size()));
+  const std::size_t all = requirements.size();
+  const std::size_t left_out = std::erase_if(
+      requirements, [](const Requirement& requirement) { return requirement.transitions.empty(); });
+  if (left_out > 0) {
+    session.tell(fmt::format("warning: a run leaves out the {} of {} that name no transition",
+                             left_out, counted(all, "requirement")));
   }
   return requirements;
 }

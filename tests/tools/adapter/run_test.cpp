@@ -114,6 +114,15 @@ TEST(Run, ABrokenAdapterFailsItsTestAndStartsAgain) {
   }
 }
 
+TEST(Run, ShowsEqualFailuresOnce) {
+  const Echo echo;
+  const Outcome outcome =
+      run_trawl(Arguments{"run"} + echo.with("echo {}") +
+                Arguments{"--suite", echo.scratch.write("suite.txt", "a b\nb\na a b\n")});
+  EXPECT_EQ(outcome.out.find("WRONG_OUTPUT"), outcome.out.rfind("WRONG_OUTPUT"));
+  EXPECT_THAT(outcome.out, HasSubstr("and likewise 2 other tests"));
+}
+
 TEST(Run, NoChildOutlivesItAndResultsSurviveAnInterrupt) {
   for (const int signal : {SIGINT, SIGKILL}) {
     const Echo echo;
