@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <sstream>
 #include <tuple>
 #include <utility>
 
@@ -25,15 +24,8 @@ void sort_unique(std::vector<std::uint32_t>& numbers) {
   numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
 }
 
-// Only for a suggestion, so a glance at each declaration will do.
-std::vector<std::string> settable_names(const Net& net) {
-  std::vector<std::string> names;
-  for (const Text& declaration : net.declarations) {
-    std::string keyword, name;
-    std::istringstream(declaration.text) >> keyword >> name;
-    if (keyword != "val" && keyword != "globref") continue;
-    names.push_back(name.substr(0, name.find_first_of("=:")));
-  }
+std::vector<std::string> settable_names(const Net& net, const ml::Program& program) {
+  std::vector<std::string> names = program.settable_names();
   for (const Net::Place& place : net.places) {
     names.push_back(place.name);
     names.insert(names.end(), place.aliases.begin(), place.aliases.end());
@@ -48,7 +40,7 @@ void override_markings(Net& net, const Settings& settings, const ml::Program& pr
     const std::vector<std::uint32_t> named = places_called(net, name);
     if (named.empty()) {
       throw InputError(where, "the net has no `val` and no place of this name" +
-                                  suggestion(name, settable_names(net)));
+                                  suggestion(name, settable_names(net, program)));
     }
     // The instances of one drawn place are set together.
     const Net::Place& first = net.places[named.front()];

@@ -1,6 +1,7 @@
 #include "engine/logic/conditions.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -27,6 +28,41 @@ Quantity respelled(Quantity quantity) {
   return quantity;
 }
 
+bool compiles(const Model& model, const std::string& declarations) {
+  try {
+    model.predicate("let " + declarations + " in true end");
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+// No state holds a mistyped token, so a claim that it never occurs would hold. A coloured net can
+// tell whether the names in a token exist.
+void require_known_tokens(const Model& model, std::span<const Quantity> quantities) {
+  const auto declaration = [](const Quantity& quantity) {
+    return fmt::format("val _ = ({}) ", without_stamp(quantity.value));
+  };
+  const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
+  std::vector<const Quantity*> named;
+  std::string all;
+  for (const Quantity& quantity : quantities) {
+    if (quantity.kind != Quantity::Kind::tokens_of_value ||
+        model.outline().parts[quantity.part].kind != Part::Kind::place ||
+        std::ranges::none_of(quantity.value, is_letter)) {
+      continue;
+    }
+    named.push_back(&quantity);
+    all += declaration(quantity);
+  }
+  if (named.empty() || compiles(model, all) || !compiles(model, "val _ = 0")) return;
+  for (const Quantity* quantity : named) {
+    if (compiles(model, declaration(*quantity))) continue;
+    throw InputError(fmt::format("'{}' is no value of this net, so place '{}' can never hold it",
+                                 quantity->value, model.outline().parts[quantity->part].name));
+  }
+}
+
 }  // namespace
 
 Conditions::Conditions(const Model& model, const Formula& formula, std::span<const NodeId> roots)
@@ -41,7 +77,7 @@ Conditions::Conditions(const Model& model, const Formula& formula, std::span<con
     nodes_.push_back(id);
     double weight = 1;
     for (const Sum::Term& term : node.sum.terms) {
-      quantities_.push_back(respelled(term.quantity));
+      quantities_.push_back(term.quantity);
       weight += std::abs(term.factor);
     }
     most_tokens_ = std::min<std::uint64_t>(most_tokens_, 0x1p53 / weight);
@@ -51,6 +87,8 @@ Conditions::Conditions(const Model& model, const Formula& formula, std::span<con
   }
   if (quantities_.empty()) return;
 
+  require_known_tokens(model, quantities_);
+  std::ranges::transform(quantities_, quantities_.begin(), respelled);
   std::ranges::sort(quantities_, by_part);
   quantities_.erase(std::unique(quantities_.begin(), quantities_.end()), quantities_.end());
   columns_.resize(quantities_.size());

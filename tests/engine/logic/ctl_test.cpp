@@ -4,9 +4,11 @@
 
 #include <gtest/gtest.h>
 
+#include "engine/coloured/model.hpp"
 #include "engine/graph/components.hpp"
 #include "engine/logic/check.hpp"
 #include "engine/logic/safety.hpp"
+#include "tests/support/coloured_nets.hpp"
 #include "tests/support/graphs.hpp"
 
 namespace trawl::test {
@@ -161,6 +163,22 @@ TEST(Ctl, FollowsEdgesBackwardsWhereSweepsGiveUp) {
   };
   EXPECT_EQ(count(&Formula::finally, {Formula::Op::initial}), kLength + 2);
   EXPECT_EQ(count(&Formula::globally, {.op = Formula::Op::enabled, .text = "a"}), 0);
+}
+
+TEST(Check, RefusesAMistypedTokenThatNoStateCouldHold) {
+  const ModelPtr model = coloured::make_model(coloured_net(
+      "colset Why = with empty_tank | occlusion; colset S = union running + halted : Why; \n"
+      "place Pump : S = halted occlusion"));
+  Job job({.threads = 1});
+  const auto ever_holds = [&](const char* token) {
+    Formula formula;
+    const Sum tokens{{{1, {Quantity::Kind::tokens_of_value, 0, token}}}};
+    formula.finally(Paths::some, formula.compare(tokens, Relation::greater, {}));
+    return check(model, {{"", formula}}, job).list[0].holds;
+  };
+  EXPECT_EQ(ever_holds("halted(occlusion)"), true);
+  EXPECT_EQ(ever_holds("running"), false);
+  EXPECT_THROW(ever_holds("halted(oclusion)"), InputError);
 }
 
 TEST(Ctl, AWitnessOfEGStaysInsideForEverOrEndsDead) {
