@@ -43,7 +43,7 @@ TEST(Requirements, ALoopIsCoveredExactlyIfSomeTestWithinTheLimitsShowsIt) {
     SCOPED_TRACE(seed);
     const ModelPtr model = machine_of(small_machine(seed, 6, 5 + seed % 6));
     std::mt19937_64 random(seed);
-    const std::uint64_t entry = random(), inside = random() | random();
+    const std::uint64_t entry = random(), half = random(), inside = half | random();
     Formula formula;
     const auto within = in_one_of(formula, model->outline(), inside);
     const auto stays = seed % 5 == 0
