@@ -121,7 +121,13 @@ class DotParser {
       const bool plain = name.kind == DotToken::Kind::word;
       named_.push_back(plain ? drawing_.names.add(name.text)
                              : drawing_.names.add(drawn_text(name)));
-      if (named_.back() == drawing_.nodes.size()) drawing_.nodes.push_back(defaults.node);
+      if (named_.back() < drawing_.nodes.size()) continue;
+      // Graphviz takes it for a letter, so an indent pasted from a page would make a new node.
+      if (plain && name.text.find("\u00A0") != name.text.npos) {
+        lexer_.fail(
+            fmt::format("'{:.40}' holds a no-break space; use a blank, or quotes", name.text));
+      }
+      drawing_.nodes.push_back(defaults.node);
     } while (lexer_.accept(','));
     return true;
   }

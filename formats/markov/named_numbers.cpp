@@ -1,4 +1,6 @@
-// Rates, weights and rewards by name.
+// Rates, weights and limits by name.
+
+#include <algorithm>
 
 #include <fmt/core.h>
 
@@ -6,23 +8,42 @@
 #include "formats/markov/readers.hpp"
 
 namespace trawl {
+namespace {
+
+constexpr std::string_view kSeparators = " \t,;=:";
+
+std::string_view without_last_separators(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(kSeparators) + 1);
+}
+
+// Spreadsheets that separate cells by semicolons write 2,5 for 2.5.
+std::string with_decimal_point(std::string_view row) {
+  std::string text(row);
+  const std::size_t cut = text.rfind(';');
+  if (cut != text.npos && text.find_first_not_of(" 0123456789,", cut + 1) == text.npos) {
+    std::replace(text.begin() + cut, text.end(), ',', '.');
+  }
+  return text;
+}
+
+}  // namespace
 
 markov::NamedNumbers read_named_numbers(const std::filesystem::path& path) {
-  constexpr std::string_view kSeparators = " \t,;=:";
   markov::NamedNumbers numbers;
   if (path.empty()) return numbers;
   LineReader lines(path);
-  for (bool first = true; const auto line = next_data(lines); first = false) {
-    const std::size_t cut = line->find_last_of(kSeparators);
-    const std::size_t name_end = line->find_last_not_of(kSeparators, cut);
-    if (name_end == line->npos) continue;  // a spreadsheet's empty row
-    const std::string_view value = unquoted(line->substr(cut + 1));
-    const std::optional<double> number = amount_in(value);
-    const bool heading = first && value.find_first_of("0123456789") == value.npos;
+  bool first = true;
+  while (const auto line = next_data(lines)) {
+    const std::string row = with_decimal_point(without_last_separators(*line));
+    if (row.empty() || (first && row == "sep")) continue;  // from a spreadsheet
+    const std::size_t start = row.find_last_of(kSeparators) + 1;
+    const std::string_view value = unquoted(std::string_view(row).substr(start));
+    const bool heading =
+        std::exchange(first, false) && value.find_first_of("0123456789") == value.npos;
     if (heading) continue;
-    if (!number || cut == line->npos)
-      lines.fail("expected a name and a number that is not negative");
-    const std::string_view name = unquoted(line->substr(0, name_end + 1));
+    const std::string_view name = unquoted(without_last_separators({row.data(), start}));
+    const std::optional<double> number = amount_in(value);
+    if (name.empty() || !number) lines.fail("expected a name and a number that is not negative");
     if (!numbers.emplace(name, *number).second)
       lines.fail(fmt::format("'{}' is listed twice", name));
   }

@@ -94,6 +94,14 @@ TEST(SavedForms, XmlIsInTheEncodingThatItDeclares) {
               HasSubstr("the encoding 'martian' is not known"));
 }
 
+TEST(SavedForms, NumbersComeAsSpreadsheetsWriteThem) {
+  const test::Scratch folder;
+  for (const char* table :
+       {"a,2.5\nb,1", "name,weight,\na,2.5,\n,,\nb,1,", "sep=;\nname;weight\na;2,5\nb;1"}) {
+    EXPECT_EQ(outcome_of(target_named("numbers"), table, folder), "a=2.5\nb=1\n") << table;
+  }
+}
+
 TEST(SavedForms, AFileReadInPiecesKeepsItsLinesAndTheirNumbers) {
   std::string text;
   for (int i = 0; i < 30'000; ++i) text += std::string(i == 7 ? 600'000 : i % 30, 'x') + "é\n\n";

@@ -78,6 +78,7 @@ TEST(FlatMachines, FaultsAreNamed) {
       {"m.dot", "digraph {__start0 -> a; __start0 -> b}", "'a' is already the initial state"},
       {"m.dot", "digraph " + std::string(100000, '{'), "nested more than"},
       {"m.dot", "digraph {\n\x81}", "m.dot:2: the text is not valid WINDOWS-1252"},
+      {"m.dot", "digraph {a -> b;\u00A0a -> c}", "holds a no-break space"},
       {"m.aut", "des (0,2,2)\n(0,a,1)", "promises 2 transitions"},
       {"m.aut", "des (0,1,2)\n(0,a,2)", "m.aut:2: state 2 is not among"},
       {"m.aut", "des (0,0,4000000000)", "more than the limit"},
