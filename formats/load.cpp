@@ -58,6 +58,9 @@ ModelPtr load_by_xml_root(const std::filesystem::path& path, const LoadOptions& 
 }  // namespace
 
 ModelPtr load_model(const std::filesystem::path& path, const LoadOptions& options) {
+  if (std::error_code unknown; is_directory(path, unknown)) {
+    throw InputError({path.string()}, "this is a folder, and a model is a file");
+  }
   const std::string extension = extension_of(path);
   if (extension == ".xml") return load_by_xml_root(path, options);
   std::set<std::string_view> known{".xml"};

@@ -18,7 +18,7 @@ struct LoadOptions {
   std::vector<std::filesystem::path> readable_folders;
   std::uint64_t seed = 1;  // for the random draws of declarations and initial markings
   TimeMode time = TimeMode::absolute;
-  bool note_branches = false;  // of a coloured net's code, in its outline and its steps
+  bool note_branches = false;  // of the model's code, in its outline and its steps
   // Takes what the user should know but that does not stop the model from running.
   std::function<void(const std::string&)> warn = [](const std::string&) {};
   // Takes each file that is read besides the model's own. A model's code may read one at any time,

@@ -4,6 +4,7 @@
 
 #include "engine/ml/elaborator.hpp"
 #include "engine/ml/fault.hpp"
+#include "engine/support/sorted.hpp"
 
 namespace trawl::ml {
 
@@ -267,11 +268,7 @@ bool Elaborator::notes_branches() const {
 Core* Elaborator::noted(Core* branch, const Syntax& at, std::string_view kind) {
   if (!notes_branches()) return branch;
   const Native note = [](Machine& machine, const Value* arguments) {
-    if (std::vector<std::uint32_t>* taken = machine.branches) {
-      const auto number = static_cast<std::uint32_t>(arguments[0].integer());
-      const auto place = std::ranges::lower_bound(*taken, number);
-      if (place == taken->end() || *place != number) taken->insert(place, number);
-    }
+    if (machine.branches != nullptr) insert_sorted(*machine.branches, arguments[0].integer());
     return kUnit;
   };
   Core* call =

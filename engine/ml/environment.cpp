@@ -7,6 +7,7 @@
 #include "engine/ml/fault.hpp"
 #include "engine/ml/library.hpp"
 #include "engine/ml/modules.hpp"
+#include "engine/support/suggestion.hpp"
 
 namespace trawl::ml {
 namespace {
@@ -185,7 +186,14 @@ const ValueSymbol* Environment::find_constructor(const Scope& scope, const Synta
 
 const ValueSymbol& Environment::value(const Scope& scope, std::string_view name,
                                       std::size_t offset) {
-  return require(find_value(scope, name, offset), "", name, offset);
+  const ValueSymbol* symbol = find_value(scope, name, offset);
+  if (symbol != nullptr || !unread_file.empty()) return require(symbol, "", name, offset);
+  std::vector<std::string_view> own_names;
+  for (const Scope* each = &scope; each != nullptr && each != &library_; each = each->outer) {
+    for (const auto& entry : each->values) own_names.emplace_back(entry.first);
+  }
+  throw TextFault(offset,
+                  std::string(name) + " is not declared" + suggestion_among(name, own_names));
 }
 
 const TypeSymbol& Environment::type(const Scope& scope, std::string_view name, std::size_t offset) {

@@ -4,21 +4,17 @@
 #include <utility>
 
 #include "engine/ml/fault.hpp"
+#include "engine/support/sorted.hpp"
 
 namespace trawl::ml {
 namespace {
 
-void add_variable(Variables& variables, VariableId id) {
-  const auto at = std::ranges::lower_bound(variables, id);
-  if (at == variables.end() || *at != id) variables.insert(at, id);
-}
-
 void add_variables(Variables& variables, const Variables& more) {
-  for (const VariableId id : more) add_variable(variables, id);
+  for (const VariableId id : more) insert_sorted(variables, id);
 }
 
 void collect_variables(const Core& core, Variables& variables) {
-  if (core.kind == Core::Kind::local && core.number < 0) add_variable(variables, ~core.number);
+  if (core.kind == Core::Kind::local && core.number < 0) insert_sorted(variables, ~core.number);
   for (const Core* part : core.parts) collect_variables(*part, variables);
 }
 
@@ -83,7 +79,7 @@ Pattern::Node InscriptionCompiler::pattern_node(const Core& core, Pattern& whole
   if (core.kind == Core::Kind::local) {
     const auto id = static_cast<VariableId>(~core.number);
     const ColourSet* colours = environment_.variables[id].colours;
-    add_variable(whole.variables, id);
+    insert_sorted(whole.variables, id);
     return {Node::Kind::variable, id, colours->restricted ? colours : nullptr};
   }
   Node node;
@@ -248,7 +244,7 @@ std::optional<CodeSegment> InscriptionCompiler::code() {
   parser_.expect_end();
   CodeSegment segment;
   std::vector<Type*> results;
-  for (const Syntax* name : syntax[0].parts) add_variable(segment.inputs, variable(*name));
+  for (const Syntax* name : syntax[0].parts) insert_sorted(segment.inputs, variable(*name));
   for (const Syntax* name : syntax[1].parts) {
     results.push_back(
         environment_.variables[segment.outputs.emplace_back(variable(*name))].colours->type);

@@ -7,6 +7,7 @@
 
 #include "engine/machine/chart/structure.hpp"
 #include "engine/support/error.hpp"
+#include "engine/support/memory.hpp"
 #include "formats/machine/unreachable.hpp"
 
 namespace trawl {
@@ -19,6 +20,10 @@ Warn warn_about(const std::filesystem::path& path, const LoadOptions& options) {
 }  // namespace
 
 ModelPtr model_of(Machine machine, const std::filesystem::path& path, const LoadOptions& options) {
+  // The outline, which commands ask for, takes many times the memory of the machine.
+  constexpr std::size_t kNameAndPartsBytes = 112;
+  require_memory(machine.states.size() * sizeof(Part) +
+                 machine.arcs.size() * (sizeof(Transition) + kNameAndPartsBytes));
   warn_of_unreachable(machine, warn_about(path, options));
   return make_model(std::move(machine));
 }

@@ -14,25 +14,28 @@ std::string counted(std::size_t count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string listed(const std::vector<std::string>& names, const char* noun) {
-  constexpr std::size_t kShown = 10;
-  return fmt::format("{} ({}{})", counted(names.size(), noun),
-                     fmt::join(names.begin(), names.begin() + std::min(names.size(), kShown), ", "),
-                     names.size() > kShown ? ", ..." : "");
+constexpr std::size_t kShown = 10;
+
+// `names` are the first of `count`.
+std::string listed(const std::vector<std::string>& names, std::size_t count, const char* noun) {
+  return fmt::format("{} ({}{})", counted(count, noun),
+                     fmt::join(names.begin(), names.begin() + std::min(count, kShown), ", "),
+                     count > kShown ? ", ..." : "");
 }
 
 template <class Arcs>
 void warn_of_unreached(const std::vector<bool>& reached, const std::vector<std::string>& states,
                        const Arcs& arcs, const Warn& warn) {
   std::vector<std::string> lost;
-  for (std::size_t state = 0; state < reached.size(); ++state) {
+  for (std::size_t state = 0; state < reached.size() && lost.size() < kShown; ++state) {
     if (!reached[state]) lost.push_back(states[state]);
   }
   if (lost.empty()) return;
   const auto leaving =
       std::ranges::count_if(arcs, [&](const auto& arc) { return !reached[arc.source]; });
-  warn(
-      fmt::format("unreachable: {} and {}", listed(lost, "state"), counted(leaving, "transition")));
+  warn(fmt::format("unreachable: {} and {}",
+                   listed(lost, std::ranges::count(reached, false), "state"),
+                   counted(leaving, "transition")));
 }
 
 }  // namespace
@@ -47,9 +50,11 @@ void warn_of_unreachable(const Statechart& chart, const Warn& warn) {
 
 void warn_of_unvisited(const Model& model, const Warn& warn) {
   const auto [states, transitions] = unvisited_in(model);
-  if (!states.empty()) warn("unreachable, since never entered: " + listed(states, "state"));
+  if (!states.empty())
+    warn("unreachable, since never entered: " + listed(states, states.size(), "state"));
   if (!transitions.empty())
-    warn("unreachable, since never taken: " + listed(transitions, "transition"));
+    warn("unreachable, since never taken: " +
+         listed(transitions, transitions.size(), "transition"));
 }
 
 }  // namespace trawl

@@ -94,6 +94,9 @@ TEST_F(OddInputs, OnceBrokeAReader) {
        "p\n"},
       {"cpn", cpn_net("<page id=''><place id='p'/></page>"), "_'p 1"},
       {"pnml", "<pnml><net/></pnml><pnml/>", "it follows the root element"},
+      {"dot",
+       "digraph {{" + times(2500, "a{0} ") + "} -> {" + times(2000, "b{0} ") + "} [label=\"x/y\"]}",
+       "memory"},
       {"kiss2", ".i 1025\n.o 0\n" + times(25, "-") + times(1000, "0") + " a a", "memory"},
       {"dot",
        "digraph {{" + times(1000, "a{0} ") + "} -> {" + times(1000, "b{0} ") + "} [label=\"" +
@@ -188,6 +191,12 @@ TEST_F(OddInputs, WorkUpToEachLimitAndAreRefusedBeyond) {
     EXPECT_THAT(outcome(target, input(most + 1)), HasSubstr(message));
     EXPECT_THAT(outcome(target, input(most * 10)), StartsWith("refused"));
   }
+}
+
+TEST_F(OddInputs, GetASuggestionForAMistypedName) {
+  EXPECT_THAT(outcome("ml", "val hours = 1 ;; huors"), HasSubstr("did you mean 'hours'?"));
+  EXPECT_THAT(outcome("requirements", "R: transition Alarm_In"),
+              HasSubstr("did you mean 'Alarm_On'?"));
 }
 
 TEST_F(OddInputs, MayNestJsonToAnyDepth) {
