@@ -86,6 +86,16 @@ def test_the_readme_lists_every_page() -> None:
     assert set(ROOT.glob("docs/*.md")) - listed == set()
 
 
+def test_the_manual_has_every_command_and_option() -> None:
+    manual = "\n".join(map(text_of, PAGES))
+    commands = re.findall(r"^  ([a-z]+)  ", output_of(PROGRAM, "--help"), re.MULTILINE)
+    assert "explore" in commands
+    for command in commands:
+        assert f"trawl {command} " in manual
+        options = re.findall(r"^  (--[a-z-]+)", output_of(PROGRAM, command, "--help"), re.MULTILINE)
+        assert set(options) - set(re.findall(r"--[a-z-]+", manual)) == set(), command
+
+
 @for_each(PAGES)
 def test_dev_commands_exist(page: Path) -> None:
     known = {"help", *re.findall(r"^  ([a-z-]+)", output_of(ROOT / "dev", "help"), re.MULTILINE)}
