@@ -39,13 +39,25 @@ Runs::Runs(const Graph& explored, std::span<const TestRun> tests, Job& job) : ex
   }
 }
 
-Runs::Runs(const Adjacency& explored, Walk walk) : explored_(explored), starts_{0} {
+Runs::Runs(const Adjacency& explored, Walk walk) : Runs(explored) {
   StateId state = kInitialState;
   for (const EdgeId edge : walk) {
     add_link(edge, states_.size() + 1);
     end_node(std::exchange(state, explored_.target(edge)));
   }
   end_node(state);
+}
+
+Runs Runs::of_test(std::size_t test) const {
+  Runs own(explored_);
+  const StateId first = starts_[test];
+  const StateId last = test + 1 < starts_.size() ? starts_[test + 1] : states_.size();
+  for (StateId node = first; node < last; own.end_node(states_[node++])) {
+    for (const EdgeId link : graph().edges(node)) {
+      own.add_link(edges_[link], graph().target(link) - first);
+    }
+  }
+  return own;
 }
 
 void Runs::add_branches(const TestRun& test) {

@@ -18,6 +18,8 @@ class Runs {
   // so one that takes the first may have taken any.
   Runs(const Graph& explored, std::span<const TestRun> tests, Job& job);
 
+  Runs of_test(std::size_t test) const;
+
   Adjacency graph() const { return links_.view(); }
   std::span<const StateId> starts() const { return starts_; }
   // By node, and by link.
@@ -25,6 +27,8 @@ class Runs {
   std::span<const EdgeId> edges() const { return edges_; }
 
  private:
+  explicit Runs(const Adjacency& explored) : explored_(explored), starts_{0} {}
+
   void add_branches(const TestRun& test);
   void add_link(EdgeId edge, StateId node);
   void end_node(StateId state);

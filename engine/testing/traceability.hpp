@@ -6,25 +6,25 @@
 #include <vector>
 
 #include "engine/testing/criterion.hpp"
-#include "engine/testing/replay.hpp"
+#include "engine/testing/runs.hpp"
 
 namespace trawl {
 
-// The edges that a run on the graph's model has taken.
-Path path_in(const Graph& graph, const TestRun& run);
-
 // A requirement, and the tests whose passed steps cover it.
 struct TracedRequirement {
+  static constexpr std::size_t kMostListed = 8;
+
   std::string id;
   std::uint64_t tests = 0;
   std::vector<std::size_t> first_tests;
 };
 
-// As all_requirements() orders them, each with at most `listed` tests. The graph may be null if no
-// requirement has a formula.
-std::vector<TracedRequirement> trace_requirements(const ModelPtr& model, const Graph* graph,
-                                                  const Replayed& replayed,
-                                                  const TestOptions& options, std::size_t listed,
-                                                  Job& job);
+// In the order of all_requirements().
+std::vector<TracedRequirement> trace_requirements(const Graph& graph, const Runs& runs,
+                                                  const TestOptions& options, Job& job);
+
+// The same for a model that may be infinite. It heeds no formula.
+std::vector<TracedRequirement> trace_requirements(const ModelPtr& model, const Suite& suite,
+                                                  const TestOptions& options, Job& job);
 
 }  // namespace trawl

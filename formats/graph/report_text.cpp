@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/markov/listed_chain.hpp"
+
 namespace trawl {
 namespace {
 
@@ -72,9 +74,8 @@ class ReportWriter {
   static bool has_values(const PartBounds& bounds) { return !bounds.values.empty(); }
 
   void write_states_and_variables() {
-    if (outline_.kind != Outline::Kind::net) {
-      const auto unreached = parts_where(
-          Part::Kind::state, [](const PartBounds& bounds) { return bounds.tokens.upper == 0; });
+    if (outline_.kind != Outline::Kind::net && !markov::listed_chain_of(*graph_.model())) {
+      const auto unreached = unreachable_states(*graph_.model(), report_);
       section(counted("Unreachable states", unreached.size(), 0), unreached, kMostLines,
               [&](std::uint32_t part) { return outline_.parts[part].name; });
     }
@@ -156,6 +157,13 @@ std::vector<std::uint32_t> parts_of_kind(const Outline& outline, Part::Kind kind
     if (outline.parts[part].kind == kind) parts.push_back(part);
   }
   return parts;
+}
+
+std::vector<std::uint32_t> unreachable_states(const Model& model, const Report& report) {
+  if (markov::listed_chain_of(model) != nullptr) return {};
+  std::vector<std::uint32_t> states = parts_of_kind(model.outline(), Part::Kind::state);
+  std::erase_if(states, [&](std::uint32_t part) { return report.bounds[part].tokens.upper != 0; });
+  return states;
 }
 
 std::string_view name_of(Fairness fairness) {

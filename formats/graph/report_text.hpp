@@ -21,6 +21,9 @@ std::string values_text(const PartBounds& bounds, std::size_t most);
 
 std::vector<std::uint32_t> parts_of_kind(const Outline& outline, Part::Kind kind);
 
+// Of the model's own states. A listed chain has labels instead, which need not hold anywhere.
+std::vector<std::uint32_t> unreachable_states(const Model& model, const Report& report);
+
 std::string_view name_of(Fairness fairness);
 
 // The sections of the standard report from the bounds on. Long lists are cut, and say so.

@@ -39,9 +39,9 @@ void add_variables(const Outline& outline, const Report& report, Sheet& sheet) {
                }});
 }
 
-void add_unreachable_states(const Outline& outline, const Report& report, Sheet& sheet) {
-  std::vector<std::uint32_t> states = parts_of_kind(outline, Part::Kind::state);
-  std::erase_if(states, [&](std::uint32_t part) { return report.bounds[part].tokens.upper != 0; });
+void add_unreachable_states(const Model& model, const Report& report, Sheet& sheet) {
+  const Outline& outline = model.outline();
+  const std::vector<std::uint32_t> states = unreachable_states(model, report);
   if (states.empty()) return;
   sheet.finding(Tone::warning,
                 html("{} of the model cannot be reached.", counted(states.size(), "state")));
@@ -92,7 +92,7 @@ void add_bounds_and_liveness(const Findings& found, Sheet& sheet) {
   const Outline& outline = found.model->outline();
   add_place_bounds(outline, *found.report, sheet);
   add_variables(outline, *found.report, sheet);
-  add_unreachable_states(outline, *found.report, sheet);
+  add_unreachable_states(*found.model, *found.report, sheet);
   add_liveness(found, sheet);
 }
 

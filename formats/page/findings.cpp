@@ -8,6 +8,7 @@
 #include "engine/graph/build.hpp"
 #include "engine/graph/paths.hpp"
 #include "engine/markov/measures.hpp"
+#include "engine/mutation/transcript.hpp"
 #include "engine/testing/requirements.hpp"
 
 namespace trawl::page {
@@ -27,6 +28,7 @@ Route route_along(const Path& path, const Graph& graph) {
 }
 
 Structure structure_of(const Graph& graph, const Report& report, Job& job) {
+  constexpr std::size_t kMostComponents = 40;
   Structure structure;
   const ShortestPaths paths(graph);
   for (StateId state = 0; state < graph.state_count(); ++state) {
@@ -39,7 +41,8 @@ Structure structure_of(const Graph& graph, const Report& report, Job& job) {
   if (dead.size() > 1) goals.push_back(dead.back());
   for (const StateId goal : goals)
     structure.routes.push_back(route_along(paths.path_to(goal), graph));
-  if (report.components > 1 && report.components <= Structure::kMostComponents) {
+  if (report.components > 1 && report.components <= kMostComponents &&
+      report.components < graph.state_count()) {
     structure.components.emplace(graph, job);
   }
   return structure;
@@ -48,27 +51,23 @@ Structure structure_of(const Graph& graph, const Report& report, Job& job) {
 Reach reach_of(const Findings& found, Job& job) {
   const Graph& graph = *found.graph;
   const auto measure = [&](std::string_view criterion) {
-    return measure_coverage(graph.model(), *found.replayed, criterion, found.request.tests, job);
+    return measure_coverage(found.model, *found.replayed, criterion, found.request.tests, job,
+                            &graph);
   };
-  Reach reach{measure("states"), measure("edges"), std::vector<bool>(graph.state_count()),
-              std::vector<bool>(graph.edge_count()),
-              std::vector<bool>(graph.outline().parts.size())};
+  Reach reach{measure("states"), measure("edges"), Runs(graph, found.replayed->runs, job)};
+  reach.visited.resize(graph.state_count());
+  reach.taken.resize(graph.edge_count());
+  reach.active.resize(graph.outline().parts.size());
+  for (const EdgeId edge : reach.runs.edges()) reach.taken[edge] = true;
   std::vector<Holding> held;
-  const auto visit = [&](StateId state) {
-    if (reach.visited[state]) return;
+  for (const StateId state : reach.runs.states()) {
+    if (reach.visited[state]) continue;
     reach.visited[state] = true;
-    if (graph.outline().kind == Outline::Kind::net) return;
+    if (graph.outline().kind == Outline::Kind::net) continue;
+    job.check();
     held.clear();
     graph.contents(state, held);
     for (const Holding& holding : held) reach.active[holding.part] = true;
-  };
-  for (const TestRun& run : found.replayed->runs) {
-    job.check();
-    visit(kInitialState);
-    for (const EdgeId edge : path_in(graph, run)) {
-      reach.taken[edge] = true;
-      visit(graph.target(edge));
-    }
   }
   return reach;
 }
@@ -97,27 +96,30 @@ LongRunShares shares_of(const Findings& found, Job& job) {
   return shares;
 }
 
+bool is_flat(const Findings& found) {
+  return found.model->outline().kind == Outline::Kind::machine;
+}
+
 // A mutant costs up to one pass over the graph and the suite, and far less in a flat machine.
 std::uint64_t quick_sample(const Findings& found) {
   constexpr std::uint64_t kWork = 50'000'000, kFewest = 100, kMost = 2000, kOfMachine = 1'000'000;
-  if (found.model->outline().kind == Outline::Kind::machine) return kOfMachine;
+  if (is_flat(found)) return kOfMachine;
   return std::clamp(kWork / (1 + found.figures.edges + found.request.suite->steps()), kFewest,
                     kMost);
 }
 
 MutantScores::Survivor survivor_of(mutation::Changes changes, mutation::Fate fate,
-                                   const mutation::Subject& subject, const mutation::Traces& traces,
+                                   mutation::Subject& subject, const mutation::Traces& traces,
                                    mutation::Judge& judge) {
-  constexpr std::size_t kLastInputs = 6;
+  constexpr std::size_t kLastInputs = 3;
   MutantScores::Survivor survivor{fate, account_of(subject, changes)};
   if (fate != mutation::Fate::alive) return survivor;
   judge.decide(changes, traces);
-  const std::vector<mutation::Arrow> witness = judge.separator.witness();
-  survivor.killer_steps = witness.size();
-  for (const mutation::Arrow& step :
-       std::span(witness).last(std::min(witness.size(), kLastInputs))) {
-    survivor.killer.push_back(subject.reference().inputs[step.input] +
-                              (step.output == mutation::kRefused ? " (refused)" : ""));
+  const Suite killer = test_of(subject, judge.separator.witness());
+  survivor.killer_steps = killer.steps();
+  for (const SuiteStep& step :
+       killer.test(0).last(std::min<std::size_t>(killer.steps(), kLastInputs))) {
+    survivor.killer.push_back(killer.inputs()[step.input] + (step.refused ? " (refused)" : ""));
   }
   return survivor;
 }
@@ -126,7 +128,7 @@ MutantScores scores_of(const Findings& found, Job& job) {
   using mutation::Fate;
   constexpr std::size_t kListedOfEachFate = 100;
   const Request& request = found.request;
-  const auto subject = mutation::make_subject(found.model, job);
+  const auto subject = mutation::make_subject(found.model, job, request.tests.roles);
   const mutation::Population population(
       *subject, {.sample = request.sample != 0 ? request.sample : quick_sample(found)}, job);
   const mutation::Traces traces(*subject, *request.suite, job);
@@ -178,8 +180,8 @@ class Investigation {
 
   // Does the work unless there is a reason not to.
   template <class Result, class Work>
-  void attempt(Attempt<Result>& result, std::string why_not, const Work& work) try {
-    result.why_not = std::move(why_not);
+  void attempt(Attempt<Result>& result, const std::string& why_not, const Work& work) try {
+    result.why_not = why_not;
     if (result.why_not.empty()) result.emplace(work());
   } catch (const LimitReached& limit) {
     note(limit);
@@ -189,8 +191,9 @@ class Investigation {
   std::string lack_of_graph() const { return found_.graph ? "" : kNoGraph; }
 
   void run_tests() {
-    attempt(found_.replayed, "",
-            [&] { return replay(found_.model, *request_.suite, request_.tests.roles, job_); });
+    attempt(found_.replayed, "", [&] {
+      return replay(found_.model, *request_.suite, request_.tests.roles, job_, Explanations::all);
+    });
     if (!found_.replayed) return;
     found_.failed_tests = std::ranges::count_if(found_.replayed->runs, &TestRun::failed);
     found_.fired.resize(found_.model->outline().transitions.size());
@@ -207,17 +210,16 @@ class Investigation {
   }
 
   void measure() {
-    constexpr std::size_t kTestsOfRequirement = 8;
-    const auto why_not = [&](bool needs_graph) {
-      return found_.replayed && needs_graph ? lack_of_graph() : found_.replayed.why_not;
-    };
-    attempt(found_.reach, why_not(true), [&] { return reach_of(found_, job_); });
+    attempt(found_.reach, found_.replayed ? lack_of_graph() : found_.replayed.why_not,
+            [&] { return reach_of(found_, job_); });
     const std::vector<Requirement> all = all_requirements(found_.model->outline(), request_.tests);
     if (all.empty()) return;
     const auto has_formula = [](const Requirement& one) { return !one.formulas.empty(); };
-    attempt(found_.requirements, why_not(std::ranges::any_of(all, has_formula)), [&] {
-      return trace_requirements(found_.model, found_.graph ? &*found_.graph : nullptr,
-                                *found_.replayed, request_.tests, kTestsOfRequirement, job_);
+    const bool needs_graph = std::ranges::any_of(all, has_formula);
+    attempt(found_.requirements, needs_graph ? found_.reach.why_not : found_.replayed.why_not, [&] {
+      return found_.reach
+                 ? trace_requirements(*found_.graph, found_.reach->runs, request_.tests, job_)
+                 : trace_requirements(found_.model, *request_.suite, request_.tests, job_);
     });
   }
 
@@ -240,17 +242,26 @@ class Investigation {
   }
 
   std::string reason_not_to_mutate() const {
-    constexpr std::uint64_t kMostEdges = 1'000'000;
+    constexpr std::uint64_t kMostEdgesOrSteps = 1'000'000;
     if (!request_.mutants) return "--no-mutants was given";
     if (!found_.replayed) return found_.replayed.why_not;
-    if (request_.tests.roles.marked()) return "tests of marked inputs and outputs cannot be judged";
     if (found_.failed_tests != 0) return "a test that fails on the model would kill any mutant";
-    if (request_.sample != 0 || (found_.graph && found_.figures.edges <= kMostEdges)) return "";
-    return "the state space is too large to judge mutants quickly; --sample N judges N of them";
+    if (request_.sample != 0) return "";
+    const auto too_large = [](const char* what) {
+      return fmt::format("{} is too large to judge mutants quickly; --sample N judges N of them",
+                         what);
+    };
+    if (!found_.graph || found_.figures.edges > kMostEdgesOrSteps)
+      return too_large("the state space");
+    if (!is_flat(found_) && request_.suite->steps() > kMostEdgesOrSteps)
+      return too_large("the suite");
+    return "";
   }
 
-  void mutate() {
+  void mutate() try {
     attempt(found_.mutants, reason_not_to_mutate(), [&] { return scores_of(found_, job_); });
+  } catch (const InputError& no_campaign) {
+    found_.mutants.why_not = no_campaign.what();
   }
 
   Findings found_;

@@ -43,17 +43,16 @@ struct Route {
 };
 
 struct Structure {
-  static constexpr std::size_t kMostComponents = 40;
-
   std::vector<StateId> level_starts;  // and then the number of states
   // To the nearest and the farthest dead state, or if there is none to the farthest state.
   std::vector<Route> routes;
-  std::optional<Components> components;  // if there are a few, but more than one
+  std::optional<Components> components;  // if a picture of them tells something
 };
 
 // What the steps that passed have covered of the graph.
 struct Reach {
   Measured states, edges;
+  Runs runs;
   std::vector<bool> visited, taken, active;  // by state, edge and part
 };
 

@@ -50,8 +50,8 @@ Html html(fmt::format_string<MarkupOf<Pieces>...> pattern, const Pieces&... piec
 // Something in the model's own words.
 Html code(std::string_view text);
 
-// Such as "1 test" or "1,024 tests".
-Html counted(std::uint64_t count, std::string_view noun);
+// A sentence of the user's, which may be broken anywhere.
+Html prose(std::string_view text);
 
 // Rounded down, so that 100% means all.
 Html percent(double share);

@@ -41,7 +41,8 @@ void add_level_chart(const Structure& structure, const Reach* reach, Sheet& shee
     tallest = std::max<std::uint64_t>(tallest, last - first);
   }
   const std::uint64_t rule = round_step(tallest, kRules), top = (tallest + rule - 1) / rule * rule;
-  const double slot = (kRight - kLeft) / ((levels + per_bar - 1) / per_bar);
+  const std::uint64_t slots = (levels + per_bar - 1) / per_bar;
+  const double slot = (kRight - kLeft) / slots;
   const double width = std::min(slot * 0.84, kWidestBar);
   const auto x_of = [&](std::uint64_t level) {
     const std::uint64_t bar = level / per_bar;

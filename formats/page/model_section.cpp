@@ -129,10 +129,11 @@ void add_model(const Findings& found, Sheet& sheet, Job& job) {
   if (!drawing) return;  // the state space is all that there is
   sheet.begin_section("model", "Model");
   const Outline& outline = found.model->outline();
-  sheet.paragraph(html("{}Point at a cut label to read all of it.",
-                       outline.kind == Outline::Kind::net
-                           ? "Places are round, and show their initial tokens.  "
-                           : ""));
+  sheet.paragraph(
+      html("{} Long labels are cut; on screen, point at one to read it.",
+           outline.kind == Outline::Kind::net
+               ? "Places are round and show their initial tokens, and transitions are square."
+               : "Boxes are states, and arrows are transitions."));
   mark_model(found, *drawing);
   if (!outline.modules.empty()) return add_modules(*drawing, outline, sheet, job);
   if (outline.kind == Outline::Kind::machine) merge_parallel_edges(*drawing);

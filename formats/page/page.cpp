@@ -1,11 +1,7 @@
 #include "formats/page/page.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstring>
-
-#include <sha2.h>
+#include <cctype>
 
 #include "formats/page/sections.hpp"
 
@@ -51,7 +47,7 @@ void add_record(const Record& record, Sheet& sheet) {
                   html("Reading the model gave {}.", counted(record.warnings.size(), "warning")));
   }
   sheet.table({"Warnings", {{"Warning"}}, record.warnings.size(), [&](std::size_t i) {
-                 return Table::Row{record.warnings[i]};
+                 return Table::Row{prose(record.warnings[i])};
                }});
   sheet.paragraph(html(
       "<small><code>sha256sum FILE</code> checks a file. Percentages are rounded down. A text of "
@@ -71,25 +67,16 @@ Html lead_of(const Findings& found, const Record& record) {
 
 }  // namespace
 
-void Record::add_file(std::string role, const std::filesystem::path& path) {
-  if (std::ranges::count(files, path.string(), &File::path) != 0) return;
-  std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
-  if (SHA256File(path.c_str(), digits.data()) == nullptr) {
-    throw InputError({path.string()}, std::strerror(errno));
-  }
-  files.push_back({std::move(role), path.string(), digits.data()});
-}
-
 std::string page_text(const Findings& found, const Record& record, Job& job) {
   Sheet sheet;
   add_model(found, sheet, job);
   add_state_space(found, sheet, job);
-  add_bounds_and_liveness(found, sheet);
-  add_routes(found, sheet);
   add_properties(found, sheet);
   add_tests(found, sheet);
   add_requirements(found, sheet);
   add_mutants(found, sheet);
+  add_bounds_and_liveness(found, sheet);
+  add_routes(found, sheet);
   add_long_run(found, sheet);
   add_record(record, sheet);
   const std::filesystem::path model = record.files.at(0).path;

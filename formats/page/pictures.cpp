@@ -17,6 +17,13 @@ namespace {
 constexpr std::size_t kMostDrawnWhole = 140, kDrawnOfMore = 60;
 constexpr unsigned kLayoutSeconds = 5;
 
+// To the layout, a label is a further node.
+std::size_t bulk_of(const Drawing& drawing) {
+  const auto is_labelled = [](const Drawing::Edge& edge) { return !edge.label.empty(); };
+  const std::size_t labels = std::ranges::count_if(drawing.edges, is_labelled);
+  return std::max(drawing.nodes.size(), (drawing.edges.size() + labels) / 2);
+}
+
 // The margin keeps the lines clear of their arrow.
 std::string abbreviated(std::string_view label, std::uint32_t arcs, std::string_view margin) {
   constexpr std::size_t kMostLines = 4, kLongestLine = 36;
@@ -135,7 +142,7 @@ void add_pictures(std::vector<Picture> pictures, Sheet& sheet, Job& job) {
   job.for_each_block(pictures.size(), 1, [&](std::size_t i, std::size_t, unsigned) {
     Drawing& drawing = pictures[i].drawing;
     const std::size_t nodes = drawing.nodes.size(), arrows = drawing.edges.size();
-    if (std::max(nodes, arrows) > kMostDrawnWhole) {
+    if (bulk_of(drawing) > kMostDrawnWhole) {
       drawing = neighbourhood(drawing, Centre::start, kDrawnOfMore);
       outcomes[i].shortfall = html("only {} of {} nodes and {} of {} arrows are drawn",
                                    drawing.nodes.size(), nodes, drawing.edges.size(), arrows);

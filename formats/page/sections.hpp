@@ -2,6 +2,10 @@
 
 // Each of these adds its sections to the page, if they apply.
 
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
 #include "engine/support/job.hpp"
 #include "formats/page/findings.hpp"
 #include "formats/page/sheet.hpp"

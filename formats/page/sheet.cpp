@@ -44,8 +44,8 @@ Html meter(double share, Tone tone) {
 }
 
 std::size_t Sheet::room_for_one() const {
-  // Far more than the style, the summary and all sentences take, even with the longest names.
-  constexpr std::size_t kReserve = 700'000;
+  // More than the style, the summary, all sentences and the least room of all tables can take.
+  constexpr std::size_t kReserve = 1'300'000;
   return (kMostBytes - kReserve - std::min(body_.size(), kMostBytes - kReserve)) / 4;
 }
 
@@ -64,6 +64,8 @@ void Sheet::paragraph(const Html& text) { body_ += html("<p>{}</p>\n", text); }
 
 void Sheet::table(const Table& table) {
   if (table.rows == 0) return;
+  constexpr std::size_t kLeastRoom = 20'000;  // so that the last tables are not starved
+  const std::size_t room = std::max(room_for_one(), kLeastRoom);
   Html head, rows;
   for (const Table::Column& column : table.columns) {
     head += html("<th class=\"{}\">{}</th>", column.numeric ? "n" : "t", column.title);
@@ -71,7 +73,7 @@ void Sheet::table(const Table& table) {
   std::size_t shown = 0;
   for (; shown < std::min(table.rows, table.most_rows); ++shown) {
     const Html row = row_markup(table, table.row(shown));
-    if (rows.size() + row.size() > room_for_one()) break;
+    if (rows.size() + row.size() > room) break;
     rows += row;
   }
   constexpr std::size_t kMostUnscrolled = 30;
@@ -105,12 +107,12 @@ void Sheet::tile(const Html& value, const Html& label, Tone tone) {
 
 void Sheet::finding(Tone tone, const Html& text) {
   findings_.emplace_back(
-      tone, html("<li class=\"{}\">{} {}</li>\n", class_of(tone), text, link_to_section()));
+      tone, html("<li class=\"{}\">{}&nbsp;{}</li>\n", class_of(tone), text, link_to_section()));
 }
 
 void Sheet::left_out(const Html& what, const Html& why) {
   body_ += html("<p class=\"gap\">{}: {}.</p>\n", what, why);
-  omissions_ += html("<li>{}: {}. {}</li>\n", what, why, link_to_section());
+  omissions_ += html("<li>{}: {}.&nbsp;{}</li>\n", what, why, link_to_section());
 }
 
 std::string Sheet::finish(const Html& title, const Html& lead) const {

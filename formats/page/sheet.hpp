@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/testing/counts.hpp"
 #include "formats/page/html.hpp"
 
 namespace trawl::page {
@@ -52,7 +53,7 @@ class Sheet {
   // Whether the attempt has a result. If it has failed, the page says so.
   template <class Attempt>
   bool has(const Attempt& attempt, const char* what) {
-    if (!attempt.why_not.empty()) left_out(what, attempt.why_not);
+    if (!attempt.why_not.empty()) left_out(what, html("missing, since {}", attempt.why_not));
     return attempt.has_value();
   }
 

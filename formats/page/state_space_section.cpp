@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <set>
-#include <tuple>
 
 #include <fmt/format.h>
 
@@ -58,21 +56,31 @@ void add_sizes(const Findings& found, Sheet& sheet) {
       {"Size", {{"Figure"}, {"Value", true}}, rows.size(), [&](std::size_t i) { return rows[i]; }});
 }
 
-// A test that takes an edge takes all that read the same and lead to the same state.
-void mark_graph(const Graph& graph, const Reach& reach, Drawing& drawing) {
+EdgeId edge_drawn_as(const Drawing::Edge& edge, const Drawing& drawing, const Graph& graph) {
+  return graph.edges(drawing.nodes[edge.from].subject).first + edge.subject;
+}
+
+// A chain's unnamed step needs no more than its rate.
+void add_odds(const Step& step, std::string& label) {
+  const std::optional<double> odds = step.rate ? step.rate : step.weight;
+  if (!odds) return;
+  label = label.starts_with(markov::kUnnamedStep) ? fmt::format("{:.4g}", *odds)
+                                                  : fmt::format("{} ({:.4g})", label, *odds);
+}
+
+Drawing first_states(const Findings& found, StateId count) {
   const auto mark = [](bool covered) { return covered ? Drawing::Mark::good : Drawing::Mark::bad; };
+  Drawing drawing = drawing_of(*found.graph, count);
   for (Drawing::Node& node : std::span(drawing.nodes).subspan(1)) {
-    node.mark = mark(reach.visited[node.subject]);
+    if (found.reach) node.mark = mark(found.reach->visited[node.subject]);
   }
-  const std::span edges = std::span(drawing.edges).subspan(1);
-  std::set<std::tuple<std::uint32_t, std::uint32_t, std::string_view>> taken;
-  for (const Drawing::Edge& edge : edges) {
-    if (reach.taken[graph.edges(drawing.nodes[edge.from].subject).first + edge.subject]) {
-      taken.emplace(edge.from, edge.to, edge.label);
-    }
+  for (Drawing::Edge& edge : std::span(drawing.edges).subspan(1)) {
+    const EdgeId id = edge_drawn_as(edge, drawing, *found.graph);
+    add_odds(found.graph->step_of(id), edge.label);
+    if (found.reach) edge.mark = mark(found.reach->taken[id]);
   }
-  for (Drawing::Edge& edge : edges)
-    edge.mark = mark(taken.contains({edge.from, edge.to, edge.label}));
+  merge_parallel_edges(drawing);
+  return drawing;
 }
 
 // Where names are too long to draw, states go by their numbers. Returns a row for each of those.
@@ -93,12 +101,10 @@ void add_graph_picture(const Findings& found, Sheet& sheet, Job& job) {
   constexpr std::size_t kMostArrows = 80, kFirstArrows = 36;
   const Graph& graph = *found.graph;
   StateId count = graph.state_count() <= kMostStates ? graph.state_count() : kFirstStates;
-  Drawing drawing;
-  for (;; count = std::min(count - 1, kFirstStates)) {
-    drawing = drawing_of(graph, count);
-    if (found.reach) mark_graph(graph, *found.reach, drawing);
-    merge_parallel_edges(drawing);
-    if (drawing.edges.size() <= (count == graph.state_count() ? kMostArrows : kFirstArrows)) break;
+  Drawing drawing = first_states(found, count);
+  while (drawing.edges.size() > (count == graph.state_count() ? kMostArrows : kFirstArrows)) {
+    count = std::min(count - 1, kFirstStates);
+    drawing = first_states(found, count);
   }
   const std::vector<Table::Row> names = number_states(drawing);
   const bool whole = count == graph.state_count();

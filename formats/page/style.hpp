@@ -77,13 +77,12 @@ table { width: 100%; border-collapse: collapse; font-size: .93em; }
 th, td { padding: .3rem .75rem; text-align: left; vertical-align: baseline; }
 th { position: sticky; top: 0; background: var(--panel); color: var(--soft); font-weight: 600; white-space: nowrap; }
 td { border-top: 1px solid var(--rule); }
-td:first-child { overflow-wrap: anywhere; }
 td code { white-space: nowrap; }
 td:has(.long) { min-width: 17em; }
-code.long { white-space: normal; overflow-wrap: anywhere; }
+td .long, code.long { white-space: normal; overflow-wrap: anywhere; }
 code.command { display: block; padding: .6rem .8rem; border-radius: 6px; background: var(--panel); white-space: pre-wrap; }
 tr { break-inside: avoid; }
-.n { width: 1%; text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
+.n { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 .badge { color: var(--tone); white-space: nowrap; }
 .badge::before { content: var(--sign); display: inline-block; width: 1.2em; font-weight: 700; }
 .badge.plain { color: var(--soft); }
@@ -130,13 +129,16 @@ svg .cluster > * { stroke: var(--line); stroke-opacity: .55; fill: var(--plain);
 
 @page { margin: 16mm 14mm; @bottom-right { content: counter(page) " of " counter(pages); font: 8pt sans-serif; } }
 @media print {
-  body { padding: 0; max-width: none; font-size: 9.5pt; }
+  html { font-size: 11px; }
+  body { padding: 0; max-width: none; font-size: 8.5pt; line-height: 1.35; }
+  h2 + p { break-after: avoid; }
+  td code { white-space: normal; }
   h2 { margin-top: 1.8rem; }
   .zoom { display: none; }
   .rows, .picture { max-height: none !important; overflow: visible; }
   .rows { border-width: 0 0 1px; border-radius: 0; }
   th { position: static; }
-  .picture svg { max-width: 100% !important; max-height: 215mm !important; }
+  .picture svg { zoom: .7; max-width: 100% !important; max-height: 300mm !important; }
 }
 )css";
 

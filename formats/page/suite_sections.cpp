@@ -43,7 +43,8 @@ void add_coverage(const Findings& found, Sheet& sheet) {
                  return {name, measured->covered, measured->required,
                          html("{}{}", percent(share), meter(share, tone_of(*measured)))};
                }});
-  std::ranges::stable_partition(missed, [&](std::uint32_t id) { return !never_fires(found, id); });
+  std::stable_partition(missed.begin(), missed.end(),
+                        [&](std::uint32_t id) { return !never_fires(found, id); });
   sheet.table({"Transitions that no test fires",
                {{"Transition"}, {"Status"}},
                missed.size(),
@@ -52,6 +53,18 @@ void add_coverage(const Findings& found, Sheet& sheet) {
                          never_fires(found, missed[i]) ? badge(Tone::plain, "can never fire")
                                                        : badge(Tone::bad, "not covered")};
                }});
+}
+
+// A net's markings are too many and too alike to be worth a list.
+void add_unvisited(const Findings& found, Sheet& sheet) {
+  constexpr std::size_t kMostStates = 100;
+  if (!found.reach || found.model->outline().kind == Outline::Kind::net) return;
+  const Measured& states = found.reach->states;
+  sheet.table({"States that no test visits",
+               {{"State"}},
+               states.required - states.covered,
+               [&](std::size_t i) { return Table::Row{code(states.missed[i])}; },
+               std::min(kMostStates, states.missed.size())});
 }
 
 Html outcome_of(const Suite& suite, std::size_t test, const TestRun& run) {
@@ -116,6 +129,7 @@ void add_tests(const Findings& found, Sheet& sheet) {
                 ? html("The suite holds no test.")
                 : html("The suite holds {}.", counted(suite.size() - passed, "empty test")));
   add_coverage(found, sheet);
+  add_unvisited(found, sheet);
   add_verdicts(found, sheet);
 }
 
@@ -133,7 +147,8 @@ void add_requirements(const Findings& found, Sheet& sheet) {
                           : html("There is no test for {}.", counted(missed, "requirement")));
   sheet.paragraph(
       "A test covers a requirement if it fires one of its transitions, visits a state that meets "
-      "its condition, or is a witness of its formula.");
+      "its condition, or is a witness of its formula. A formula that holds of all runs needs no "
+      "witness, so any test covers it.");
   const auto order = urgent_first(all.size(), [&](std::size_t i) { return all[i].tests == 0; });
   sheet.table({"From requirements to tests",
                {{"Requirement"}, {"Status"}, {"Tests", true}, {"Covered by"}},
@@ -141,7 +156,7 @@ void add_requirements(const Findings& found, Sheet& sheet) {
                [&](std::size_t i) -> Table::Row {
                  const TracedRequirement& one = all[order[i]];
                  return {
-                     one.id,
+                     prose(one.id),
                      one.tests == 0 ? badge(Tone::bad, "no test") : badge(Tone::good, "covered"),
                      one.tests, tests_of(one, found)};
                },

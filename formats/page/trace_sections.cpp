@@ -12,7 +12,7 @@ Html changes_of(const Trace::Move& move) {
   for (const std::string& change : move.changes) {
     if (text.size() <= Html::kLongestText) text += (text.empty() ? "" : "; ") + change;
   }
-  return text.empty() ? html("<small>no change</small>") : code(text);
+  return text.empty() ? html("<small>to</small> {}", code(move.state)) : code(text);
 }
 
 // The trace has at least the two ends of a run of so many steps.

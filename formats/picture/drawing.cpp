@@ -1,5 +1,6 @@
 #include "formats/picture/drawing.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 #include <utility>
 
@@ -86,6 +87,7 @@ Drawing excerpt(const Drawing& whole, std::span<const std::uint32_t> nodes,
 }
 
 Drawing neighbourhood(const Drawing& whole, Centre centre, std::size_t most) {
+  constexpr std::size_t kMostOfOneSide = 6;  // so that one hub does not fill the picture
   struct Links {
     std::vector<std::uint32_t> leaving, entering, children;
   };
@@ -113,8 +115,10 @@ Drawing neighbourhood(const Drawing& whole, Centre centre, std::size_t most) {
     while (next == nodes.list.size() && unlinked < links.size()) nodes.add(unlinked++);
     if (next == nodes.list.size()) break;
     const Links& near = links[nodes.list[next]];
-    for (const std::uint32_t edge : near.leaving) take_edge(edge);
-    for (const std::uint32_t edge : near.entering) take_edge(edge);
+    for (const auto side : {std::span(near.leaving), std::span(near.entering)}) {
+      for (const std::uint32_t edge : side.first(std::min(side.size(), kMostOfOneSide)))
+        take_edge(edge);
+    }
     for (const std::uint32_t child : near.children) nodes.add(child);
   }
   return excerpt(whole, nodes.list, edges.list);

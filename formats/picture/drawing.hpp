@@ -50,7 +50,7 @@ Drawing excerpt(const Drawing& whole, std::span<const std::uint32_t> nodes,
 
 enum class Centre { start, marks };
 
-// At most `most` edges, those nearest to the centre, and about as many nodes.
+// At most `most` edges near the centre, and about as many nodes.
 Drawing neighbourhood(const Drawing& whole, Centre centre, std::size_t most);
 
 }  // namespace trawl

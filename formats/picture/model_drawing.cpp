@@ -49,12 +49,12 @@ class NetDrawer {
   }
   // Of the last transition. Both kinds of net list their kinds of arc in this order.
   template <class Arc>
-  void add_arc(const Arc& arc, std::string label) {
+  void add_arc(const Arc& arc, const std::string& label) {
     using enum Drawing::Head;
     constexpr std::array kHeads{arrow, arrow, both_ends, circle, double_arrow};
     Drawing::Edge edge{.from = arc.place,
                        .to = static_cast<std::uint32_t>(drawing.nodes.size() - 1),
-                       .label = std::move(label),
+                       .label = label,
                        .head = kHeads.at(static_cast<std::size_t>(arc.kind))};
     if (arc.kind == decltype(arc.kind)::output) std::swap(edge.from, edge.to);
     drawing.edges.push_back(std::move(edge));

@@ -81,7 +81,7 @@ class StandardReport final : public Command {
     options.add("-o,--output", page_path_, "Write a page that needs no other file (.html)");
     options.add("--ctl", formulas_, "Put this formula's verdict on the page; may be repeated");
     options.add("--suite", suite_path_, "Put this suite's coverage and mutation score on the page");
-    suite_options_.declare(options);
+    suite_options_.declare_marks_and_requirements(options);
     options.add("--sample", request_.sample,
                 "Judge so many mutants (default: as many as is quick)");
     options.flag("--no-mutants", no_mutants_, "Judge none");
@@ -132,14 +132,12 @@ class StandardReport final : public Command {
     OutputFile file(page_path_);
     page::Record record{.version = TRAWL_VERSION, .command = command_words()};
     record.add_file("Model", session.options().model);
-    LoadOptions load = session.options().load;
-    load.warn = [&](const std::string& message) {
-      session.options().load.warn(message);
-      record.warnings.push_back(message);
-    };
-    const ModelPtr model = load_model(session.options().model, load);
+    page::Sources sources;
+    const ModelPtr model =
+        load_model(session.options().model, sources.watch(session.options().load));
     read_request(*model, session, record);
     const page::Findings found = investigate(model, request_, session.job());
+    sources.add_to(record);
 
     // The page tells what was found before a limit, so the limits do not hold for its pictures.
     Job layout({.threads = session.job().threads(), .interrupt = session.options().job.interrupt});
@@ -164,12 +162,8 @@ class StandardReport final : public Command {
     request_.suite = read_suite(suite_path_, origin_of(model, session.options().model));
     record.add_file("Suite", suite_path_);
     request_.tests = suite_options_.resolve("requirements", vocabulary, session);
-    auto requirements =
-        std::filesystem::path(session.options().model).replace_extension(".requirements");
-    for (const auto& [name, value] : options_->given()) {
-      if (name == "--requirements") requirements = value;
-    }
-    if (std::filesystem::exists(requirements)) record.add_file("Requirements", requirements);
+    const std::filesystem::path requirements = suite_options_.requirements_file(session);
+    if (!requirements.empty()) record.add_file("Requirements", requirements);
   }
 
   std::optional<Options> options_;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include "formats/io/escape.hpp"
 #include "tests/support/program.hpp"
 
 namespace trawl::test {
@@ -45,16 +46,26 @@ struct Page {
   std::string html, text;
 };
 
-std::string xml_escaped(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    escaped += c == '&' || c == '<' || c == '"' ? fmt::format("&#{};", int{c}) : std::string(1, c);
-  }
-  return escaped;
+std::string sha256_of(const std::string& file) {
+  return Process({"sha256sum", file}).wait().out.substr(0, 64);
 }
 
 std::string grouped(const nlohmann::json& number) {
   return fmt::to_string(fmt::group_digits(number.get<std::uint64_t>()));
+}
+
+// What the page should say, given the results of `replay` and `mutate`.
+std::string coverage_row(const nlohmann::json& edges) {
+  return fmt::format("Edges of the graph|{}|{}|", grouped(edges["covered"]),
+                     grouped(edges["required"]));
+}
+
+std::string score_row(const nlohmann::json& mutants) {
+  std::string row = "All|";
+  for (const char* key : {"mutants", "killed", "equivalent", "alive", "undecided"}) {
+    row += grouped(mutants[key]) + '|';
+  }
+  return row;
 }
 
 TEST(Page, AgreesWithTheOtherCommandsOnEveryKindOfModel) {
@@ -81,15 +92,9 @@ TEST(Page, AgreesWithTheOtherCommandsOnEveryKindOfModel) {
                                  HasSubstr("The likeliest states"), HasSubstr("States per level")));
 
     const auto edges = run_trawl({"replay", model, suite, "--criterion=edges", "--json"}).json();
-    EXPECT_THAT(page.text,
-                HasSubstr(fmt::format("Edges of the graph|{}|{}|", grouped(edges["covered"]),
-                                      grouped(edges["required"]))));
+    EXPECT_THAT(page.text, HasSubstr(coverage_row(edges)));
     const auto mutants = run_trawl({"mutate", model, suite, "--sample=30", "--json"}).json();
-    std::string row = "All|";
-    for (const char* key : {"mutants", "killed", "equivalent", "alive", "undecided"}) {
-      row += grouped(mutants[key]) + '|';
-    }
-    EXPECT_THAT(page.text, HasSubstr(row));
+    EXPECT_THAT(page.text, HasSubstr(score_row(mutants)));
     const auto tested =
         run_trawl({"replay", model, suite, "--criterion=requirements", "--json"}).json();
     if (tested["required"] == 0) continue;
@@ -118,6 +123,38 @@ TEST(Page, ShowsCoverageRequirementsAndTheLongRun) {
   EXPECT_THAT(page.text, HasSubstr("It would be killed by stay"));
 }
 
+// The two edges read the same, so no test can tell them apart.
+TEST(Page, CreditsTwinsAsReplayDoes) {
+  const Scratch scratch;
+  const std::string model =
+      scratch.write("m.json", R"({"models": [{"name": "m", "startElementId": "a",
+    "vertices": [{"id": "a", "name": "v_A"}], "edges": [
+      {"id": "1", "name": "e_Go", "sourceVertexId": "a", "targetVertexId": "a", "requirements": ["R1"]},
+      {"id": "2", "name": "e_Go", "sourceVertexId": "a", "targetVertexId": "a", "requirements": ["R2"]}]}]})");
+  const std::string suite =
+      scratch.write("s.jsonl", R"({"name": "t", "steps": [{"input": "e_Go", "output": "v_A"}]})");
+  EXPECT_EQ(
+      run_trawl({"replay", model, suite, "--criterion=requirements", "--json"}).json()["covered"],
+      2);
+  EXPECT_THAT(Page(scratch, {model, "--suite", suite}).text,
+              HasSubstr("R1|covered|1|t|\nR2|covered|1|t|"));
+}
+
+TEST(Page, JudgesASuiteOfMarkedInputsAndOutputs) {
+  const Scratch scratch;
+  const std::string net = source_file("data/repair.pnpro"), suite = scratch.path("s.jsonl");
+  const auto marked = [&](Words arguments) {
+    arguments.insert(arguments.end(), {"--inputs=fail", "--outputs=accept"});
+    return arguments;
+  };
+  ASSERT_EQ(run_trawl(marked({"tests", net, "--criterion=transitions", "-o", suite})).exit, 0);
+  const auto mutants = run_trawl(marked({"mutate", net, suite, "--json"})).json();
+  const auto edges =
+      run_trawl(marked({"replay", net, suite, "--criterion=edges", "--json"})).json();
+  EXPECT_THAT(Page(scratch, marked({net, "--suite", suite})).text,
+              AllOf(HasSubstr(score_row(mutants)), HasSubstr(coverage_row(edges))));
+}
+
 TEST(Page, AFailingTestOrPropertyIsShownAndFailsTheCommand) {
   const Scratch scratch;
   const std::string model = scratch.write("m.dot", kSmallMachine);
@@ -125,7 +162,7 @@ TEST(Page, AFailingTestOrPropertyIsShownAndFailsTheCommand) {
   EXPECT_EQ(tested.outcome.exit, 1);
   EXPECT_THAT(tested.text,
               AllOf(HasSubstr("1 of 2 tests pass"), HasSubstr("t2|2|INVALID_EVENT at step 2, stay"),
-                    HasSubstr("Mutation scores: a test that fails on the model")));
+                    HasSubstr("Mutation scores: missing, since a test that fails")));
   const Page checked(scratch, {model, "--ctl", "EF b", "--ctl", "AG a"});
   EXPECT_EQ(checked.outcome.exit, 1);
   EXPECT_THAT(checked.text, AllOf(HasSubstr("2|AG a|fails|\n1|EF b|holds|"),
@@ -140,8 +177,7 @@ TEST(Page, ItsRecordChecksOutAndMakesItAgain) {
   const Page page(scratch, {files[0], "--suite", files[1], "--weights", files[3], "--seed=7",
                             "--sample=5", "--restart", "--ctl=EF b", "--time-limit=500"});
   for (const std::string& file : files) {
-    const std::string sum = Process({"sha256sum", file}).wait().out.substr(0, 64);
-    EXPECT_THAT(page.text, HasSubstr(file + '|' + sum + '|'));
+    EXPECT_THAT(page.text, HasSubstr(file + '|' + sha256_of(file) + '|'));
   }
   const std::string version = run_trawl({"--version"}).out;
   EXPECT_THAT(page.text, HasSubstr(version.substr(0, version.size() - 1)));
@@ -165,7 +201,7 @@ TEST(Page, SaysWhatItCouldNotCompute) {
   EXPECT_EQ(page.outcome.exit, 3);
   EXPECT_EQ(page.outcome.json()["complete"], false);
   EXPECT_THAT(page.text, AllOf(HasSubstr("This report is incomplete"), HasSubstr("States|&ge; "),
-                               HasSubstr("Bounds and liveness: the state space was not explored"),
+                               HasSubstr("Bounds and liveness: missing, since the state space"),
                                HasSubstr("Makes|covered|1|t1|"), Not(HasSubstr("no deadlock"))));
   EXPECT_EQ(page.mark("make"), "node good");
   EXPECT_EQ(page.mark("idle"), "node bad");
@@ -180,6 +216,14 @@ TEST(Page, SaysWhatItCouldNotCompute) {
            source_file("data/turnstile.dot"), "-o", bare})
       .wait();
   EXPECT_THAT(contents_of(bare), HasSubstr("Picture of the model: pictures need Graphviz"));
+}
+
+TEST(Page, RecordsTheFilesThatAModelReads) {
+  const Scratch scratch;
+  const std::string labels = scratch.write("c.lab", "0=\"init\" 1=\"up\"\n0: 0 1\n");
+  const Page page(scratch, {scratch.write("c.tra", "2 2\n0 1 0.25\n1 0 4\n")});
+  EXPECT_THAT(page.text, HasSubstr(labels + '|' + sha256_of(labels) + '|'));
+  EXPECT_EQ(page.mark("0.25"), "edge");
 }
 
 TEST(Page, ListsBothEndsOfALongTrace) {
@@ -271,8 +315,9 @@ nlohmann::json seen_in_browser(const Scratch& scratch, const std::string& frames
   command.push_back(
       scratch.write("probe.html", fmt::format("<meta charset=utf-8>{}{}", kProbe, frames)));
   const std::string dom = Process(command).wait().out;
-  const std::size_t start = dom.find("<body>@@") + 8;
-  return nlohmann::json::parse(dom.substr(start, dom.rfind("@@") - start));
+  const std::size_t start = dom.find("<body>@@");
+  if (start == dom.npos) throw std::runtime_error("the probe did not run to its end");
+  return nlohmann::json::parse(dom.substr(start + 8, dom.rfind("@@") - start - 8));
 }
 
 TEST(Page, LooksRightInABrowserAndKeepsTextAsText) {
