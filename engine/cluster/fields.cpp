@@ -41,11 +41,11 @@ FieldFollower::FieldFollower(const Layout& layout, Watch watch)
     const Layout::Field& field = fields_[index];
     if (watch == Watch::ids && !field.dictionary) continue;
     const std::size_t end = std::size_t{field.offset} + field.width;
-    require_sound(end <= owners_.size() && read_field(field, mask_.data()) == 0, "fields overlap");
-    write_field(field, field.largest(), mask_.data());
-    write_field(field, field.largest(), own.data());
+    require_sound(end <= owners_.size() && get_field(field, mask_.data()) == 0, "fields overlap");
+    set_field(field, field.largest(), mask_.data());
+    set_field(field, field.largest(), own.data());
     for (std::size_t bit = field.offset; bit < end; ++bit) owners_[bit] = {own[bit / 64], index};
-    write_field(field, 0, own.data());
+    set_field(field, 0, own.data());
   }
 }
 

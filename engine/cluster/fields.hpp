@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/model/porter.hpp"
+#include "engine/support/bit_field.hpp"
 
 namespace trawl {
 
@@ -12,20 +13,6 @@ bool has_ids(const Layout& layout);
 void write_layout(ByteWriter& out, const Layout& layout);
 // Another packing of the model whose layout is `own`. Throws DamagedBytes.
 Layout read_layout(ByteReader& in, const Layout& own);
-
-inline Word read_field(const Layout::Field& field, const Word* state) {
-  const std::uint32_t word = field.offset / 64, shift = field.offset % 64;
-  Word value = state[word] >> shift;
-  if (shift + field.width > 64) value |= state[word + 1] << (64 - shift);
-  return value & field.largest();
-}
-
-inline void write_field(const Layout::Field& field, Word value, Word* state) {
-  const std::uint32_t word = field.offset / 64, shift = field.offset % 64;
-  const Word change = read_field(field, state) ^ value;
-  state[word] ^= change << shift;
-  if (shift + field.width > 64) state[word + 1] ^= change >> (64 - shift);
-}
 
 // Goes through states that are close kin, and looks only at the fields in which they differ.
 class FieldFollower {
@@ -47,7 +34,7 @@ class FieldFollower {
       for (Word differing = (current_[word] ^ state[word]) & mask_[word]; differing != 0;) {
         const Owner& owner = owners_[64 * word + std::countr_zero(differing)];
         differing &= ~owner.bits;
-        changed(owner.field, read_field(fields_[owner.field], state));
+        changed(owner.field, get_field(fields_[owner.field], state));
       }
       current_[word] = state[word];
     }

@@ -35,7 +35,7 @@ Fingerprints::Fingerprints(const Model& model, const Partition& partition)
       terms_(layout_.fields.size()) {
   for (std::size_t i = 0; i < layout_.fields.size(); ++i) {
     const Layout::Field& field = layout_.fields[i];
-    if (field.dictionary || partition.ignores(i)) write_field(field, 0, plain_bits_.data());
+    if (field.dictionary || partition.ignores(i)) set_field(field, 0, plain_bits_.data());
   }
 }
 

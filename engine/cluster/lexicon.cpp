@@ -62,7 +62,7 @@ TRAWL_HOT void Translator::replace_ids(const Word* states, std::size_t count,
       const Layout::Field& field = to_.fields[index];
       if (field.dictionary) value = lexicon.own_id(*field.dictionary, value);
       if (value > field.largest()) outgrow(index, value);
-      write_field(field, value, target);
+      set_field(field, value, target);
     });
   }
 }

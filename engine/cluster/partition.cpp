@@ -51,9 +51,9 @@ void extend(Sample& sample, const Model& model, std::chrono::steady_clock::time_
       next.insert(next.end(), state.begin(), state.end());
       const Word* parent = &beam[edges.sources()[edge] * layout.words];
       for (std::size_t i = 0; i < layout.fields.size(); ++i) {
-        sample.columns[i].push_back(read_field(layout.fields[i], state.data()));
+        sample.columns[i].push_back(get_field(layout.fields[i], state.data()));
         sample.changes[i] +=
-            sample.columns[i].back() != read_field(layout.fields[i], parent) ? 1 : 0;
+            sample.columns[i].back() != get_field(layout.fields[i], parent) ? 1 : 0;
       }
     }
     sample.level_ends.push_back(sample.columns[0].size());

@@ -26,4 +26,12 @@ void put_field(const Field& field, Word value, Word* words) {
   if (shift + field.width > 64) words[word + 1] |= value >> (64 - shift);
 }
 
+template <class Field>
+void set_field(const Field& field, Word value, Word* words) {
+  const std::size_t word = field.offset / 64, shift = field.offset % 64;
+  const Word change = get_field(field, words) ^ value;
+  words[word] ^= change << shift;
+  if (shift + field.width > 64) words[word + 1] ^= change >> (64 - shift);
+}
+
 }  // namespace trawl

@@ -155,5 +155,16 @@ TEST(Checkpoint, IsTiedToTheModelsContentAndNotItsName) {
   EXPECT_TRUE(fs::exists(note));
 }
 
+// Two ranks saved each of these. Every later release must resume them.
+TEST(Checkpoint, OfFormatVersion1Resumes) {
+  for (const std::string model : {"couriers.pnml", "queue.cpn", "lift.scxml"}) {
+    const Scratch folder;
+    fs::copy(source_file("tests/tools/cluster/version1") / fs::path(model).stem(), folder.path());
+    const Outcome resumed = run_trawl(fixed_model(model) + saving_to(folder));
+    expect_error(resumed, 0, "resuming");
+    EXPECT_EQ(counts_of(resumed), counts_of(run_trawl(fixed_model(model))));
+  }
+}
+
 }  // namespace
 }  // namespace trawl::test

@@ -1,0 +1,84 @@
+// How a Search takes in the states that come from other ranks, or from a checkpoint.
+
+#include <limits>
+
+#include "engine/search/search_scratch.hpp"
+#include "engine/support/scratch.hpp"
+
+namespace trawl {
+
+void Search::deliver(unsigned worker, Parcel parcel) {
+  Scratch& own = scratch(worker);
+  take_in(worker, own.post ? own.post->route(parcel, nullptr, own.meanwhile) : parcel);
+  while (receive(worker)) {
+  }
+}
+
+void Search::take_in(unsigned worker, Parcel parcel) {
+  const auto keys = scratch(worker).receiver.pack_all(parcel.states);
+  if (restoring_) return put_back(worker, keys, parcel.labels.data());
+  admit(worker, keys, parcel.labels.data(), Block::kCapacity);
+}
+
+// A waiting state comes twice, in any order: as a stored one, and as a waiting one.
+void Search::put_back(unsigned worker, std::span<const Word> keys, const Word* places) {
+  states_ += seen_.insert(keys, room_for(scratch(worker).fresh, keys.size()));
+  constexpr std::uint32_t kOnly = 0;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (places[i] == kExpanded) continue;
+    (places[i] == kInLevel ? level(worker) : pile(worker))
+        .push(&keys[i], &kNoArrival, &kOnly, 1, Block::kCapacity);
+  }
+}
+
+// It never throws for a limit, since it runs in the middle of sending and of settling.
+bool Search::receive(unsigned worker) {
+  Scratch& own = scratch(worker);
+  if (!own.post) return false;
+  std::optional<Parcel> parcel;
+  bool stored = false;
+  halt_.on_failure([&] {
+    parcel = own.post->receive();
+    if (parcel) take_in(worker, *parcel);
+    stored = true;
+  });
+  if (parcel && !stored) keep_strays(parcel->states);
+  return parcel.has_value();
+}
+
+void Search::keep_strays(std::span<const Word> states) {
+  const std::scoped_lock lock(strays_mutex_);
+  strays_.insert(strays_.end(), states.begin(), states.end());
+}
+
+// Their values are few, and a checkpoint would not be whole without them.
+void Search::keep_unread_messages() {
+  std::optional<Post::Worker>& reader = scratch(0).post;
+  if (!post_ || !reader) return;
+  const std::size_t limit = set_memory_limit(std::numeric_limits<std::size_t>::max());
+  post_->retry();
+  try {
+    while (const std::optional<Parcel> parcel = reader->receive()) keep_strays(parcel->states);
+  } catch (...) {
+    set_memory_limit(limit);
+    throw;
+  }
+  set_memory_limit(limit);
+}
+
+std::vector<std::string> Search::settle(const std::function<std::string()>& report) {
+  const Ranks::Meanwhile& meanwhile = scratch(0).meanwhile;
+  for (const Worker& worker : workers_) {
+    if (worker.scratch && worker.scratch->post) worker.scratch->post->flush(meanwhile);
+  }
+  return ranks_.settle(meanwhile, [&] {
+    try {
+      if (halt_.limit && !halt_.roomier && options_.archive != nullptr) keep_unread_messages();
+    } catch (const Outgrown& outgrown) {
+      halt_.roomier = outgrown.roomier;
+    }
+    return report();
+  });
+}
+
+}  // namespace trawl
