@@ -14,7 +14,7 @@
 
 #include "engine/cluster/ranks.hpp"
 #include "engine/support/bytes.hpp"
-#include "engine/support/memory.hpp"
+#include "engine/support/free_memory.hpp"
 #include "formats/io/files.hpp"
 #include "formats/load.hpp"
 #include "tools/terminal.hpp"
@@ -43,7 +43,7 @@ void share_machine(JobOptions& job, unsigned ranks) {
     const unsigned allowed = tbb::info::default_concurrency();
     job.threads = std::clamp(std::thread::hardware_concurrency() / ranks, 1U, allowed);
   }
-  if (job.max_memory == 0) job.max_memory = resident_memory() + free_memory() / 20 * 19 / ranks;
+  if (job.max_memory == 0) job.max_memory = usable_memory(ranks);
 }
 
 }  // namespace

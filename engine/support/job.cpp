@@ -14,6 +14,7 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include "engine/support/free_memory.hpp"
 #include "engine/support/memory.hpp"
 
 namespace trawl {
@@ -33,8 +34,7 @@ struct Job::Threads {
 
 Job::Job(JobOptions options) : options_(std::move(options)) {
   if (options_.threads == 0) options_.threads = tbb::info::default_concurrency();
-  // The kernel needs some of what is free for page tables, and other programs keep running.
-  const std::size_t available = resident_memory() + free_memory() / 20 * 19;
+  const std::size_t available = usable_memory();
   if (options_.max_memory == 0 || options_.max_memory > available) options_.max_memory = available;
   outer_memory_limit_ = set_memory_limit(options_.max_memory);
   threads_ = std::make_unique<Threads>(options_.threads);

@@ -4,12 +4,9 @@
 #include <atomic>
 #include <fstream>
 #include <limits>
-#include <optional>
-#include <string>
 
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "engine/support/error.hpp"
@@ -17,73 +14,18 @@
 namespace trawl {
 namespace {
 
-constexpr std::size_t kNoMemoryLimit = std::numeric_limits<std::size_t>::max();
-
-std::atomic<std::size_t> memory_limit{kNoMemoryLimit};
+std::atomic<std::size_t> memory_limit{std::numeric_limits<std::size_t>::max()};
 std::atomic<std::size_t> mapped_bytes{0};    // in all Pages
 std::atomic<std::size_t> ordinary_bytes{0};  // the program and its heap, at the least
 
 std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 std::size_t minus(std::size_t a, std::size_t b) { return a > b ? a - b : 0; }
 
-// The number after `key` in one of the kernel's tables, or its first number.
-std::optional<std::size_t> kernel_number(const std::string& file, const std::string& key = "") {
-  std::ifstream table(file);
-  for (std::string word; word != key && table >> word;) {
-  }
-  std::size_t number = 0;
-  return table >> number ? std::optional(number) : std::nullopt;
-}
-
-struct GroupFiles {
-  const char *root, *limit, *usage, *reclaimable;
-};
-
-// Every ancestor of a control group may set a limit.
-std::size_t free_in_group(const GroupFiles& files, std::string group) {
-  std::size_t least = kNoMemoryLimit;
-  for (;; group.erase(group.rfind('/'))) {
-    const std::string folder = files.root + group + '/';
-    if (const auto limit = kernel_number(folder + files.limit)) {
-      const std::size_t used = kernel_number(folder + files.usage).value_or(0);
-      const std::size_t cache =
-          kernel_number(folder + "memory.stat", files.reclaimable).value_or(0);
-      least = std::min(least, minus(*limit, minus(used, cache)));
-    }
-    if (group.find('/') == std::string::npos) return least;
-  }
-}
-
-std::size_t free_in_groups() {
-  constexpr GroupFiles kVersion2{"/sys/fs/cgroup", "memory.max", "memory.current", "inactive_file"};
-  constexpr GroupFiles kVersion1{"/sys/fs/cgroup/memory", "memory.limit_in_bytes",
-                                 "memory.usage_in_bytes", "total_inactive_file"};
-  std::size_t least = kNoMemoryLimit;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const std::string group = line.substr(line.find(':', line.find(':') + 1) + 1);
-    if (line.starts_with("0::")) least = std::min(least, free_in_group(kVersion2, group));
-    if (line.find(":memory:") != std::string::npos) {
-      least = std::min(least, free_in_group(kVersion1, group));
-    }
-  }
-  return least;
-}
-
 }  // namespace
 
 void throw_memory_limit() {
   throw LimitReached(Limit::memory,
                      fmt::format("the memory limit of {} MB is reached", memory_limit >> 20));
-}
-
-std::size_t free_memory() {
-  const std::size_t installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_size();
-  const std::size_t machine =
-      kernel_number("/proc/meminfo", "MemAvailable:").value_or(installed >> 10) << 10;
-  rlimit addresses{};
-  getrlimit(RLIMIT_AS, &addresses);
-  return std::min({machine, free_in_groups(), static_cast<std::size_t>(addresses.rlim_cur)});
 }
 
 std::size_t resident_memory() {

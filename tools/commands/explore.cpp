@@ -2,6 +2,7 @@
 
 #include "engine/cluster/ranks.hpp"
 #include "engine/graph/build.hpp"
+#include "engine/machine/machine.hpp"
 #include "formats/graph/graph_file.hpp"
 #include "formats/machine/unreachable.hpp"
 #include "tools/checkpoint_options.hpp"
@@ -37,7 +38,10 @@ class Explore final : public Command {
     const Exploration found = from_graph ? build(model, session.job()) : count(model, session);
 
     if (!found.stopped) warn_of_unvisited(*model, session.options().load.warn);
-    Figures figures = sizes_of(found, model->outline(), search_ == "bfs");
+    // A machine's outline names every arc, which takes longer than the search.
+    const auto kind =
+        machine_of(*model) != nullptr ? Outline::Kind::machine : model->outline().kind;
+    Figures figures = sizes_of(found, kind, search_ == "bfs");
     if (session.ranks().size() > 1 && !found.states_by_rank.empty()) {
       figures.json["states_by_rank"] = found.states_by_rank;
       figures.json["bytes_sent"] = found.bytes_sent;
