@@ -28,17 +28,10 @@ class Findings {
 
   void add_failure(const online::TestReport& report) {
     constexpr std::size_t kMostKept = 100, kMostStepsShown = 20;
-    const std::string_view verdict = online::name_of(report.verdict);
-    const std::uint64_t shrunk = report.has_start ? report.shrunk.steps() : report.steps;
     failures_[report.number] = {
-        {{"name", report.name},
-         {"verdict", verdict},
-         {"message", report.message},
-         {"steps", report.steps},
-         {"shrunk_steps", shrunk}},
-        fmt::format("{}: {} after {}{}\n", report.name, verdict, counted(report.steps, "step"),
-                    shrunk < report.steps ? fmt::format(", shrunk to {}", shrunk) : ""),
-        online::failure_text(report, kMostStepsShown)};
+        report.name,    online::name_of(report.verdict),
+        report.message, online::failure_text(report, kMostStepsShown),
+        report.steps,   report.has_start ? report.shrunk.steps() : report.steps};
     if (failures_.size() > kMostKept) failures_.erase(std::prev(failures_.end()));
   }
 
@@ -56,7 +49,7 @@ class Findings {
               {"failed", tally.failed.load()},     {"inconclusive", tally.inconclusive.load()},
               {"coverage", behaviours.coverage()}, {"seed", seed},
               {"failures", Json::array()}};
-    for (const auto& [number, failure] : failures_) json["failures"].push_back(failure.json);
+    for (const auto& [number, failure] : failures_) json["failures"].push_back(failure.json());
     std::string text = different_failures() + fmt::format("{} (seed {})", summary(), seed);
     if (tally.inconclusive > 0) text += fmt::format("\n{} inconclusive", tally.inconclusive.load());
     for (auto& [kind, required, missed] : behaviours.groups()) {
@@ -76,21 +69,35 @@ class Findings {
 
  private:
   struct Failure {
-    Json json;
-    std::string heading, steps;
+    std::string heading() const {
+      return fmt::format("{}: {} after {}{}\n", name, verdict, counted(steps, "step"),
+                         shrunk_steps < steps ? fmt::format(", shrunk to {}", shrunk_steps) : "");
+    }
+    Json json() const {
+      return {{"name", name},
+              {"verdict", verdict},
+              {"message", message},
+              {"steps", steps},
+              {"shrunk_steps", shrunk_steps}};
+    }
+
+    std::string name;
+    std::string_view verdict;
+    std::string message, text;
+    std::uint64_t steps = 0, shrunk_steps = 0;
   };
 
   // One fault fails many tests, and they often shrink to the same steps.
   std::string different_failures() const {
     constexpr std::size_t kMostShown = 5;
     std::map<std::string_view, std::size_t> alike;
-    for (const auto& [number, failure] : failures_) ++alike[failure.steps];
+    for (const auto& [number, failure] : failures_) ++alike[failure.text];
     std::string text;
     std::size_t shown = 0;
     for (const auto& [number, failure] : failures_) {
-      const std::size_t count = std::exchange(alike[failure.steps], 0);
+      const std::size_t count = std::exchange(alike[failure.text], 0);
       if (count == 0 || ++shown > kMostShown) continue;
-      text += failure.heading + failure.steps;
+      text += failure.heading() + failure.text;
       if (count > 1) text += fmt::format("  and likewise {}\n", counted(count - 1, "other test"));
     }
     return text;
