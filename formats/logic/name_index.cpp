@@ -46,6 +46,7 @@ std::uint32_t NameIndex::find(std::string_view name) const {
   const std::vector<std::uint32_t> items = matches(name);
   if (items.size() == 1) return items[0];
   std::vector<std::string_view> candidates;
+  candidates.reserve(items.size());
   for (const std::uint32_t item : items) candidates.push_back(names_[item]);
   throw InputError(fmt::format("{} {} is called '{}'{}", items.empty() ? "no" : "more than one",
                                noun_, name,
