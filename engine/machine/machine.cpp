@@ -100,7 +100,7 @@ class MachineModel : public Model {
   }
 
   Outline make_outline() const {
-    Outline outline{.kind = Outline::Kind::machine};
+    Outline outline{.kind = Outline::Kind::machine, .inputs = machine_.inputs};
     outline.transitions.reserve(machine_.arcs.size());
     for (const Machine::Arc& arc : machine_.arcs) outline.transitions.push_back(describe(arc));
     std::vector<std::pair<std::array<std::uint32_t, 3>, std::uint32_t>> sorted;

@@ -49,6 +49,7 @@ struct Outline {
   std::vector<Transition> transitions;
   std::vector<Module> modules;
   std::vector<std::string> branches;  // of the model's code, if it was loaded to note them
+  std::vector<std::string> inputs;    // all that a step can have; empty if they are not known
 };
 
 // The label of an edge.

@@ -6,8 +6,6 @@
 
 namespace trawl {
 
-// What the machine, the process's control groups and its address-space limit leave free.
-std::size_t free_memory();
 std::size_t resident_memory();
 
 // Memory belongs to the process, so its limit does too. A Job sets it for as long as it lives.

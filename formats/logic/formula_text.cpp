@@ -374,10 +374,11 @@ class FormulaParser {
     return formula_.add({.op = Formula::Op::enabled, .transitions = {transition}});
   }
 
-  // An outline does not list the inputs, but a machine's transitions are named after theirs, and a
-  // net's inputs after their transitions.
+  // Where the outline lists no inputs, a machine's transitions are named after theirs, and a net's
+  // inputs after their transitions.
   bool could_be_input(const std::string& text) {
     const Outline& outline = names_.outline();
+    if (!outline.inputs.empty()) return std::ranges::count(outline.inputs, text) != 0;
     if (outline.kind == Outline::Kind::chart) return !text.empty();
     return std::ranges::any_of(outline.transitions, [&](const Transition& transition) {
       if (outline.kind == Outline::Kind::net) return text.starts_with(transition.name + " {");

@@ -97,6 +97,17 @@ TEST(GraphCommands, CheckSpeaksOfVariablesAndTokens) {
   EXPECT_EQ(bound["trace"][1]["changes"], nlohmann::json({"n: 0.5 -> 1"}));
 }
 
+TEST(GraphCommands, CheckRefusesAMistypedInput) {
+  for (const auto& [model, input] :
+       {std::pair{"data/cash_machine.json", "e_Withdraw"}, {"data/turnstile.dot", "coin"}}) {
+    const auto never = [file = source_file(model)](const std::string& name) {
+      return run_trawl({"check", file, "--ctl", "AG !enabled(" + name + ")"}).exit;
+    };
+    EXPECT_EQ(never(input), 1) << model;
+    EXPECT_EQ(never(input + 1), 2) << model;
+  }
+}
+
 TEST(GraphCommands, CheckReadsTheContestsFormulas) {
   const Scratch scratch;
   const auto check = [&](const std::string& formula) {

@@ -78,6 +78,7 @@ struct SharedChart {
                 {},
                 chart.linked.branches().list()},
         steps(chart) {
+    for (const Statechart::Input& input : chart.inputs) outline.inputs.push_back(input.name);
     std::optional<Sandbox> sandbox;
     for (const Script& script : chart.linked.all()) {
       if (!sandbox) sandbox.emplace();
