@@ -12,7 +12,8 @@ void define_id(Porter& porter, std::uint32_t dictionary, std::uint32_t id, ByteW
     out.number(dictionary).number(id).text(spelling.bytes);
 }
 
-Lexicon::Lexicon(const Layout& layout) {
+Lexicon::Lexicon(const Layout& layout, Ids ids)
+    : id_bound_(Word{1} << (ids == Ids::any ? 32 : 22)) {
   for (const Layout::Field& field : layout.fields) {
     if (field.dictionary && *field.dictionary >= ids_.size()) ids_.resize(*field.dictionary + 1);
   }
@@ -21,7 +22,7 @@ Lexicon::Lexicon(const Layout& layout) {
 void Lexicon::learn(std::string_view definitions, Porter& porter) {
   for (ByteReader in(definitions); !in.at_end();) {
     const auto dictionary = static_cast<std::uint32_t>(in.number_below(ids_.size()));
-    const std::size_t id = in.number_below(Word{1} << 32);
+    const std::size_t id = in.number_below(id_bound_++);
     const std::uint32_t own = porter.read(dictionary, in.text());
     room_for(ids_[dictionary], id + 1)[id] = own + 1;
   }

@@ -19,7 +19,10 @@ void define_id(Porter& porter, std::uint32_t dictionary, std::uint32_t id, ByteW
 // This process's ids for those of one other process.
 class Lexicon {
  public:
-  explicit Lexicon(const Layout& layout);
+  // A checkpoint defines all ids but the few that threads left unused. A message may define any.
+  enum class Ids { nearly_all, any };
+
+  Lexicon(const Layout& layout, Ids ids);
 
   // Throws DamagedBytes.
   void learn(std::string_view definitions, Porter& porter);
@@ -31,6 +34,7 @@ class Lexicon {
 
  private:
   std::vector<std::vector<std::uint32_t>> ids_;  // by dictionary; one more than the id, or 0
+  Word id_bound_;                                // of the next definition
 };
 
 // Turns another process's states into a model's own, for one thread.

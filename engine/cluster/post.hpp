@@ -70,7 +70,8 @@ class Post {
 
  private:
   struct Peer {
-    explicit Peer(const Layout& layout) : defined(layout.fields.size()), lexicon(layout) {}
+    explicit Peer(const Layout& layout)
+        : defined(layout.fields.size()), lexicon(layout, Lexicon::Ids::any) {}
 
     std::mutex sending;                      // keeps a definition ahead of its uses
     std::vector<std::vector<bool>> defined;  // for it, by dictionary and id

@@ -49,7 +49,7 @@ class PartReader {
         search_(search),
         strays_(strays),
         tree_(saved.state_words()),
-        lexicon_(saved.porter()->layout()),
+        lexicon_(saved.porter()->layout(), Lexicon::Ids::nearly_all),
         workers_(search.job().threads()) {}
 
   void take(std::string_view record) {

@@ -87,6 +87,7 @@ class Search {
   void take_in(unsigned worker, Parcel parcel);
   void put_back(unsigned worker, std::span<const Word> keys, const Word* places);
   bool receive(unsigned worker);
+  bool use_pause(unsigned worker);
   void keep_strays(std::span<const Word> states);
   void keep_unread_messages();
 

@@ -46,6 +46,14 @@ bool Search::receive(unsigned worker) {
   return parcel.has_value();
 }
 
+// A rank that holds this one up is most likely growing its table. This one's is then nearly as
+// full, and growing it now keeps the two from waiting for each other in turn.
+bool Search::use_pause(unsigned worker) {
+  if (receive(worker)) return true;
+  if (!halt_.called() && !restoring_) halt_.on_failure([&] { seen_.reserve(states() / 32); });
+  return false;
+}
+
 void Search::keep_strays(std::span<const Word> states) {
   const std::scoped_lock lock(strays_mutex_);
   strays_.insert(strays_.end(), states.begin(), states.end());

@@ -15,7 +15,7 @@ struct Search::Scratch {
         packer(search.key_maker()),
         receiver(search.key_maker()),
         successors(search.model_.state_words()),
-        meanwhile([&search, worker] { return search.receive(worker); }) {
+        meanwhile([&search, worker] { return search.use_pause(worker); }) {
     if (search.post_) post.emplace(*search.post_);
   }
 

@@ -6,6 +6,7 @@
 #include "engine/logic/check.hpp"
 #include "engine/model/walker.hpp"
 #include "engine/search/explore.hpp"
+#include "engine/support/bytes.hpp"
 #include "tests/engine/search/examples.hpp"
 #include "tests/support/naive_search.hpp"
 #include "tests/support/ranks.hpp"
@@ -178,6 +179,14 @@ TEST(SavedSearch, IsRefusedWhenARecordIsMissing) {
               0);
     EXPECT_THROW(explore_on({.shelf = &shelf}, make), InputError) << kind;
   }
+}
+
+TEST(SavedSearch, IsRefusedWhenAnIdWouldNeedAHugeTable) {
+  const ModelMaker make = [] { return rising_chart(24); };
+  Shelf shelf;
+  explore_on({.job = {.max_states = 10}, .shelf = &shelf}, make);
+  shelf[0].push_back('d' + ByteWriter().number(0).number(1 << 27).text("1").bytes);
+  EXPECT_THROW(explore_on({.shelf = &shelf}, make), DamagedBytes);
 }
 
 std::vector<Answer> check_on(unsigned count, const ModelMaker& make,
