@@ -50,7 +50,11 @@ bool Search::receive(unsigned worker) {
 // full, and growing it now keeps the two from waiting for each other in turn.
 bool Search::use_pause(unsigned worker) {
   if (receive(worker)) return true;
-  if (!halt_.called() && !restoring_) halt_.on_failure([&] { seen_.reserve(states() / 32); });
+  try {
+    if (!halt_.called() && !restoring_) seen_.reserve(states() / 32);
+  } catch (const LimitReached&) {
+    // The search may still end within the table that it has.
+  }
   return false;
 }
 

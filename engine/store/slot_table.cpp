@@ -146,7 +146,12 @@ SlotTable::Lease::Lease(SlotTable& table, std::size_t room) : table_(table), unu
     const bool full = array.over(kFullAtLoad, load);
     if (array.larger == nullptr &&
         (full || (array.over(kGrowAtLoad, load) && !array.tried_to_grow.test_and_set()))) {
-      table.link_larger(array, full);
+      try {
+        table.link_larger(array, full);
+      } catch (...) {
+        table.load_ -= room;
+        throw;
+      }
     }
     // A copier reads `inserters` after `larger` is set, so one of the two sees the other.
     ++array.inserters;
