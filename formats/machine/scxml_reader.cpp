@@ -8,6 +8,7 @@
 #include "engine/support/suggestion.hpp"
 #include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
+#include "formats/machine/chart_inputs.hpp"
 #include "formats/machine/readers.hpp"
 #include "formats/machine/scxml_content.hpp"
 
@@ -38,8 +39,7 @@ class ScxmlReader {
     for (std::uint32_t state = 0; state < chart_.states.size(); ++state) read_state(state);
     std::ranges::move(top_scripts_, std::back_inserter(chart_.set_up));
     if (chart_.awaits("error.execution")) chart_.error_event = "error.execution";
-    add_inputs();
-    warn_of_event_data();
+    add_inputs(chart_, content_.raised(), overrides_, options_);
     if (!overrides_.empty()) {
       const std::string& name = overrides_.begin()->first;
       throw InputError({chart_.file}, fmt::format("there is no <data> '{}' to set{}", name,
@@ -239,43 +239,6 @@ class ScxmlReader {
       const auto given = overrides_.extract(name);
       const std::string text = name + " = " + (given ? given.mapped() : content_.value(node));
       chart_.set_up.push_back({Statechart::Run{content_.script(node, text, ScriptUse::action)}});
-    }
-  }
-
-  // The inputs are the events that transitions name and that the chart does not make itself.
-  void add_inputs() {
-    if (const auto given = overrides_.extract("_inputs")) {
-      for (const std::string_view name : pieces_of(given.mapped(), ",")) {
-        const auto event = chart_.event_for(name);
-        if (!event)
-          throw InputError({chart_.file}, fmt::format("no transition takes the input '{}'", name));
-        chart_.inputs.push_back({std::string(name), event});
-      }
-      return;
-    }
-    std::vector<std::string> own = content_.raised();
-    own.emplace_back("error.execution");
-    for (const Statechart::State& state : chart_.states) {
-      if (state.kind != Kind::final) continue;
-      own.push_back(chart_.done_event(state.parent));
-      own.push_back(chart_.done_event(chart_.states[state.parent].parent));
-    }
-    std::vector<bool> internal(chart_.events.size());
-    for (const std::string& name : own) {
-      for (const std::uint32_t event : events_matching(name))
-        internal[event] = chart_.events[event] != "*";
-    }
-    for (std::uint32_t event = 0; event < chart_.events.size(); ++event) {
-      if (!internal[event]) chart_.inputs.push_back({chart_.events[event], event});
-    }
-  }
-
-  void warn_of_event_data() const {
-    for (const ScriptSource& script : chart_.scripts) {
-      if (script.text.find("_event.data") == std::string::npos) continue;
-      return options_.warn(
-          InputError(script.where, "inputs carry no data, so for them _event.data is undefined")
-              .what());
     }
   }
 
