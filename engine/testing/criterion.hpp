@@ -78,13 +78,19 @@ struct SuiteSize {
   bool exact = true;  // otherwise both are lower bounds
 };
 
-// What a suite achieves: required = covered + infeasible, unless its tests are drawn at random.
+// What a suite achieves: required = covered + infeasible + open, unless its tests are drawn at
+// random.
 struct Achieved {
   std::uint64_t required = 0, covered = 0, infeasible = 0;
   std::vector<std::string> infeasible_names;  // all of them, or the first of very many
   std::optional<std::uint64_t> least_cost;    // no suite that meets the criterion costs less
   std::vector<std::string> notes;             // sentences for the user, such as what is guaranteed
   std::optional<SuiteSize> counted;  // set by a criterion that counts its tests without making them
+  // What is neither covered nor proved infeasible. The reason completes "stopped: ...", and names
+  // the way on.
+  std::uint64_t open = 0;
+  std::vector<std::string> open_names = {};  // all of them, or the first of very many
+  std::string why_open = {};
 };
 
 // Throws InputError for a model that the criterion does not apply to.

@@ -24,11 +24,14 @@ Json generated_json(const Generated& suite, const SuiteSize& size, bool count_on
             {"required", achieved.counted ? count_json(size.tests) : Json(achieved.required)},
             {"covered", achieved.counted ? count_json(size.tests) : Json(achieved.covered)},
             {"infeasible", achieved.infeasible},
-            {"infeasible_list", achieved.infeasible_names}};
+            {"infeasible_list", achieved.infeasible_names},
+            {"open", achieved.open},
+            {"open_list", achieved.open_names}};
   if (!achieved.counted) json["cost"] = suite.cost();
   if (achieved.least_cost) json["least_cost"] = *achieved.least_cost;
   json["notes"] = achieved.notes;
-  json["complete"] = size.exact;
+  json["complete"] = size.exact && achieved.open == 0;
+  if (achieved.open > 0) json["stopped"] = achieved.why_open;
   return json;
 }
 
@@ -53,6 +56,7 @@ std::string generated_text(const Generated& suite, const SuiteSize& size,
   for (const Violation& violation : violations) std::erase(names, violation.id);
   const std::uint64_t infeasible = achieved.infeasible - violations.size();
   text += listed(fmt::format("{} infeasible", infeasible), names, infeasible);
+  text += listed(fmt::format("{} open", achieved.open), achieved.open_names, achieved.open);
   for (const std::string& note : achieved.notes) text += "\n" + note;
   return text;
 }
@@ -129,6 +133,7 @@ class Tests final : public Command {
     if (!writer && !count_only_ && !session.options().json) {
       session.tell("no file was written; -o FILE writes the suite");
     }
+    if (suite.achieved.open > 0) return session.stopped({Limit::size, suite.achieved.why_open});
     if (size.exact) return violations.empty() ? Exit::done : Exit::failed;
     return session.stopped({Limit::size, "the cycles have too many paths to count them all"});
   }

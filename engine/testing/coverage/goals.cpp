@@ -8,6 +8,8 @@
 namespace trawl {
 namespace {
 
+constexpr std::size_t kMostListed = 1000;
+
 // Builds one suite. Each test goes on to the nearest open goal while that is cheaper than a reset.
 class GreedyCover {
  public:
@@ -179,8 +181,11 @@ void drop_needless(Walks& walks, const Goals& goals, Job& job) {
 }
 
 void add_infeasible(Achieved& achieved, const std::function<std::string()>& name) {
-  constexpr std::size_t kMostListed = 1000;
   if (++achieved.infeasible <= kMostListed) achieved.infeasible_names.push_back(name());
+}
+
+void add_open(Achieved& achieved, const std::function<std::string()>& name) {
+  if (++achieved.open <= kMostListed) achieved.open_names.push_back(name());
 }
 
 Achieved achieved_by(const std::vector<bool>& covered,

@@ -39,6 +39,8 @@ void drop_needless(Walks& walks, const Goals& goals, Job& job);
 
 // Counts an infeasible requirement, and asks for its name unless very many are listed already.
 void add_infeasible(Achieved& achieved, const std::function<std::string()>& name);
+// The same for an open requirement.
+void add_open(Achieved& achieved, const std::function<std::string()>& name);
 Achieved achieved_by(const std::vector<bool>& covered,
                      const std::function<std::string(Goal)>& name);
 
