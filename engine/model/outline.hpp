@@ -40,6 +40,24 @@ struct Module {
   std::vector<std::uint32_t> entry_places, exit_places;  // its ports, as parts
 };
 
+// The label of an edge.
+struct Step {
+  std::string input;   // an event, or a transition with its binding: `Send {n = 1}`
+  std::string output;  // for a net, the tokens that it produces
+  std::vector<std::uint32_t> transitions;  // those that fire: one, or any number in a statechart
+  std::vector<std::pair<std::string, std::string>> binding;
+  std::optional<double> rate;           // of an exponential delay
+  std::optional<double> weight;         // against the other steps of its state
+  double probability = 1;               // of this outcome of the step's random draws
+  std::vector<std::uint32_t> branches;  // those of the outline that it takes
+  // The parts of kind `state` that it enters, if only in passing, sorted. See
+  // Outline::notes_entered.
+  std::vector<std::uint32_t> entered = {};
+  std::string timing = {};  // how it starts and ends timers: see engine/model/timing.hpp
+
+  bool operator==(const Step&) const = default;
+};
+
 // What a model is made of, whatever state it is in.
 struct Outline {
   // A saved graph stores the kind, from which the properties below follow. Ask for those.
@@ -57,6 +75,11 @@ struct Outline {
   // The parts of kind `state` only label states, as in a listed chain, so one that is never active
   // is no fault. A saved graph does not keep this.
   bool state_parts_are_labels = false;
+  // What the model does on the way to its initial state: the transitions that it fires, the states
+  // that it enters and its output. Every run begins with it. It has no input, and is no edge.
+  Step start = {};
+  // Whether the steps and `start` list the states that they enter. Machines and statecharts do.
+  bool notes_entered = false;
 
   // A state is a marking: the parts are places, and their tokens have bounds.
   bool has_places() const { return kind == Kind::net; }
@@ -70,20 +93,6 @@ struct Outline {
   bool is_flat() const { return kind == Kind::machine; }
   // Each state has a short name that the user gave it, which needs no number beside it.
   bool has_named_states() const { return kind == Kind::machine; }
-};
-
-// The label of an edge.
-struct Step {
-  std::string input;   // an event, or a transition with its binding: `Send {n = 1}`
-  std::string output;  // for a net, the tokens that it produces
-  std::vector<std::uint32_t> transitions;  // those that fire: one, or any number in a statechart
-  std::vector<std::pair<std::string, std::string>> binding;
-  std::optional<double> rate;           // of an exponential delay
-  std::optional<double> weight;         // against the other steps of its state
-  double probability = 1;               // of this outcome of the step's random draws
-  std::vector<std::uint32_t> branches;  // those of the outline that it takes
-
-  bool operator==(const Step&) const = default;
 };
 
 }  // namespace trawl

@@ -12,4 +12,10 @@ inline void insert_sorted(std::vector<std::uint32_t>& set, std::uint32_t member)
   if (place == set.end() || *place != member) set.insert(place, member);
 }
 
+// Makes such a set of any list.
+inline void sort_unique(std::vector<std::uint32_t>& list) {
+  std::ranges::sort(list);
+  list.erase(std::unique(list.begin(), list.end()), list.end());
+}
+
 }  // namespace trawl

@@ -45,9 +45,15 @@ void transfer(Archive& io, OutlineType& outline, Steps& steps) {
     io.optional(step.weight);
     io.real(step.probability);
   });
-  if (io.goes_on(lacks_odds(outline))) {
-    for (auto& transition : outline.transitions) io.text(transition.why_no_odds);
-  }
+  // Each of the parts below may be missing from an older file, and an older reader passes over it.
+  if (!io.goes_on(lacks_odds(outline) || outline.notes_entered)) return;
+  for (auto& transition : outline.transitions) io.text(transition.why_no_odds);
+  if (!io.goes_on(outline.notes_entered)) return;
+  io.index(outline.notes_entered, 2);
+  io.text(outline.start.output);
+  indexes(outline.start.transitions, outline.transitions);
+  indexes(outline.start.entered, outline.parts);
+  for (auto& step : steps) indexes(step.entered, outline.parts);
 }
 
 struct CatalogueWriter {

@@ -86,7 +86,8 @@ struct SharedChart {
     }
     Interpreter interpreter(chart);
     const Macrostep& start = interpreter.start();
-    steps.note_start(start);
+    outline.start = steps.note_start(start);
+    outline.notes_entered = true;
     first = start.after;
   }
 

@@ -5,16 +5,26 @@
 #include <iterator>
 
 #include "engine/support/bytes.hpp"
+#include "engine/support/sorted.hpp"
 
 namespace trawl {
 namespace {
 
-// A record is this, then the transitions, the branches and the output.
+// A record is this, then the transitions, the states entered, the branches and the output.
 struct StepHeader {
   double probability, weight;
-  std::uint32_t input, transitions;
-  std::uint64_t branches;  // wide, so that no padding gets into the record
+  std::uint32_t input, transitions, entered, branches;
 };
+
+// What the user sees of the transitions that fired and the states that were entered.
+void set_parts(Step& step, const IndexedChart& chart, std::span<const std::uint32_t> fired,
+               std::span<const std::uint32_t> entered) {
+  for (const std::uint32_t id : fired)
+    step.transitions.push_back(chart.transitions[id].copy_of.value_or(id));
+  sort_unique(step.transitions);
+  for (const std::uint32_t state : entered) step.entered.push_back(state - 1);
+  sort_unique(step.entered);
+}
 
 }  // namespace
 
@@ -31,10 +41,15 @@ void ChartSteps::add_notes(std::string_view notes) {
 }
 
 StepId ChartSteps::Worker::intern(std::uint32_t input, const Macrostep& step, double weight) {
-  const StepHeader header{step.probability, weight, input,
-                          static_cast<std::uint32_t>(step.fired.size()), step.branches.size()};
+  const StepHeader header{step.probability,
+                          weight,
+                          input,
+                          static_cast<std::uint32_t>(step.fired.size()),
+                          static_cast<std::uint32_t>(step.entered.size()),
+                          static_cast<std::uint32_t>(step.branches.size())};
   record_.assign(reinterpret_cast<const char*>(&header), sizeof header);
-  record_.append(bytes_of(std::span(step.fired))).append(bytes_of(std::span(step.branches)));
+  record_.append(bytes_of(std::span(step.fired))).append(bytes_of(std::span(step.entered)));
+  record_.append(bytes_of(std::span(step.branches)));
   return records_.intern(record_.append(step.output)).id;
 }
 
@@ -48,9 +63,12 @@ void ChartSteps::note(const Macrostep& step) {
     raise(fired_[chart_.transitions[id].copy_of.value_or(id)]);
 }
 
-void ChartSteps::note_start(const Macrostep& start) {
+Step ChartSteps::note_start(const Macrostep& start) {
   note(start);
   first_branches_ = start.branches;
+  Step step{.output = start.output, .branches = start.branches};
+  set_parts(step, chart_, start.fired, start.entered);
+  return step;
 }
 
 Step ChartSteps::operator[](StepId id) const {
@@ -60,16 +78,12 @@ Step ChartSteps::operator[](StepId id) const {
   record.remove_prefix(sizeof header);
   const Statechart::Input& input = chart_.inputs[header.input];
   const std::span numbers(reinterpret_cast<const std::uint32_t*>(record.data()),
-                          header.transitions + header.branches);
+                          header.transitions + header.entered + header.branches);
   Step step{input.name, std::string(record.substr(numbers.size_bytes()))};
   std::ranges::set_union(numbers.last(header.branches), first_branches_,
                          std::back_inserter(step.branches));
-  for (const std::uint32_t transition : numbers.first(header.transitions)) {
-    step.transitions.push_back(chart_.transitions[transition].copy_of.value_or(transition));
-  }
-  std::ranges::sort(step.transitions);
-  step.transitions.erase(std::unique(step.transitions.begin(), step.transitions.end()),
-                         step.transitions.end());
+  set_parts(step, chart_, numbers.first(header.transitions),
+            numbers.subspan(header.transitions, header.entered));
   if (input.rate) step.rate = *input.rate * header.probability;
   if (header.weight >= 0) step.weight = header.weight;
   return step;

@@ -19,8 +19,8 @@ class ChartSteps {
 
   Step operator[](StepId id) const;
   void note(const Macrostep& step);
-  // Every run takes the start's branches, so they count with every step.
-  void note_start(const Macrostep& start);
+  // Returns Outline::start. Every run takes the start's branches, so they count with every step.
+  Step note_start(const Macrostep& start);
   bool was_entered(std::uint32_t state) const { return entered_[state]; }
   bool has_fired(std::uint32_t transition) const { return fired_[transition]; }
   // The same notes as bytes, to add them to those of another process.

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "engine/support/setting.hpp"
+#include "engine/support/sorted.hpp"
 #include "engine/support/suggestion.hpp"
 
 namespace trawl::coloured {
@@ -18,11 +19,6 @@ using Kind = Net::Arc::Kind;
 
 bool is_blank(const Text& text) {
   return text.text.find_first_not_of(" \t\r\n") == std::string::npos;
-}
-
-void sort_unique(std::vector<std::uint32_t>& numbers) {
-  std::ranges::sort(numbers);
-  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
 }
 
 std::vector<std::string> settable_names(const Net& net, const ml::Program& program) {

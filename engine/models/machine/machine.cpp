@@ -73,6 +73,7 @@ class MachineModel : public Model {
   Step step(StepId id) const override {
     const Machine::Arc& arc = machine_.arcs[id];
     Step step{machine_.inputs[arc.input], machine_.outputs[arc.output], {id}};
+    step.entered = {arc.target};
     if (!machine_.rates.empty()) step.rate = machine_.rates[id];
     return step;
   }
@@ -100,7 +101,10 @@ class MachineModel : public Model {
   }
 
   Outline make_outline() const {
-    Outline outline{.kind = Outline::Kind::machine, .inputs = machine_.inputs};
+    Outline outline{.kind = Outline::Kind::machine,
+                    .inputs = machine_.inputs,
+                    .start = {.output = machine_.start_output, .entered = {machine_.initial}},
+                    .notes_entered = true};
     outline.transitions.reserve(machine_.arcs.size());
     for (const Machine::Arc& arc : machine_.arcs) outline.transitions.push_back(describe(arc));
     std::vector<std::pair<std::array<std::uint32_t, 3>, std::uint32_t>> sorted;

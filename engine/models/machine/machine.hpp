@@ -21,6 +21,7 @@ struct Machine {
   std::vector<Arc> arcs;
   std::vector<double> rates;  // by arc, or empty
   std::uint32_t initial = 0;
+  std::string start_output = {};  // given before any input, as a Moore machine's initial state does
 };
 
 // By state: whether a path from the initial state leads there.

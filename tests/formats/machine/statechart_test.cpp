@@ -146,7 +146,12 @@ TEST(Pcml, ConditionsAndInternalEventsActAtOnce) {
   EXPECT_EQ(run(model, "leave fail return"), "Shop, Press, Broken, Mechanic, Repairing");
   EXPECT_EQ(naive_search(model), (Sizes{4, 6, 0, 2}));
   Walker walker(model);
-  EXPECT_EQ(take(walker, "fail"), (Step{.input = "fail", .transitions = {0, 2}, .rate = 0.1}));
+  const Step fail = take(walker, "fail").value();
+  EXPECT_EQ(fail,
+            (Step{.input = "fail", .transitions = {0, 2}, .rate = 0.1, .entered = fail.entered}));
+  std::string entered;
+  for (const std::uint32_t part : fail.entered) entered += model->outline().parts[part].name + ' ';
+  EXPECT_EQ(entered, "Broken Repairing ");
 }
 
 TEST(Pcml, GuardsHistoryAndChoices) {
