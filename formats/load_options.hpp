@@ -23,6 +23,8 @@ struct LoadOptions {
   std::string start;  // the initial state, where the file leaves it open
   // Gives the `int` of a .cpn file 63 bits, where CPN Tools has 31.
   bool wide_integers = false;
+  // What a statechart's host provides: targets and types of <send>, and objects that scripts call.
+  std::vector<std::string> host;
   bool note_branches = false;  // of the model's code, in its outline and its steps
   // Takes what the user should know but that does not stop the model from running.
   std::function<void(const std::string&)> warn = [](const std::string&) {};

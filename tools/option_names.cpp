@@ -16,6 +16,8 @@ std::string_view option_for(Setting setting) {
       return "--start";
     case Setting::wide_integers:
       return "--wide-integers";
+    case Setting::host:
+      return "--host";
     case Setting::criterion:
       return "--criterion";
     case Setting::inputs:

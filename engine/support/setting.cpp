@@ -17,6 +17,8 @@ std::string_view name_in_library(Setting setting) {
       return "LoadOptions::start";
     case Setting::wide_integers:
       return "LoadOptions::wide_integers";
+    case Setting::host:
+      return "LoadOptions::host";
     case Setting::criterion:
       return "the criterion";
     case Setting::inputs:

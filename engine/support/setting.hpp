@@ -15,6 +15,7 @@ enum class Setting {
   net,
   start,
   wide_integers,
+  host,
   criterion,
   inputs,
   outputs,
