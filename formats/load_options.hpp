@@ -34,6 +34,8 @@ struct LoadOptions {
   // Likewise takes what the model's code reads, by the name that the code gave.
   std::function<void(const std::string& name, std::string_view text)> on_code_read =
       [](const std::string&, std::string_view) {};
+  // By event: the data that this input of a statechart can carry, as a JavaScript array.
+  std::map<std::string, std::string> data = {};
 };
 
 }  // namespace trawl

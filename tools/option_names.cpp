@@ -6,6 +6,8 @@ std::string_view option_for(Setting setting) {
   switch (setting) {
     case Setting::overrides:
       return "--set";
+    case Setting::data:
+      return "--data";
     case Setting::readable_folders:
       return "--allow-read";
     case Setting::time_mode:

@@ -100,6 +100,9 @@ class Model {
   virtual Growth growth(const Batch& recent, std::uint64_t effort) const;
   // Compiles a condition in the model's own language, for one thread. Throws InputError.
   virtual StatePredicate predicate(std::string_view text) const;
+  // The same model with further inputs: any of those that its outline's guesses leave out. It
+  // ignores the other texts. Null if it gains no input, or cannot, as a saved graph.
+  virtual ModelPtr with_inputs(std::span<const std::string> /*further*/) const { return nullptr; }
   // For ranks and checkpoints. By default a state's words mean the same in every process.
   virtual std::unique_ptr<StateCodec> codec() const;
 };

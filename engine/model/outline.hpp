@@ -58,6 +58,19 @@ struct Step {
   bool operator==(const Step&) const = default;
 };
 
+// Something that a chart's file does not say about its inputs, and that its reader had to guess.
+// The model's steps are real, but it may lack some. guesses.hpp says what follows from that.
+struct Guess {
+  enum class Kind : std::uint8_t {
+    withheld,  // the chart raises the event itself, so it is taken not to come from outside
+    data,      // the chart looks at the event's data, and only some values are tried
+    name,      // the chart looks at the event's full name, and only some names are tried
+  };
+  Kind kind = Kind::withheld;
+  std::string event;
+  std::vector<std::uint32_t> parts;  // steps may be lacking only while one of these is active
+};
+
 // What a model is made of, whatever state it is in.
 struct Outline {
   // A saved graph stores the kind, from which the properties below follow. Ask for those.
@@ -80,6 +93,12 @@ struct Outline {
   Step start = {};
   // Whether the steps and `start` list the states that they enter. Machines and statecharts do.
   bool notes_entered = false;
+  std::vector<Guess> guesses = {};
+  std::vector<std::string> outside_events = {};  // those that are inputs, if there are guesses
+  // It is known that the withheld events lead only to states that the model has anyway.
+  bool withheld_add_no_states = false;
+  // An input is an event's name, and may go on with a blank and the event's data: `set {level:3}`.
+  bool inputs_carry_data = false;
 
   // A state is a marking: the parts are places, and their tokens have bounds.
   bool has_places() const { return kind == Kind::net; }

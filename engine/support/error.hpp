@@ -26,7 +26,8 @@ class InternalError : public std::logic_error {
   using std::logic_error::logic_error;
 };
 
-enum class Limit { states, memory, time, interrupt, unbounded, size };
+// `guess`: the answer would rest on a guess about the model's inputs.
+enum class Limit { states, memory, time, interrupt, unbounded, size, guess };
 
 // The work is sound but cannot be finished. The text completes "stopped: ...".
 class LimitReached : public std::runtime_error {

@@ -7,6 +7,8 @@ std::string_view name_in_library(Setting setting) {
   switch (setting) {
     case Setting::overrides:
       return "LoadOptions::overrides";
+    case Setting::data:
+      return "LoadOptions::data";
     case Setting::readable_folders:
       return "LoadOptions::readable_folders";
     case Setting::time_mode:

@@ -10,6 +10,7 @@ namespace trawl {
 
 enum class Setting {
   overrides,
+  data,
   readable_folders,
   time_mode,
   net,
