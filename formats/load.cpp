@@ -49,7 +49,7 @@ constexpr ModelFormat kModelFormats[]{
     {".kiss2", "", load_without_variables<read_kiss2>},
     {".mfee", "MFEE", load_without_variables<read_mfee>},
     {".pcml", "PcML", load_without_variables<read_pcml>, kHasFixedTime},
-    {".scxml", "scxml", load_scripted<read_scxml>, kHasFixedTime},
+    {".scxml", "scxml", load_scripted<read_scxml>},
     {".json", "", load_scripted<read_graphwalker_json>},
     {".graphml", "graphml", load_scripted<read_graphwalker_yed>},
     {".tra", "", read_tra, kHasOpenStart | kHasFixedTime},
@@ -69,7 +69,7 @@ ModelPtr load_as(const ModelFormat& format, const std::filesystem::path& path,
   refuse_if(!options.start.empty() && !has(kHasOpenStart), spelled(Setting::start),
             "a .tra or .drn file");
   refuse_if(options.time != TimeMode::absolute && has(kHasFixedTime), spelled(Setting::time_mode),
-            "a .cpn file");
+            "a .cpn or .scxml file");
   refuse_if(options.wide_integers && has(kHasFixedInts), spelled(Setting::wide_integers),
             "a .cpn file");
   return format.read(path, options);

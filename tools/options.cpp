@@ -133,7 +133,7 @@ void Options::declare_load_options() {
          {{"absolute", TimeMode::absolute},
           {"relative", TimeMode::relative},
           {"ignore", TimeMode::ignore}},
-         "What a state of a timed net knows of time (default absolute)");
+         "What a state of a timed net or chart knows of time (default absolute)");
   add("--net", load.net, "Which net of a GreatSPN project");
   declared_.back().option->type_name("NAME");
   add("--start", load.start, "The initial state, where the file leaves it open");

@@ -170,22 +170,29 @@ Statechart::Action ScxmlContent::send(pugi::xml_node node) {
     message.name = required(node, "event");
     if (message.route != Route::outside) raised_.push_back(message.name);
   }
-  const bool delayed = node.attribute("delayexpr") ||
-                       attribute_of(node, "delay").find_first_of("123456789") != std::string::npos;
-  if (!delayed || message.route != Route::self) return message;
-  if (message.name_script) xml_.fail(node, "a delayed event with 'eventexpr' is not supported");
-  return chart_.event_for(message.name) ? timer(node, message) : message;
+  message.id = attribute_of(node, "id");
+  message.delay = delay(node, message);
+  return message;
 }
 
-Statechart::Action ScxmlContent::timer(pugi::xml_node node, const Statechart::Send& message) {
-  const Statechart::Timer wanted{message.name, std::string(attribute_of(node, "id")),
-                                 message.payload.has_value()};
-  const std::uint32_t id = std::ranges::find(chart_.timers, wanted) - chart_.timers.begin();
-  if (id == chart_.timers.size()) {
-    chart_.timers.push_back(wanted);
-    chart_.inputs.push_back({message.name, chart_.event_for(message.name), id});
+std::optional<Statechart::Delay> ScxmlContent::delay(pugi::xml_node node,
+                                                     const Statechart::Send& message) {
+  Statechart::Delay delay;
+  if (node.attribute("delayexpr")) {
+    delay.script = script(node, required(node, "delayexpr"), ScriptUse::name);
+  } else {
+    const std::string_view text = attribute_of(node, "delay", "0");
+    const auto duration = duration_of(text.empty() ? "0" : text);
+    if (!duration) {
+      xml_.fail(node, fmt::format("'{}' is no delay: write a time of at most ten years, such as "
+                                  "500ms or 1.5s",
+                                  text));
+    }
+    if (*duration == 0) return std::nullopt;
+    delay.duration = *duration;
   }
-  return Statechart::SetTimer{id, message.payload};
+  delay.timer = chart_.timer_for(message);
+  return delay;
 }
 
 }  // namespace trawl

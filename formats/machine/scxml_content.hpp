@@ -36,7 +36,7 @@ class ScxmlContent {
   std::string javascript(pugi::xml_node node) const;
   Statechart::Action choice(pugi::xml_node node);
   Statechart::Action send(pugi::xml_node node);
-  Statechart::Action timer(pugi::xml_node node, const Statechart::Send& message);
+  std::optional<Statechart::Delay> delay(pugi::xml_node node, const Statechart::Send& message);
 
   const XmlFile& xml_;
   Statechart& chart_;

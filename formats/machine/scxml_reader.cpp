@@ -33,6 +33,7 @@ class ScxmlReader {
 
   Statechart read() {
     if (!is_element(xml_.root(), "scxml")) xml_.fail(xml_.root(), "expected <scxml>");
+    chart_.ignores_delays = options_.time == TimeMode::ignore;
     declare_children(Statechart::kRoot);
     if (chart_.states.size() == 1) xml_.fail(xml_.root(), "the chart has no states");
     list_refinements();

@@ -118,8 +118,11 @@ void add_block(std::string& label, std::string_view prefix, const Statechart::Bl
       add_line(label, prefix,
                send->name_script ? chart.scripts[*send->name_script].text : send->name);
       if (send->payload) add_line(label, "with ", chart.scripts[*send->payload].text);
-    } else if (const auto* timer = std::get_if<Statechart::SetTimer>(&action)) {
-      add_line(label, prefix, "later " + chart.timers[timer->timer].event);
+      if (const auto& delay = send->delay) {
+        add_line(
+            label, "after ",
+            delay->script ? chart.scripts[*delay->script].text : duration_text(delay->duration));
+      }
     } else if (const auto* cancel = std::get_if<Statechart::Cancel>(&action)) {
       add_line(label, prefix, "cancel " + cancel->id);
     } else {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/models/chart/agenda.hpp"
+
 namespace trawl {
 namespace {
 
@@ -32,7 +34,7 @@ class ChartCodec final : public StateCodec {
     for (std::uint32_t slot = 0; slot < snapshot.slots.size(); ++slot) {
       if (!suits(chart_.cell_of_slot(slot), chart_.values[snapshot.slots[slot]])) return false;
     }
-    return true;
+    return has_sound_agenda(chart_, snapshot);
   }
 
   std::uint32_t id_bound(std::uint32_t /*dictionary*/) const override {
@@ -61,7 +63,10 @@ class ChartCodec final : public StateCodec {
  private:
   // A history, and nothing else, holds states: some of those below its parent.
   bool suits(std::uint32_t cell, std::string_view value) const {
-    if (cell >= chart_.states.size()) return !value.starts_with('\0');
+    if (cell >= chart_.states.size()) {
+      return !chart_.is_variable(*chart_.slot_of_cell(cell)) || value.empty() ||
+             static_cast<unsigned char>(value[0]) >= ' ';
+    }
     if (value.empty()) return true;
     const auto recordable = [&](std::uint32_t state) {
       return chart_.is_below(state, chart_.states[cell].parent) &&

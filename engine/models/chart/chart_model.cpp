@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "engine/models/chart/agenda.hpp"
 #include "engine/models/chart/chart_codec.hpp"
 #include "engine/models/chart/chart_expander.hpp"
 #include "engine/models/chart/footprints.hpp"
@@ -28,6 +29,7 @@ std::vector<Part> parts_of(const IndexedChart& chart) {
   for (const Statechart::Timer& timer : chart.timers) {
     parts.push_back({timers[timers.add_unique("pending." + timer.event)], Part::Kind::variable});
   }
+  if (chart.measures_time()) parts.push_back({"timers.due", Part::Kind::variable});
   return parts;
 }
 
@@ -79,6 +81,8 @@ struct SharedChart {
                 chart.linked.branches().list()},
         steps(chart) {
     for (const Statechart::Input& input : chart.inputs) outline.inputs.push_back(input.name);
+    // The events of sends that compute their names are not known.
+    if (std::ranges::count(chart.timers, "*", &Statechart::Timer::event) != 0) outline.inputs = {};
     std::optional<Sandbox> sandbox;
     for (const Script& script : chart.linked.all()) {
       if (!sandbox) sandbox.emplace();
@@ -137,7 +141,8 @@ class ChartModel : public Model {
   }
 
   std::string value_text(ValueId value) const override {
-    std::string text;
+    std::string text = agenda_text(chart_, chart_.values[value]);
+    if (!text.empty()) return text;
     for (const std::uint32_t state : recorded_states(chart_.values[value])) {
       text.append(text.empty() ? "" : " ").append(chart_.state_names[state]);
     }

@@ -10,10 +10,11 @@
 namespace trawl {
 namespace {
 
-// A record is this, then the transitions, the states entered, the branches and the output.
+// A record is this, then the transitions, the states entered, the branches, the timing, a
+// computed input and the output.
 struct StepHeader {
   double probability, weight;
-  std::uint32_t input, transitions, entered, branches;
+  std::uint32_t input, transitions, entered, branches, timing, computed_input;
 };
 
 // What the user sees of the transitions that fired and the states that were entered.
@@ -41,15 +42,18 @@ void ChartSteps::add_notes(std::string_view notes) {
 }
 
 StepId ChartSteps::Worker::intern(std::uint32_t input, const Macrostep& step, double weight) {
+  const std::string timing = step.timing.bytes();
   const StepHeader header{step.probability,
                           weight,
                           input,
                           static_cast<std::uint32_t>(step.fired.size()),
                           static_cast<std::uint32_t>(step.entered.size()),
-                          static_cast<std::uint32_t>(step.branches.size())};
+                          static_cast<std::uint32_t>(step.branches.size()),
+                          static_cast<std::uint32_t>(timing.size()),
+                          static_cast<std::uint32_t>(step.computed_input.size())};
   record_.assign(reinterpret_cast<const char*>(&header), sizeof header);
   record_.append(bytes_of(std::span(step.fired))).append(bytes_of(std::span(step.entered)));
-  record_.append(bytes_of(std::span(step.branches)));
+  record_.append(bytes_of(std::span(step.branches))).append(timing).append(step.computed_input);
   return records_.intern(record_.append(step.output)).id;
 }
 
@@ -67,6 +71,7 @@ Step ChartSteps::note_start(const Macrostep& start) {
   note(start);
   first_branches_ = start.branches;
   Step step{.output = start.output, .branches = start.branches};
+  step.timing = start.timing.bytes();
   set_parts(step, chart_, start.fired, start.entered);
   return step;
 }
@@ -79,7 +84,10 @@ Step ChartSteps::operator[](StepId id) const {
   const Statechart::Input& input = chart_.inputs[header.input];
   const std::span numbers(reinterpret_cast<const std::uint32_t*>(record.data()),
                           header.transitions + header.entered + header.branches);
-  Step step{input.name, std::string(record.substr(numbers.size_bytes()))};
+  record.remove_prefix(numbers.size_bytes());
+  Step step{input.name, std::string(record.substr(header.timing + header.computed_input))};
+  step.timing = record.substr(0, header.timing);
+  if (header.computed_input != 0) step.input = record.substr(header.timing, header.computed_input);
   std::ranges::set_union(numbers.last(header.branches), first_branches_,
                          std::back_inserter(step.branches));
   set_parts(step, chart_, numbers.first(header.transitions),

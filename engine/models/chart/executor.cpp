@@ -16,7 +16,8 @@ Executor::Executor(const IndexedChart& chart, Snapshot& now, std::string& output
       output_(output),
       branches_(branches),
       values_(chart.values),
-      runner_(chart.linked, values_) {}
+      runner_(chart.linked, values_),
+      agenda_(chart, now, values_) {}
 
 void Executor::begin(std::string_view event, ValueId data) {
   internal_.clear();
@@ -41,11 +42,13 @@ ScriptRunner::Result Executor::run_script(ScriptId id) {
   const Script& script = chart_.linked[id];
   if (observer_) observer_(script, now_);
   const ScriptRunner::Result result = runner_.run(script, {now_.slots, now_.active, event_});
-  if (result.error == kUnset) return result;
-  if (chart_.error_event.empty())
-    throw InputError(script.where, std::string(values_[result.error]));
-  enqueue(true, chart_.error_event, kUnset);
+  if (result.error != kUnset) fail(script, values_[result.error]);
   return result;
+}
+
+void Executor::fail(const Script& script, std::string_view error) {
+  if (chart_.error_event.empty()) throw InputError(script.where, std::string(error));
+  enqueue(true, chart_.error_event, kUnset);
 }
 
 std::optional<ValueId> Executor::evaluate(ScriptId id) {
@@ -66,29 +69,40 @@ bool Executor::completes(const Statechart::Block& block) {
 bool Executor::perform(const Statechart::Run& run) { return evaluate(run.script).has_value(); }
 
 bool Executor::perform(const Statechart::Send& send) {
-  using Route = Statechart::Send::Route;
   const auto computed = send.name_script ? evaluate(*send.name_script) : kUnset;
   const auto data = computed && send.payload ? evaluate(*send.payload) : kUnset;
-  if (!computed || !data) return false;
+  const auto delay = computed && data && send.delay ? duration(*send.delay) : 0;
+  if (!computed || !data || !delay) return false;
   const std::string_view name = send.name_script ? values_[*computed] : send.name;
-  if (send.route != Route::outside) enqueue(send.route == Route::internal, name, *data);
-  if (send.route == Route::outside || (send.route == Route::self && !chart_.awaits(name))) {
-    output_.append(output_.empty() ? "" : ", ").append(name);
-    if (*data != kUnset) output_.append(" ").append(values_[*data]);
+  if (*delay == 0) {
+    deliver(send.route, name, *data);
+  } else {
+    agenda_.add(send.delay->timer, {send.route, name, send.id, values_[*data]}, *delay);
   }
   return true;
 }
 
-bool Executor::perform(const Statechart::SetTimer& timer) {
-  const auto data = timer.payload ? evaluate(*timer.payload) : kTrue;
-  if (data) now_.slots[chart_.timer_slot(timer.timer)] = *data;
-  return data.has_value();
+std::optional<Duration> Executor::duration(const Statechart::Delay& delay) {
+  if (!delay.script) return delay.duration;
+  const auto text = evaluate(*delay.script);
+  const auto computed = text ? duration_of(values_[*text]) : std::nullopt;
+  if (text && !computed) {
+    fail(chart_.linked[*delay.script], fmt::format("'{}' is no delay", values_[*text]));
+  }
+  return computed;
+}
+
+void Executor::deliver(Statechart::Send::Route route, std::string_view name, ValueId data) {
+  using Route = Statechart::Send::Route;
+  if (route != Route::outside) enqueue(route == Route::internal, name, data);
+  if (route == Route::outside || (route == Route::self && !chart_.awaits(name))) {
+    output_.append(output_.empty() ? "" : ", ").append(name);
+    if (data != kUnset) output_.append(" ").append(values_[data]);
+  }
 }
 
 bool Executor::perform(const Statechart::Cancel& cancel) {
-  for (std::uint32_t timer = 0; timer < chart_.timers.size(); ++timer) {
-    if (chart_.timers[timer].id == cancel.id) now_.slots[chart_.timer_slot(timer)] = kUnset;
-  }
+  agenda_.cancel(cancel.id);
   return true;
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/models/chart/agenda.hpp"
 #include "engine/models/chart/indexed_chart.hpp"
 #include "engine/models/script/runner.hpp"
 
@@ -22,6 +23,7 @@ class Executor {
            std::vector<std::uint32_t>& branches);
 
   Values::Worker& values() { return values_; }
+  Agenda& agenda() { return agenda_; }
   void observe(Observer observer) { observer_ = std::move(observer); }
 
   // Starts a step: nothing is queued, and scripts see this event.
@@ -36,6 +38,8 @@ class Executor {
     if (guard && chart_.note_branches) evaluate(*guard);
   }
   void raise(std::string_view event, std::optional<ScriptId> payload = std::nullopt);
+  // Queues the event or gives it as an output, as its route says.
+  void deliver(Statechart::Send::Route route, std::string_view name, ValueId data);
   // Takes the next queued event, internal ones first, and shows it to scripts.
   std::optional<std::uint32_t> next_event();
 
@@ -46,12 +50,13 @@ class Executor {
   };
 
   ScriptRunner::Result run_script(ScriptId id);
+  void fail(const Script& script, std::string_view error);
   // These give nothing, or false, after a script fails.
   std::optional<ValueId> evaluate(ScriptId id);
+  std::optional<Duration> duration(const Statechart::Delay& delay);
   bool completes(const Statechart::Block& block);
   bool perform(const Statechart::Run& run);
   bool perform(const Statechart::Send& send);
-  bool perform(const Statechart::SetTimer& timer);
   bool perform(const Statechart::Cancel& cancel);
   bool perform(const Statechart::Choose& choose);
 
@@ -64,6 +69,7 @@ class Executor {
   std::vector<std::uint32_t>& branches_;
   Values::Worker values_;
   ScriptRunner runner_;
+  Agenda agenda_;
   Observer observer_;
   std::deque<Occurrence> internal_, external_;
   ValueId event_ = kUnset;

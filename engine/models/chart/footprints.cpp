@@ -58,7 +58,8 @@ class FootprintFinder {
   }
 
   Footprint find(const Statechart::Input& input) {
-    if (input.timer) change_slot(chart_.timer_slot(*input.timer));
+    if (input.timer) change_timer(*input.timer);
+    if (input.timer && input.name == "*") add_all_events();
     add_event(input.event);
     for (const std::uint32_t id : always_) transitions_.add(id);
     for (std::size_t written = 0, followed = 0;;) {
@@ -78,6 +79,10 @@ class FootprintFinder {
   void add_event(std::optional<std::uint32_t> event) {
     if (!event || !events_.add(*event)) return;
     for (const std::uint32_t id : chart_.takers[*event]) transitions_.add(id);
+  }
+
+  void add_all_events() {
+    for (std::uint32_t event = 0; event < chart_.events.size(); ++event) add_event(event);
   }
 
   void wake(std::uint32_t cell) {
@@ -128,8 +133,7 @@ class FootprintFinder {
 
   void finish(const Statechart::State& final_state) {
     if (final_state.parent == Statechart::kRoot) {
-      for (std::uint32_t id = 0; id < chart_.timers.size(); ++id)
-        change_slot(chart_.timer_slot(id));
+      for (std::uint32_t id = 0; id < chart_.timers.size(); ++id) change_timer(id);
       return;
     }
     read_script(final_state.done_data);
@@ -149,6 +153,11 @@ class FootprintFinder {
   void change_slot(std::uint32_t slot) {
     reads_.add(chart_.cell_of_slot(slot));
     writes_.add(chart_.cell_of_slot(slot));
+  }
+
+  void change_timer(std::uint32_t timer) {
+    change_slot(chart_.timer_slot(timer));
+    if (chart_.measures_time()) change_slot(chart_.deadlines_slot());
   }
 
   void read_script(std::optional<ScriptId> id) {
@@ -172,17 +181,18 @@ class FootprintFinder {
   void add(const Statechart::Send& send) {
     read_script(send.name_script);
     read_script(send.payload);
+    if (send.delay) {
+      read_script(send.delay->script);
+      change_timer(send.delay->timer);
+      if (!send.delay->script) return;
+    }
     if (send.route == Statechart::Send::Route::outside) return;
     if (!send.name_script) return add_event(chart_.event_for(send.name));
-    for (std::uint32_t event = 0; event < chart_.events.size(); ++event) add_event(event);
-  }
-  void add(const Statechart::SetTimer& timer) {
-    read_script(timer.payload);
-    change_slot(chart_.timer_slot(timer.timer));
+    add_all_events();
   }
   void add(const Statechart::Cancel& cancel) {
     for (std::uint32_t timer = 0; timer < chart_.timers.size(); ++timer) {
-      if (chart_.timers[timer].id == cancel.id) change_slot(chart_.timer_slot(timer));
+      if (chart_.timers[timer].varies || chart_.timers[timer].id == cancel.id) change_timer(timer);
     }
   }
   void add(const Statechart::Choose& choose) {

@@ -13,7 +13,7 @@ namespace trawl {
 // A state of a chart, unpacked.
 struct Snapshot {
   std::vector<std::uint32_t> active;  // sorted, with the root
-  std::vector<ValueId> slots;         // the variables, then the timers, then the histories
+  std::vector<ValueId> slots;         // the variables, timers, deadlines and histories
 
   bool operator==(const Snapshot&) const = default;
 };
@@ -42,11 +42,15 @@ struct IndexedChart : Statechart {
   std::uint32_t domain(const Transition& transition, std::span<const std::uint32_t> targets) const;
 
   std::uint32_t timer_slot(std::uint32_t timer) const { return linked.variables().size() + timer; }
+  // Only if the chart measures time.
+  std::uint32_t deadlines_slot() const { return timer_slot(timers.size()); }
   bool is_variable(std::uint32_t slot) const { return slot < linked.variables().size(); }
 
   // States and slots share one numbering, in which a history has its number as a state. A cell is
   // one more than its part in the outline, since the root is no part.
-  std::uint32_t cell_count() const { return states.size() + timer_slot(timers.size()); }
+  std::uint32_t cell_count() const {
+    return states.size() + deadlines_slot() + (measures_time() ? 1 : 0);
+  }
   std::uint32_t cell_of_slot(std::uint32_t slot) const { return slot_cells[slot]; }
   std::optional<std::uint32_t> slot_of_cell(std::uint32_t cell) const;
 

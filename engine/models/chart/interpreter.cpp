@@ -25,9 +25,11 @@ const Macrostep& Interpreter::start() {
   choices_made_ = 0;
   now_ = {{kRoot}, std::vector<ValueId>(chart_.slot_cells.size())};
   executor_.begin("", kUnset);
+  executor_.agenda().begin_step();
   for (const Statechart::Block& block : chart_.set_up) executor_.execute(block);
   enter_below(kRoot);
   settle();
+  executor_.agenda().finish_step(step_.timing);
   return step_;
 }
 
@@ -72,18 +74,31 @@ bool Interpreter::run_input(const Statechart::Input& input) {
   step_.output.clear();
   step_.probability = 1;
   choices_made_ = 0;
-  ValueId data = kUnset;
+  step_.computed_input.clear();
+  executor_.agenda().begin_step();
   if (input.timer) {
-    data = std::exchange(now_.slots[chart_.timer_slot(*input.timer)], kUnset);
-    if (!chart_.timers[*input.timer].has_payload) data = kUnset;
+    if (!expire(*input.timer)) return false;
+  } else {
+    executor_.begin(input.name, kUnset);
   }
-  executor_.begin(input.name, data);
-  if (input.event) {
-    select(input.event);
+  if (const auto event = input.timer ? executor_.next_event() : input.event) {
+    select(event);
     microstep();
   }
   settle();
+  executor_.agenda().finish_step(step_.timing);
   return input.timer || !step_.fired.empty();
+}
+
+// Delivers one of the timer's pending sends, unless another timer's must come first.
+bool Interpreter::expire(std::uint32_t timer) {
+  const std::span<const std::uint32_t> due = executor_.agenda().due(timer);
+  if (due.empty()) return false;
+  const PendingSend send = executor_.agenda().expire(timer, due[choose(due.size())]);
+  if (chart_.timers[timer].event == "*") step_.computed_input = send.event;
+  executor_.begin(send.event, kUnset);
+  executor_.deliver(send.route, send.event, executor_.values().intern(send.data));
+  return true;
 }
 
 void Interpreter::settle() {
@@ -105,7 +120,7 @@ void Interpreter::settle() {
     microstep();
   }
   for (const auto& block : chart_.states[now_.active[1]].on_exit) executor_.execute(block);
-  std::fill_n(now_.slots.begin() + chart_.timer_slot(0), chart_.timers.size(), kUnset);
+  executor_.agenda().cancel_all();
 }
 
 std::size_t Interpreter::choose(std::size_t options) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/timing.hpp"
 #include "engine/models/chart/executor.hpp"
 #include "engine/models/chart/indexed_chart.hpp"
 
@@ -21,6 +22,8 @@ struct Macrostep {
   std::vector<std::uint32_t> domains;   // the states whose descendants were entered afresh
   std::vector<std::uint32_t> branches;  // sorted, if the chart notes them
   std::string output;
+  std::string computed_input;  // the event of a timer whose sends compute their names
+  Timing timing;
   double probability = 1;
 };
 
@@ -51,6 +54,7 @@ class Interpreter {
 
   bool has_halted(const Snapshot& snapshot) const;
   bool run_input(const Statechart::Input& input);
+  bool expire(std::uint32_t timer);
   void settle();
   std::size_t choose(std::size_t options);
 

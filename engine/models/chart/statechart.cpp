@@ -1,5 +1,8 @@
 #include "engine/models/chart/statechart.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace trawl {
 
 std::optional<std::uint32_t> Statechart::event_for(std::string_view name) const {
@@ -19,6 +22,17 @@ bool Statechart::awaits(std::string_view name) const {
 ScriptId Statechart::add_script(ScriptSource source) {
   scripts.push_back(std::move(source));
   return scripts.size() - 1;
+}
+
+std::uint32_t Statechart::timer_for(const Send& send) {
+  const std::string event = send.name_script ? "*" : send.name;
+  const std::uint32_t id = std::ranges::find(timers, event, &Timer::event) - timers.begin();
+  if (id == timers.size()) {
+    timers.push_back({event, send.id, send.route, send.name_script.has_value()});
+    inputs.push_back({event, event_for(event), id});
+  }
+  if (timers[id].id != send.id || timers[id].route != send.route) timers[id].varies = true;
+  return id;
 }
 
 }  // namespace trawl

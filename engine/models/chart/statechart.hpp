@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/model/duration.hpp"
 #include "engine/model/model.hpp"
 #include "engine/models/script/script.hpp"
 #include "engine/support/texts.hpp"
@@ -23,6 +24,12 @@ struct Statechart {
   struct Run {
     ScriptId script = 0;
   };
+  // How long a send waits among a timer's pending sends. With a delay of 0 it is sent at once.
+  struct Delay {
+    std::uint32_t timer = 0;
+    Duration duration = 0;
+    std::optional<ScriptId> script;  // computes it, as a text for duration_of()
+  };
   struct Send {
     enum class Route : std::uint8_t {
       internal,  // to the chart, before any other event
@@ -32,10 +39,8 @@ struct Statechart {
     Route route = Route::outside;
     std::string name;
     std::optional<ScriptId> name_script, payload;
-  };
-  struct SetTimer {
-    std::uint32_t timer = 0;
-    std::optional<ScriptId> payload;
+    std::string id;
+    std::optional<Delay> delay;
   };
   struct Cancel {
     std::string id;
@@ -47,7 +52,7 @@ struct Statechart {
   struct Choose {
     std::vector<Branch> branches;  // the first whose condition holds
   };
-  struct Action : std::variant<Run, Send, SetTimer, Cancel, Choose> {
+  struct Action : std::variant<Run, Send, Cancel, Choose> {
     using variant::variant;
   };
 
@@ -89,12 +94,13 @@ struct Statechart {
     double chance = 0;  // those with none share what the others of their state leave
   };
 
-  // An event that the chart has sent to itself with a delay.
+  // The delayed sends of one event. Each is an input while it is pending: see agenda.hpp.
   struct Timer {
-    std::string event, id;
-    bool has_payload = false;
-
-    bool operator==(const Timer&) const = default;
+    std::string event;  // "*" for the sends whose name is computed
+    // All its sends have this id and route, unless they vary.
+    std::string id;
+    Send::Route route = Send::Route::self;
+    bool varies = false;
   };
 
   // Raises an internal event whenever a condition turns true.
@@ -113,6 +119,9 @@ struct Statechart {
   bool awaits(std::string_view name) const;
   std::string done_event(std::uint32_t state) const { return "done.state." + state_names[state]; }
   ScriptId add_script(ScriptSource source);
+  // The timer for a delayed send, with its input. It is made if it is new.
+  std::uint32_t timer_for(const Send& send);
+  bool measures_time() const { return !ignores_delays && !timers.empty(); }
 
   std::string file;
   std::vector<State> states{1};  // each before its children, in the document's order
@@ -121,6 +130,7 @@ struct Statechart {
   Texts events;
   std::vector<Input> inputs;
   std::vector<Timer> timers;
+  bool ignores_delays = false;  // pending sends expire in any order
   std::vector<Watch> watches;
   std::vector<ScriptSource> scripts;
   std::vector<std::string> scopes;  // see ScriptSet
@@ -145,7 +155,7 @@ void for_each_action(const Statechart::Block& block, const Visit& visit) {
 }
 
 // The model's parts are the chart's states and histories in their order, then its variables, then
-// its timers. Throws InputError.
+// its timers and their deadlines. Throws InputError.
 ModelPtr make_model(Statechart chart);
 
 // The chart that make_model() was given, or null for any other model.

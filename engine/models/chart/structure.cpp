@@ -57,7 +57,8 @@ std::optional<Machine> as_flat_machine(const Statechart& chart) {
     const auto* input = arc.events.size() == 1 ? input_for[arc.events[0]] : nullptr;
     const auto* send =
         arc.actions.size() == 1 ? std::get_if<Statechart::Send>(&arc.actions[0]) : nullptr;
-    const bool only_outputs = send != nullptr && send->route == Statechart::Send::Route::outside;
+    const bool only_outputs =
+        send != nullptr && send->route == Statechart::Send::Route::outside && !send->delay;
     if (input == nullptr || arc.guard || arc.source < kFirst || arc.targets.size() != 1 ||
         arc.targets[0] < kFirst || !(arc.actions.empty() || only_outputs)) {
       return std::nullopt;

@@ -43,6 +43,7 @@ std::vector<bool> raised_events(const SurveyedChart& original) {
   for (const SurveyedChart::ActionPlace& place : original.actions) {
     const auto* send = std::get_if<Statechart::Send>(place.action);
     if (send == nullptr || send->route == Statechart::Send::Route::outside) continue;
+    if (send->delay && !send->delay->script) continue;
     if (send->name_script) return std::vector(raised.size(), true);
     add(send->name);
   }

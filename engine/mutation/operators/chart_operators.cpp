@@ -76,16 +76,21 @@ struct ChartInputs {
   std::vector<std::vector<std::uint32_t>> by_event;
 };
 
-const Send* plain_output(const Statechart::Action& action) {
+// A send that the chart makes to itself for later.
+bool sets_timer(const Statechart& chart, const Send& send) {
+  return send.delay && send.route == Send::Route::self && chart.event_for(send.name);
+}
+
+const Send* plain_output(const Statechart& chart, const Statechart::Action& action) {
   const auto* send = std::get_if<Send>(&action);
-  return send != nullptr && send->route != Send::Route::internal && !send->name_script ? send
-                                                                                       : nullptr;
+  if (send == nullptr || send->route == Send::Route::internal || send->name_script) return nullptr;
+  return sets_timer(chart, *send) ? nullptr : send;
 }
 
 std::vector<std::string> outputs_of(const SurveyedChart& original) {
   Texts names;
   for (const auto& place : original.actions) {
-    if (const Send* send = plain_output(*place.action)) names.intern(send->name);
+    if (const Send* send = plain_output(original.chart, *place.action)) names.intern(send->name);
   }
   return names.list();
 }
@@ -149,7 +154,7 @@ void insert_chart_arcs(const SurveyedChart& original, ChartEdits& out) {
 void change_chart_outputs(const SurveyedChart& original, ChartEdits& out) {
   const auto outputs = std::make_shared<const std::vector<std::string>>(outputs_of(original));
   for (const SurveyedChart::ActionPlace& place : original.actions) {
-    const Send* send = plain_output(*place.action);
+    const Send* send = plain_output(original.chart, *place.action);
     if (send == nullptr) continue;
     const auto make = [&original, &place, outputs, send](std::uint64_t other) {
       const std::string& name =
@@ -226,9 +231,10 @@ void omit_chart_actions(const SurveyedChart& original, ChartEdits& out) {
   for (const SurveyedChart::ActionPlace& place : original.actions) {
     const auto* run = std::get_if<Statechart::Run>(place.action);
     const auto* send = std::get_if<Send>(place.action);
-    const std::string action = run != nullptr    ? quoted_code(chart.scripts[run->script].text)
-                               : send != nullptr ? "sending " + send->name
-                                                 : "setting or cancelling a timer";
+    const std::string action = run != nullptr ? quoted_code(chart.scripts[run->script].text)
+                               : send != nullptr && !sets_timer(chart, *send)
+                                   ? "sending " + send->name
+                                   : "setting or cancelling a timer";
     Description description = about(owner_name(chart, place), action + " is omitted");
     if (run != nullptr) description.where = chart.scripts[run->script].where;
     out.add(owner_element(chart, place), {description, [&place](ChartDraft& draft) {

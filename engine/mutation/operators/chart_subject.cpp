@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "engine/models/chart/agenda.hpp"
 #include "engine/models/chart/interpreter.hpp"
 #include "engine/models/script/tokens.hpp"
 #include "engine/mutation/operators/chart_operators.hpp"
@@ -69,7 +70,11 @@ class ChartDynamics : public Dynamics {
 
   const std::vector<TextId>* expand_changed(std::string_view state, LazyGraph& graph) override {
     // With marks, an arrow's input no longer tells which event it stands for.
-    if (!engine_->patched.reach().events || subject_.marked()) return nullptr;
+    // Nor does it with a timer whose sends compute their names.
+    if (!engine_->patched.reach().events || subject_.marked() ||
+        subject_.model->outline().inputs.empty()) {
+      return nullptr;
+    }
     react(state, graph,
           [&](TextId input) { return std::ranges::binary_search(changed_inputs_, input); });
     return &changed_inputs_;
@@ -168,8 +173,9 @@ class ChartDynamics : public Dynamics {
         const auto report = [&](const Macrostep& step) {
           note(step);
           encode(step.after);
-          const Arrow seen = subject_.marked() ? seen_with_marks(input, step)
-                                               : Arrow{inputs_[input], output_id(step.output)};
+          const Arrow seen = subject_.marked()
+                                 ? seen_with_marks(input, step)
+                                 : Arrow{input_id(input, step), output_id(step.output)};
           graph.add(seen.input, seen.output, key_.bytes);
         };
         if (wanted(inputs_[input])) interpreter.react(snapshot_, input, std::cref(report));
@@ -221,6 +227,11 @@ class ChartDynamics : public Dynamics {
     return role;
   }
 
+  TextId input_id(std::uint32_t input, const Macrostep& step) const {
+    return step.computed_input.empty() ? inputs_[input]
+                                       : subject_.reference().inputs.intern(step.computed_input);
+  }
+
   TextId output_id(const std::string& output) {
     const TextId known = outputs_.intern(output);
     if (known == output_ids_.size())
@@ -229,7 +240,8 @@ class ChartDynamics : public Dynamics {
   }
 
   std::string value_text(ValueId value) const {
-    std::string states;
+    std::string states = agenda_text(engine_->patched.chart(), engine_->values[value]);
+    if (!states.empty()) return states;
     for (const std::uint32_t state : recorded_states(engine_->values[value])) {
       states.append(states.empty() ? "" : " ").append(engine_->patched.state_name(state));
     }

@@ -51,7 +51,7 @@ TEST(Scxml, FollowsTheAlgorithm) {
       {R"(<state id="a"><transition event="go" target="b"/><transition event="t" target="b"/></state>
           <state id="b"><onentry><send id="i" event="t" delay="1s"/></onentry><onexit><cancel sendid="i"/></onexit>
           <transition event="t back" target="a"/></state>)",
-       "t go t go back t go", "!; !; b, pending.t=true"},
+       "t go t go back t go", "!; !; b, pending.t=true, timers.due=\"t <= 1s\""},
       // Data goes with events, both inside and out.
       {R"x(<datamodel><data id="n">[1, 2]</data></datamodel><script>function twice(k) { var r = 2 * k; return r; }</script>
           <state id="a"><transition event="e"><script>let sum = 0</script>

@@ -1,0 +1,27 @@
+#include "engine/model/timing.hpp"
+
+#include "engine/support/bytes.hpp"
+
+namespace trawl {
+
+std::string Timing::bytes() const {
+  if (empty()) return {};
+  ByteWriter out;
+  out.number(expires ? *expires + 1 : 0).number(ends.size());
+  for (const std::uint32_t timer : ends) out.number(timer);
+  for (const Duration delay : starts) out.number(delay);
+  return out.bytes;
+}
+
+Timing Timing::from_bytes(std::string_view bytes) {
+  Timing timing;
+  if (bytes.empty()) return timing;
+  ByteReader in(bytes);
+  if (const std::uint32_t expires = in.number(); expires != 0) timing.expires = expires - 1;
+  timing.ends.resize(in.count());
+  for (std::uint32_t& timer : timing.ends) timer = in.number();
+  while (!in.at_end()) timing.starts.push_back(in.number_below(kLongestDuration + 1));
+  return timing;
+}
+
+}  // namespace trawl
