@@ -58,7 +58,14 @@ Reach reach_of(const Evidence& found, Job& job) {
   reach.visited.resize(graph.state_count());
   reach.taken.resize(graph.edge_count());
   reach.active.resize(graph.outline().parts.size());
-  for (const EdgeId edge : reach.runs.edges()) reach.taken[edge] = true;
+  const auto note_entered = [&](const Step& step) {
+    for (const std::uint32_t part : step.entered) reach.active[part] = true;
+  };
+  if (!reach.runs.starts().empty()) note_entered(graph.outline().start);
+  for (const EdgeId edge : reach.runs.edges()) {
+    if (!reach.taken[edge]) note_entered(graph.step_of(edge));
+    reach.taken[edge] = true;
+  }
   std::vector<Holding> held;
   for (const StateId state : reach.runs.states()) {
     if (reach.visited[state]) continue;

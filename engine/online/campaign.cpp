@@ -64,7 +64,8 @@ class Lane {
         execution_(guide_, system_.get(), random_),
         retracer_(guide_.model()),
         strategy_(options_.strategy, guide_, campaign.behaviours.size(), random_),
-        memory_bound_(guide_.model(), campaign.behaviours.size(), campaign.memory_options()) {
+        memory_bound_(guide_.model(), campaign.behaviours.size(), campaign.memory_options()),
+        at_start_(campaign.behaviours.of(model->outline().start)) {
     if (system_) shrinker_.emplace(guide_, *system_, options_.shrink_runs, campaign.job);
   }
 
@@ -168,6 +169,7 @@ class Lane {
   // Returns whether the test can go on.
   bool take_prepared(const History& steps, Execution::Outputs outputs) {
     if (!execution_.begin(steps, outputs)) return false;
+    cover(at_start_);
     for (const HistoryStep& step : steps) {
       if (step.input == kNoText) continue;
       const bool going = execution_.take(step);
@@ -254,6 +256,7 @@ class Lane {
   Retracer retracer_;
   Strategy strategy_;
   MemoryBound memory_bound_;
+  std::vector<BehaviourId> at_start_;
   std::optional<Shrinker> shrinker_;
   std::uint64_t effort_ = 0, effort_at_news_ = 0;  // in steps
 

@@ -1,8 +1,17 @@
 #include "engine/testing/active_parts.hpp"
 
-namespace trawl {
+#include <algorithm>
+#include <iterator>
+#include <utility>
+#include <vector>
 
-OwnedGraph active_parts(const Graph& graph, Job& job) {
+#include "engine/support/memory.hpp"
+
+namespace trawl {
+namespace {
+
+// From each state to the places that it marks, or the states of the model that are active in it.
+OwnedGraph parts_at_rest(const Graph& graph, Job& job) {
   const std::vector<Part>& parts = graph.outline().parts;
   OwnedGraph active;
   std::vector<Holding> held;
@@ -19,6 +28,33 @@ OwnedGraph active_parts(const Graph& graph, Job& job) {
     active.end_state();
   });
   return active;
+}
+
+}  // namespace
+
+ActiveParts::ActiveParts(const Graph& graph, Job& job)
+    : graph_(graph), parts_(parts_at_rest(graph, job)) {
+  const auto passes = [&](const Step& step, StateId target) {
+    return !std::ranges::includes(parts_.view().successors(target), step.entered);
+  };
+  by_edge_ = passes(graph.outline().start, kInitialState);
+  for (EdgeId edge = 0; edge < graph.edge_count() && !by_edge_; ++edge) {
+    by_edge_ = passes(graph.step_of(edge), graph.target(edge));
+  }
+  if (!by_edge_) return;
+
+  const OwnedGraph at_rest = std::exchange(parts_, {});
+  const std::size_t mean = at_rest.targets.size() / graph.state_count() + 1;
+  require_memory(graph.edge_count() * (sizeof(EdgeId) + mean * sizeof(std::uint32_t)));
+  const auto add = [&](const Step& step, StateId target) {
+    job.check();
+    std::ranges::set_union(at_rest.view().successors(target), step.entered,
+                           std::back_inserter(parts_.targets));
+    parts_.end_state();
+  };
+  add(graph.outline().start, kInitialState);
+  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge)
+    add(graph.step_of(edge), graph.target(edge));
 }
 
 }  // namespace trawl

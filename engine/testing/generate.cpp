@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/graph/build.hpp"
+#include "engine/graph/reached.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/support/suggestion.hpp"
 #include "engine/testing/complete/criteria.hpp"
@@ -69,14 +70,10 @@ std::string alternative_to(const CriterionRow& row) {
 }
 
 void note_dead_transitions(const Graph& graph, Achieved& achieved) {
-  std::vector<bool> dead(graph.outline().transitions.size(), true);
-  for (const Step& step : graph.steps()) {
-    for (const std::uint32_t transition : step.transitions) dead[transition] = false;
-  }
-  if (const auto count = std::count(dead.begin(), dead.end(), true); count > 0) {
+  if (const std::size_t count = unfired_transitions(graph).size(); count > 0) {
     achieved.notes.push_back(
         fmt::format("No run fires {} of the model's {} transitions; {} transitions lists them.",
-                    count, dead.size(), spelled(Setting::criterion)));
+                    count, graph.outline().transitions.size(), spelled(Setting::criterion)));
   }
 }
 
@@ -130,6 +127,7 @@ Graph graph_for(const ModelPtr& model, std::string_view criterion, const TestOpt
   return build_beginning(model, job, [&](StateId states, const std::vector<Step>& steps) {
     if (states <= std::exchange(expanded, states)) {  // the search begins, or begins again
       fired.assign(model->outline().transitions.size(), false);
+      for (const std::uint32_t first : model->outline().start.transitions) fired[first] = true;
       known = met = 0;
     }
     for (; known < steps.size(); ++known) {

@@ -78,6 +78,7 @@ std::vector<TracedRequirement> trace_requirements(const Graph& graph, const Runs
   }
   return tracer.trace(runs.starts().size(), job, [&](std::size_t test, auto& covered) {
     const Runs own = runs.of_test(test);
+    tracer.add_fired(graph.outline().start.transitions, covered);
     for (const EdgeId edge : own.edges())
       tracer.add_fired(graph.step_of(edge).transitions, covered);
     for (const std::size_t id : with_formulas) {

@@ -162,9 +162,7 @@ std::vector<std::uint32_t> parts_of_kind(const Outline& outline, Part::Kind kind
 
 std::vector<std::uint32_t> unreachable_states(const Model& model, const Report& report) {
   if (model.outline().state_parts_are_labels) return {};
-  std::vector<std::uint32_t> states = parts_of_kind(model.outline(), Part::Kind::state);
-  std::erase_if(states, [&](std::uint32_t part) { return report.bounds[part].tokens.upper != 0; });
-  return states;
+  return report.unreached_states;
 }
 
 std::string_view name_of(Fairness fairness) {

@@ -19,7 +19,8 @@ Drawing::Mark mark_of_transition(const Evidence& found, std::uint32_t transition
 
 Drawing::Mark mark_of_state(const Evidence& found, std::uint32_t part) {
   if (found.model->outline().parts[part].kind != Part::Kind::state) return Drawing::Mark::plain;
-  if (found.report && found.report->bounds[part].tokens.upper == 0) return Drawing::Mark::faint;
+  if (found.report && std::ranges::binary_search(found.report->unreached_states, part))
+    return Drawing::Mark::faint;
   if (!found.reach) return Drawing::Mark::plain;
   return found.reach->active[part] ? Drawing::Mark::good : Drawing::Mark::bad;
 }

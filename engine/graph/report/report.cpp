@@ -1,21 +1,10 @@
 #include "engine/graph/report/report.hpp"
 
 #include "engine/graph/components.hpp"
+#include "engine/graph/reached.hpp"
 
 namespace trawl {
 namespace {
-
-std::vector<std::uint32_t> dead_transitions(const Graph& graph) {
-  std::vector<bool> fires(graph.outline().transitions.size());
-  for (const Step& step : graph.steps()) {
-    for (const std::uint32_t transition : step.transitions) fires[transition] = true;
-  }
-  std::vector<std::uint32_t> dead;
-  for (std::uint32_t transition = 0; transition < fires.size(); ++transition) {
-    if (!fires[transition]) dead.push_back(transition);
-  }
-  return dead;
-}
 
 // Those that fire in every terminal component.
 std::vector<std::uint32_t> live_transitions(const Graph& graph, const Components& components,
@@ -47,7 +36,7 @@ void add_behaviour(const Graph& graph, Job& job, Report& report) {
   const Components components(graph, job);
   report.components = components.count();
   report.crossing_edges = components.crossing_edges();
-  report.dead_transitions = dead_transitions(graph);
+  report.dead_transitions = unfired_transitions(graph);
   report.fairness = find_fairness(graph, components, job);
   std::vector<ComponentId> terminals;
   for (ComponentId component = 0; component < components.count(); ++component) {
@@ -74,6 +63,12 @@ Report make_report(const Graph& graph, Job& job) {
     if (task == 0) add_behaviour(graph, job, report);
     if (task == 1) report.bounds = find_bounds(graph, job);
   });
+  const std::vector<bool> entered = entered_parts(graph);
+  for (std::uint32_t part = 0; part < entered.size(); ++part) {
+    const bool is_state = graph.outline().parts[part].kind == Part::Kind::state;
+    if (is_state && !entered[part] && report.bounds[part].tokens.upper == 0)
+      report.unreached_states.push_back(part);
+  }
   return report;
 }
 

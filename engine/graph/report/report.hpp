@@ -22,6 +22,7 @@ struct Report {
   std::vector<PartBounds> bounds;               // by part
   std::vector<StateId> home_states;             // every state can reach them
   std::vector<StateId> dead_states;             // no edge leaves them
+  std::vector<std::uint32_t> unreached_states;  // parts that are not even entered in passing
   std::vector<std::uint32_t> dead_transitions;  // they never fire
   std::vector<std::uint32_t> live_transitions;  // from every state they can come to fire
   std::vector<Fairness> fairness;               // by transition; empty if no run is infinite

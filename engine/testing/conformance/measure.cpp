@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "engine/graph/build.hpp"
+#include "engine/graph/reached.hpp"
 #include "engine/support/memory.hpp"
 #include "engine/testing/active_parts.hpp"
 #include "engine/testing/conformance/runs.hpp"
@@ -62,14 +63,8 @@ Measured measure_states(const Subject& subject) {
   for (StateId state = 0; state < visited.size(); ++state) {
     tally(measured, visited[state], [&] { return traversal.graph.state_name(state); });
   }
-  const Outline& outline = traversal.graph.outline();
-  if (std::ranges::count(outline.parts, Part::Kind::state, &Part::kind) == 0) return measured;
-  std::vector<bool> reachable(outline.parts.size());
-  const OwnedGraph active = active_parts(traversal.graph, subject.job);
-  for (const std::uint32_t part : active.targets) reachable[part] = true;
-  for (std::size_t part = 0; part < reachable.size(); ++part) {
-    if (reachable[part] || outline.parts[part].kind != Part::Kind::state) continue;
-    tally(measured, false, [&] { return outline.parts[part].name; });
+  for (const std::uint32_t part : unreached_states(traversal.graph, subject.job)) {
+    tally(measured, false, [&] { return traversal.graph.outline().parts[part].name; });
   }
   return measured;
 }
@@ -226,10 +221,10 @@ Measured measure_pairs(const Traversal& traversal, Met at_start, std::size_t ele
 Measured measure_state_pairs(const Subject& subject) {
   const Traversal traversal(subject);
   const Graph& graph = traversal.graph;
-  const OwnedGraph active = active_parts(graph, subject.job);
-  const auto along = [&](EdgeId edge) { return active.view().successors(graph.target(edge)); };
-  return measure_pairs(traversal, active.view().successors(kInitialState),
-                       graph.outline().parts.size(), along, subject.job);
+  const ActiveParts active(graph, subject.job);
+  const auto along = [&](EdgeId edge) { return active.along(edge); };
+  return measure_pairs(traversal, active.along(kNoEdge), graph.outline().parts.size(), along,
+                       subject.job);
 }
 
 Measured measure_transition_pairs(const Subject& subject) {
@@ -242,7 +237,8 @@ Measured measure_transition_pairs(const Subject& subject) {
     fired.end_state();
   }
   const auto along = [&](EdgeId edge) { return fired.view().successors(graph.label(edge)); };
-  return measure_pairs(traversal, {}, graph.outline().transitions.size(), along, subject.job);
+  return measure_pairs(traversal, graph.outline().start.transitions,
+                       graph.outline().transitions.size(), along, subject.job);
 }
 
 struct MeasureRow {

@@ -117,6 +117,7 @@ Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, J
       own->replay(suite.test(test), replayed.runs[test]);
   };
   job.for_each_block(suite.size(), grain_for(suite.size(), job), run_block);
+  if (suite.size() > 0) replayed.fired = model->outline().start.transitions;
   for (const auto& own : replayers) {
     if (own) replayed.fired.insert(replayed.fired.end(), own->fired.begin(), own->fired.end());
   }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/graph/reached.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/testing/coverage/criteria.hpp"
 #include "engine/testing/coverage/goals.hpp"
@@ -67,32 +68,10 @@ Tours tours_through_states(const TestGraph& test_graph, Job& job) {
   return tours;
 }
 
-// The states that the user drew and that no run reaches.
-std::vector<std::string> unreached_states(const Graph& graph, Job& job) {
-  const std::vector<Part>& parts = graph.outline().parts;
-  std::vector<bool> missing(parts.size());
-  for (std::size_t i = 0; i < parts.size(); ++i) missing[i] = parts[i].kind == Part::Kind::state;
-  std::size_t left = std::count(missing.begin(), missing.end(), true);
-  std::vector<Holding> held;
-  for (StateId state = 0; state < graph.state_count() && left > 0; ++state) {
-    job.check();
-    held.clear();
-    graph.contents(state, held);
-    for (const Holding& holding : held) {
-      left -= missing[holding.part] ? 1 : 0;
-      missing[holding.part] = false;
-    }
-  }
-  std::vector<std::string> names;
-  for (std::size_t part = 0; part < parts.size(); ++part) {
-    if (missing[part]) names.push_back(parts[part].name);
-  }
-  return names;
-}
-
 // Whether each edge is a transition of its own, as in a flat machine.
 bool edges_are_transitions(const Graph& graph) {
-  if (graph.steps().size() != graph.edge_count()) return false;
+  if (graph.steps().size() != graph.edge_count() || !graph.outline().start.transitions.empty())
+    return false;
   std::vector<bool> met(graph.outline().transitions.size());
   for (const Step& step : graph.steps()) {
     if (step.transitions.size() != 1 || met[step.transitions[0]]) return false;
@@ -112,6 +91,10 @@ Goals requirement_goals(const Graph& graph, const std::vector<Requirement>& requ
     }
     if (conditions[goal].names_states()) by_state.emplace_back(goal, &conditions[goal]);
     if (conditions[goal].met_in(kInitialState)) goals.at_start.push_back(goal);
+  }
+  for (const std::uint32_t fired : graph.outline().start.transitions) {
+    goals.at_start.insert(goals.at_start.end(), by_transition[fired].begin(),
+                          by_transition[fired].end());
   }
   goals.along = [&graph, by_transition, by_state](EdgeId edge, std::vector<Goal>& out) {
     for (const std::uint32_t fired : graph.step_of(edge).transitions) {
@@ -143,9 +126,9 @@ Achieved state_tests(const Graph& graph, const TestOptions& options, WalkSink& s
   if (guided && (options.max_length == kUnlimited || achieved.infeasible == 0)) {
     achieved.least_cost = guide.least_cost;
   }
-  for (const std::string& name : unreached_states(graph, job)) {
+  for (const std::uint32_t part : unreached_states(graph, job)) {
     ++achieved.required;
-    add_infeasible(achieved, [&] { return name; });
+    add_infeasible(achieved, [&] { return graph.outline().parts[part].name; });
   }
   return achieved;
 }
@@ -155,7 +138,10 @@ Achieved transition_tests(const Graph& graph, const TestOptions& options, WalkSi
   const std::vector<Transition>& transitions = graph.outline().transitions;
   const auto name = [&](Goal goal) { return transitions[goal].name; };
   const TestGraph test_graph(graph, options, job);
-  const Goals goals{.count = transitions.size(), .along = [&](EdgeId edge, std::vector<Goal>& out) {
+  const std::vector<std::uint32_t>& first = graph.outline().start.transitions;
+  const Goals goals{.count = transitions.size(),
+                    .at_start = {first.begin(), first.end()},
+                    .along = [&](EdgeId edge, std::vector<Goal>& out) {
                       const std::vector<std::uint32_t>& fired = graph.step_of(edge).transitions;
                       out.insert(out.end(), fired.begin(), fired.end());
                     }};

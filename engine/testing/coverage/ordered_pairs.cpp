@@ -287,13 +287,9 @@ class PairCover {
 Achieved state_pair_tests(const Graph& graph, const TestOptions& options, WalkSink& sink,
                           Job& job) {
   const std::vector<Part>& parts = graph.outline().parts;
-  const OwnedGraph active = active_parts(graph, job);
-  const Specification states{
-      parts.size(),
-      [&](EdgeId edge) {
-        return active.view().successors(edge == kNoEdge ? kInitialState : graph.target(edge));
-      },
-      [&](Element part) { return parts[part].name; }};
+  const ActiveParts active(graph, job);
+  const Specification states{parts.size(), [&](EdgeId edge) { return active.along(edge); },
+                             [&](Element part) { return parts[part].name; }};
   return PairCover(graph, states, options, job).solve(sink);
 }
 
@@ -302,7 +298,10 @@ Achieved transition_pair_tests(const Graph& graph, const TestOptions& options, W
   const std::vector<Transition>& transitions = graph.outline().transitions;
   const Specification fired{
       transitions.size(),
-      [&](EdgeId edge) { return edge == kNoEdge ? Elements() : graph.step_of(edge).transitions; },
+      [&](EdgeId edge) {
+        return Elements(
+            (edge == kNoEdge ? graph.outline().start : graph.step_of(edge)).transitions);
+      },
       [&](Element transition) { return transitions[transition].name; }};
   return PairCover(graph, fired, options, job).solve(sink);
 }
