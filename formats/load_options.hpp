@@ -25,6 +25,9 @@ struct LoadOptions {
   bool wide_integers = false;
   // What a statechart's host provides: targets and types of <send>, and objects that scripts call.
   std::vector<std::string> host;
+  // The model is to be tested. A nondeterministic acceptor then becomes the machine of its sets of
+  // states, and beside internal actions an output becomes a step of its own.
+  bool for_tests = false;
   bool note_branches = false;  // of the model's code, in its outline and its steps
   // Takes what the user should know but that does not stop the model from running.
   std::function<void(const std::string&)> warn = [](const std::string&) {};

@@ -46,6 +46,8 @@ class Options {
   // MODEL, and the options that every command takes.
   void declare_shared();
   const SharedOptions& shared() const { return shared_; }
+  // For a command that makes or follows tests.
+  void load_for_tests() { shared_.load.for_tests = true; }
   const CLI::App& parser() const { return app_; }
 
   void flag(const std::string& names, bool& value, const std::string& help);

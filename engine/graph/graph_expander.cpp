@@ -1,5 +1,6 @@
 #include "engine/graph/graph_expander.hpp"
 
+#include "engine/model/outcomes.hpp"
 #include "engine/support/random.hpp"
 
 namespace trawl {
@@ -24,17 +25,9 @@ class GraphExpander : public Expander {
   TokenBounds token_bounds() const override { return graph_.figures().tokens; }
 
  private:
-  // The outcomes of one step are consecutive edges whose probabilities add up to 1. Takes them off
-  // the range, and returns one.
   EdgeId draw_outcome(EdgeRange& left) {
-    constexpr double kAll = 1 - 1e-9;
-    const double drawn = random_.fraction();
-    EdgeId chosen = left.first;
-    for (double total = 0; total < kAll && !left.empty(); ++left.first) {
-      if (total <= drawn) chosen = left.first;
-      total += graph_.step_of(left.first).probability;
-    }
-    return chosen;
+    return take_outcome(left.first, left.last, random_.fraction(),
+                        [&](EdgeId edge) { return graph_.step_of(edge).probability; });
   }
 
   Graph graph_;

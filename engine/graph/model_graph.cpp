@@ -22,6 +22,7 @@ ModelGraph::ModelGraph(ModelPtr model, Roles roles, Options options)
   // A flat machine is no larger than its file, and so is never forgotten.
   constexpr std::size_t kBytesForTransition = 128;
   most_bytes_ = std::max(options_.bytes, kBytesForTransition * model->outline().transitions.size());
+  outputs_are_cubes_ = model->outline().outputs_are_cubes && !roles_.marked();
   keyed_for_ = std::move(model);
   start_on(keyed_for_);
   keep_only({}, {});

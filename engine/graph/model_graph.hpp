@@ -42,6 +42,7 @@ class ModelGraph final : public TransitionSystem {
   TextId input_id(std::string_view text) override { return texts_.intern(text); }
   TextId output_id(std::string_view text) override { return texts_.intern(text); }
   std::string_view output_text(TextId output) const override { return texts_[output]; }
+  bool outputs_are_cubes() const override { return outputs_are_cubes_; }
   bool is_large() const override;
   // Labels and texts are kept.
   void forget(std::span<StateId> kept) override;
@@ -82,7 +83,7 @@ class ModelGraph final : public TransitionSystem {
   Options options_;
   std::optional<Walker> walker_;
   ModelPtr keyed_for_;  // packs the keys; the walker moves on to a wider model when it is outgrown
-  bool samples_ = false;
+  bool samples_ = false, outputs_are_cubes_ = false;
   std::uint64_t renewals_ = 0, packings_ = 0, generation_ = 0;
   std::size_t most_bytes_ = 0;
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "engine/graph/adjacency.hpp"
+#include "engine/model/cubes.hpp"
 #include "engine/model/roles.hpp"
 #include "engine/support/texts.hpp"
 
@@ -61,6 +62,11 @@ class TransitionSystem {
   virtual TextId input_id(std::string_view text) = 0;
   virtual TextId output_id(std::string_view text) = 0;
   virtual std::string_view output_text(TextId output) const = 0;
+  // Without marks: whether an arrow's output may leave bits open.
+  virtual bool outputs_are_cubes() const { return false; }
+  bool allows_output(std::string_view expected, std::string_view seen) const {
+    return expected == seen || (outputs_are_cubes() && cube_allows(expected, seen));
+  }
 
   // A system that is followed for long must not remember all that it has met. Once it is large,
   // forget() drops every state but the initial one and those that are kept, which get new numbers.

@@ -71,6 +71,9 @@ struct Guess {
   std::vector<std::uint32_t> parts;  // steps may be lacking only while one of these is active
 };
 
+// What a tester sees of a transition.
+enum class Role : std::uint8_t { internal, output, input };
+
 // What a model is made of, whatever state it is in.
 struct Outline {
   // A saved graph stores the kind, from which the properties below follow. Ask for those.
@@ -99,6 +102,13 @@ struct Outline {
   bool withheld_add_no_states = false;
   // An input is an event's name, and may go on with a blank and the event's data: `set {level:3}`.
   bool inputs_carry_data = false;
+  // An output is a string of bits, in which `-` stands for any value: see cubes.hpp.
+  bool outputs_are_cubes = false;
+  // By transition, if the file itself has internal actions. Tests follow these where the user gives
+  // no marks.
+  std::vector<Role> own_roles = {};
+  // Set if tests need the model in another form, which LoadOptions::for_tests gives.
+  std::string why_untestable = {};
 
   // A state is a marking: the parts are places, and their tokens have bounds.
   bool has_places() const { return kind == Kind::net; }

@@ -11,9 +11,6 @@
 
 namespace trawl {
 
-// What a tester sees of a transition.
-enum class Role : std::uint8_t { internal, output, input };
-
 // The user's marks on the transitions. Without any, every step is an input with its own output.
 class Roles {
  public:
@@ -33,6 +30,8 @@ class Roles {
   Role of(const Step& step) const;
   // With marks.
   Role of(std::uint32_t transition) const { return by_transition_[transition]; }
+  // Whether they are just those that the model's file gives.
+  bool are_own(const Outline& outline) const { return by_transition_ == outline.own_roles; }
 
  private:
   std::vector<Role> by_transition_;

@@ -54,6 +54,11 @@ void transfer(Archive& io, OutlineType& outline, Steps& steps) {
   indexes(outline.start.transitions, outline.transitions);
   indexes(outline.start.entered, outline.parts);
   for (auto& step : steps) indexes(step.entered, outline.parts);
+  if (!io.goes_on(has_rules_for_tests(outline))) return;
+  io.index(outline.outputs_are_cubes, 2);
+  io.list(outline.own_roles,
+          [&](auto& role) { io.index(role, static_cast<std::size_t>(Role::input) + 1); });
+  io.text(outline.why_untestable);
 }
 
 struct CatalogueWriter {
@@ -111,6 +116,10 @@ struct CatalogueReader {
 
 }  // namespace
 
+bool has_rules_for_tests(const Outline& outline) {
+  return outline.outputs_are_cubes || !outline.own_roles.empty() || !outline.why_untestable.empty();
+}
+
 void write_catalogue(const Outline& outline, const std::vector<Step>& steps, BinaryWriter& out) {
   CatalogueWriter writer;
   transfer(writer, outline, steps);
@@ -121,6 +130,8 @@ Catalogue read_catalogue(BinaryReader& in) {
   Catalogue catalogue;
   CatalogueReader reader{in, in.block()};
   transfer(reader, catalogue.outline, catalogue.steps);
+  const std::size_t roles = catalogue.outline.own_roles.size();
+  in.require(roles == 0 || roles == catalogue.outline.transitions.size(), "a role is missing");
   return catalogue;
 }
 

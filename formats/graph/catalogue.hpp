@@ -13,6 +13,9 @@ struct Catalogue {
   std::vector<Step> steps;
 };
 
+// Whether tests mean something else on this model than its steps alone say.
+bool has_rules_for_tests(const Outline& outline);
+
 void write_catalogue(const Outline& outline, const std::vector<Step>& steps, BinaryWriter& out);
 Catalogue read_catalogue(BinaryReader& in);
 

@@ -15,8 +15,14 @@
 namespace trawl {
 namespace {
 
-// Version 2 adds why transitions have no odds. A graph that needs no such note stays version 1.
-constexpr std::uint64_t kTrawlVersion = 2;
+// Version 2 adds why transitions have no odds, and version 3 the model's rules for tests. A graph
+// has the lowest version that it needs, so that older programs refuse only what they would misread.
+constexpr std::uint64_t kTrawlVersion = 3;
+
+std::uint64_t version_for(const Outline& outline) {
+  if (has_rules_for_tests(outline)) return 3;
+  return lacks_odds(outline) ? 2 : 1;
+}
 
 // Only a machine has names of its own. None are stored if Model would make the same from the
 // contents.
@@ -145,7 +151,7 @@ class SavedGraph : public ExploredModel, public std::enable_shared_from_this<Sav
 }  // namespace
 
 void write_trawl(const Graph& graph, OutputFile& file, Job& job) {
-  BinaryWriter out(file, lacks_odds(graph.outline()) ? kTrawlVersion : 1);
+  BinaryWriter out(file, version_for(graph.outline()));
   std::function<void(BinaryWriter&)> write_markings;
   // One thread writes the edges while the others compress the markings.
   job.for_each_block(2, 1, [&](std::size_t task, std::size_t, unsigned) {

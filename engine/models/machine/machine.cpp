@@ -10,7 +10,10 @@
 
 #include <fmt/core.h>
 
+#include "engine/model/outcomes.hpp"
 #include "engine/model/state_codec.hpp"
+#include "engine/support/random.hpp"
+#include "engine/support/texts.hpp"
 
 namespace trawl {
 namespace {
@@ -53,9 +56,38 @@ class MachineExpander : public Expander {
   const ArcsBySource& leaving_;
 };
 
+// Gives one outcome of each input of a stochastic machine.
+class SamplingMachineExpander : public Expander {
+ public:
+  SamplingMachineExpander(const Machine& machine, const ArcsBySource& leaving, std::uint64_t seed)
+      : machine_(machine), leaving_(leaving), random_(seed) {}
+
+  void expand(const Batch& batch, Successors& out) override {
+    for (std::uint32_t i = 0; i < batch.size; ++i) {
+      const auto arcs = leaving_[batch.states[i]];
+      if (arcs.empty()) ++out.deadlocks;
+      const auto probability_of = [&](std::size_t at) { return machine_.probabilities[arcs[at]]; };
+      for (std::size_t at = 0; at < arcs.size();) {
+        const auto arc = arcs[take_outcome(at, arcs.size(), random_.fraction(), probability_of)];
+        *out.add(i, arc) = machine_.arcs[arc].target;
+      }
+    }
+  }
+
+ private:
+  const Machine& machine_;
+  const ArcsBySource& leaving_;
+  Random random_;
+};
+
 class MachineModel : public Model {
  public:
-  explicit MachineModel(Machine machine) : machine_(std::move(machine)), leaving_(machine_) {}
+  explicit MachineModel(Machine machine) : machine_(std::move(machine)), leaving_(machine_) {
+    values_.intern("");  // kPlainToken
+    for (const Machine::Variable& variable : machine_.variables) {
+      for (const std::string& value : variable.values) values_.intern(value);
+    }
+  }
 
   const Machine& machine() const { return machine_; }
 
@@ -66,7 +98,10 @@ class MachineModel : public Model {
   }
   std::size_t state_words() const override { return 1; }
   std::vector<Word> initial_state() const override { return {machine_.initial}; }
-  std::unique_ptr<Expander> expander(Edges /*edges*/, std::uint64_t /*seed*/) const override {
+  std::unique_ptr<Expander> expander(Edges edges, std::uint64_t seed) const override {
+    if (edges == Edges::sampled && !machine_.probabilities.empty()) {
+      return std::make_unique<SamplingMachineExpander>(machine_, leaving_, seed);
+    }
     return std::make_unique<MachineExpander>(machine_, leaving_);
   }
 
@@ -75,11 +110,17 @@ class MachineModel : public Model {
     Step step{machine_.inputs[arc.input], machine_.outputs[arc.output], {id}};
     step.entered = {arc.target};
     if (!machine_.rates.empty()) step.rate = machine_.rates[id];
+    if (!machine_.weights.empty()) step.weight = machine_.weights[id];
+    if (!machine_.probabilities.empty()) step.probability = machine_.probabilities[id];
     return step;
   }
   void contents(StateView state, std::vector<Holding>& out) const override {
     out.push_back({static_cast<std::uint32_t>(state[0]), kPlainToken, 1});
+    for (std::uint32_t part = machine_.states.size(); const auto& variable : machine_.variables) {
+      out.push_back({part++, values_.find(variable.values[state[0]]), 1});
+    }
   }
+  std::string value_text(ValueId value) const override { return values_[value]; }
   std::string state_name(StateView state) const override { return machine_.states[state[0]]; }
   std::unique_ptr<StateCodec> codec() const override {
     return numbered_states_codec(machine_.states.size());
@@ -121,11 +162,18 @@ class MachineModel : public Model {
         if (copy > 1) outline.transitions[sorted[i].second].name += fmt::format(" #{}", copy);
       }
     }
+    for (const Machine::Variable& variable : machine_.variables) {
+      outline.parts.push_back({variable.name, Part::Kind::variable});
+    }
+    outline.outputs_are_cubes = machine_.outputs_are_cubes;
+    outline.own_roles = machine_.own_roles;
+    outline.why_untestable = machine_.why_untestable;
     return outline;
   }
 
   Machine machine_;
   ArcsBySource leaving_;
+  Texts values_;  // of the variables
   mutable std::once_flag outlined_;
   mutable Outline outline_;
 };
