@@ -53,6 +53,7 @@ class ModelGraph final : public TransitionSystem {
   const Arrow& seen(LabelId label) const { return seen_[label]; }
   // Those of inputs and outputs alike.
   Texts& texts() { return texts_; }
+  const Roles& roles() const { return roles_; }
   const ModelPtr& model() const { return walker_->model(); }
   // The state's words in model(). They last until the next call of any function.
   StateView packed(StateId state);

@@ -32,6 +32,10 @@ class Roles {
   Role of(std::uint32_t transition) const { return by_transition_[transition]; }
   // Whether they are just those that the model's file gives.
   bool are_own(const Outline& outline) const { return by_transition_ == outline.own_roles; }
+  // What a tester sees of the start. With marks only transitions are seen, and no output of a step.
+  std::string_view start_output(const Outline& outline) const {
+    return marked() ? std::string_view() : outline.start.output;
+  }
 
  private:
   std::vector<Role> by_transition_;

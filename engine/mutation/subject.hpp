@@ -74,6 +74,9 @@ class Mutant : public ReferenceSystem {
   // Just those with the input. Where the code fails, every input gets the kFault arrow.
   Arrows arrows_for(StateId state, TextId input) override = 0;
 
+  // Whether its start gives another output than the original's, which any test shows.
+  virtual bool starts_otherwise() const { return false; }
+
   // Every site where it differs, if it can tell in advance. It then starts as the original does,
   // and the reference is tabulated.
   virtual const std::vector<Site>* sites() const { return nullptr; }

@@ -119,11 +119,11 @@ class Lane {
     Result& result = execution_.result();
     std::exception_ptr stopped;
     try {
-      if (saved) {
+      if (!saved) {
+        generate();
+      } else if (execution_.expect_at_start(options_.suite->start_output(number))) {
         take_prepared(history_of(*options_.suite, number, guide_.model()),
                       Execution::Outputs::expected);
-      } else {
-        generate();
       }
     } catch (const LimitReached& limit) {
       stopped = std::current_exception();

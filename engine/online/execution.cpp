@@ -19,6 +19,11 @@ std::string quoted_output(std::string_view output) {
   return fmt::format("'{}{}'", output.substr(0, kLongest), output.size() > kLongest ? "..." : "");
 }
 
+std::string wrong_start(std::string_view given, std::string_view modelled) {
+  return fmt::format("at the start the system gives {}, and the model {}", quoted_output(given),
+                     quoted_output(modelled));
+}
+
 }  // namespace
 
 bool Execution::begin(std::span<const HistoryStep> prepared, Outputs outputs) {
@@ -29,7 +34,7 @@ bool Execution::begin(std::span<const HistoryStep> prepared, Outputs outputs) {
   if (answer.kind == Answer::Kind::refusal) {
     return stop(Verdict::refused, "the system refuses to reset: " + answer.text.value_or(""));
   }
-  if (!graph_.marked()) return tracker_.open({});
+  if (!graph_.marked()) return tracker_.open({}) && judge_start(answer);
   const bool has_opening = !prepared.empty() && prepared[0].input == kNoText;
   HistoryStep opening = has_opening ? prepared[0] : HistoryStep();
   // A test that checks outputs, and lists none before its first input, expects none there.
@@ -37,6 +42,25 @@ bool Execution::begin(std::span<const HistoryStep> prepared, Outputs outputs) {
     opening.output = graph_.texts().intern("");
   }
   return open(opening, std::move(answer));
+}
+
+// The start's output is checked only if the system tells it. A net and a Mealy machine have no
+// notion of one.
+bool Execution::judge_start(const Answer& answer) {
+  const Outline& outline = graph_.model()->outline();
+  const std::string& expected = outline.start.output;
+  const bool has_notion = !expected.empty() || (outline.notes_entered && !outline.is_flat());
+  if (!has_notion || !answer.text || *answer.text == expected) return true;
+  return stop(Verdict::wrong_output, wrong_start(*answer.text, expected));
+}
+
+bool Execution::expect_at_start(std::optional<std::string_view> output) {
+  const std::string& modelled = graph_.model()->outline().start.output;
+  if (!output || *output == modelled) return true;
+  result_ = {};
+  return stop(Verdict::wrong_output,
+              fmt::format("at the start the test expects {}, and the model gives {}",
+                          quoted_output(*output), quoted_output(modelled)));
 }
 
 // Judges the outputs that precede all inputs. They are checked only if the system lists them.
@@ -50,10 +74,7 @@ bool Execution::open(const HistoryStep& prepared, Answer answer) {
       (prepared.hurried && !differs) || (predicted.hurried && answer.text == predicted.outputs);
   if (!tracker_.open({answer.text, hurried})) {
     result_.trace.push_back({kNoText, texts.intern(predicted.outputs)});
-    return stop(
-        Verdict::wrong_output,
-        fmt::format("at the start the system gives {}, and the model {}",
-                    quoted_output(answer.text.value_or("")), quoted_output(predicted.outputs)));
+    return stop(Verdict::wrong_output, wrong_start(answer.text.value_or(""), predicted.outputs));
   }
   if (hurried || !answer.text.value_or(predicted.outputs).empty()) {
     result_.trace.push_back(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -33,6 +34,8 @@ class Execution {
         shown_(guide),
         tracker_(model_, &shown_) {}
 
+  // Before begin(), for a saved test: fails it unless the model starts as the test expects.
+  bool expect_at_start(std::optional<std::string_view> output);
   // `prepared` is the steps that will be given first.
   bool begin(std::span<const HistoryStep> prepared = {}, Outputs outputs = Outputs::hints);
   bool take(const HistoryStep& step);
@@ -47,6 +50,7 @@ class Execution {
  private:
   bool give(Tracker::Choice choice, const HistoryStep& prepared);
   bool give_refused(TextId input);
+  bool judge_start(const Answer& answer);
   bool open(const HistoryStep& prepared, Answer answer);
   bool answer_first();
   void note_place();

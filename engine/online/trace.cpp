@@ -105,7 +105,7 @@ void Retracer::send(std::string_view name, const History& trace, bool name_state
                          ? names_at_forks(trace)
                          : std::map<std::size_t, std::string>();
   const Texts& texts = graph_.texts();
-  sink.begin_test(name);
+  begin_model_test(sink, name, graph_.roles().start_output(graph_.model()->outline()));
   for (std::size_t at = 0; at < trace.size(); ++at) {
     TestStep step{.refused = trace[at].refused};
     if (trace[at].input != kNoText) step.input = texts[trace[at].input];

@@ -11,8 +11,10 @@ std::vector<TestRun> passing_runs(const ModelPtr& model, const Suite& suite, con
   std::vector<TestRun> runs = replay(model, suite, roles, job).runs;
   for (std::size_t test = 0; test < runs.size(); ++test) {
     if (runs[test].failed()) {
-      throw InputError(fmt::format("the test '{}' fails on the model, at step {}: {}",
-                                   suite.name(test), runs[test].steps_passed + 1,
+      throw InputError(fmt::format("the test '{}' fails on the model, at {}: {}", suite.name(test),
+                                   runs[test].wrong_at_start
+                                       ? "the start"
+                                       : fmt::format("step {}", runs[test].steps_passed + 1),
                                    verdict_name(runs[test].verdict)));
     }
   }

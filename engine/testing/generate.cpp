@@ -150,7 +150,7 @@ Generated generate_tests(const Graph& graph, std::string_view criterion, const T
     throw InputError(fmt::format("{} needs to see every step, so it takes no {} or {}", criterion,
                                  spelled(Setting::inputs), spelled(Setting::outputs)));
   }
-  TestStream tests(options, sink, job);
+  TestStream tests(graph.outline(), options, sink, job);
   WalkStream walks(graph, options, tests, job);
   try {
     Achieved achieved = row->make(graph, options, walks, job);

@@ -78,7 +78,7 @@ Generated simulate_tests(const ModelPtr& model, std::uint64_t runs, const TestOp
   constexpr std::uint64_t kBatch = 256;
   const std::uint64_t most_inputs =
       options.max_length == kUnlimited ? kDefaultInputs : options.max_length;
-  TestStream tests(options, sink, job);
+  TestStream tests(model->outline(), options, sink, job);
   Random seeds(job.seed());
   std::vector choosers(job.threads(), StepChooser(model->outline(), options.weights));
   std::uint64_t unfinished = 0;

@@ -19,6 +19,16 @@ void Suite::add_step(const TestStep& step) {
 
 void Suite::end_test() { starts_.push_back(steps_.size()); }
 
+void Suite::add_start_output(std::string_view output) {
+  start_outputs_.resize(size(), kNoText);
+  start_outputs_.back() = outputs_.intern(output);
+}
+
+std::optional<std::string_view> Suite::start_output(std::size_t test) const {
+  if (test >= start_outputs_.size() || start_outputs_[test] == kNoText) return std::nullopt;
+  return outputs_[start_outputs_[test]];
+}
+
 TestStep Suite::texts_of(const SuiteStep& step) const {
   TestStep texts{.input = inputs_[step.input], .refused = step.refused};
   if (step.output != kNoText) texts.output = outputs_[step.output];
@@ -28,6 +38,7 @@ TestStep Suite::texts_of(const SuiteStep& step) const {
 
 void Suite::send(std::size_t test, TestSink& sink) const {
   sink.begin_test(names_[test]);
+  if (const auto output = start_output(test)) sink.add_start_output(*output);
   for (const SuiteStep& step : this->test(test)) sink.add_step(texts_of(step));
   sink.end_test();
 }

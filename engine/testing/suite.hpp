@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -25,6 +26,7 @@ class Suite final : public TestSink {
   void begin_test(std::string_view name) override;
   void add_step(const TestStep& step) override;
   void end_test() override;
+  void add_start_output(std::string_view output) override;
   void note_marks(const Marks& marks) override { marks_.insert(marks); }
 
   std::size_t size() const { return names_.size(); }
@@ -36,6 +38,8 @@ class Suite final : public TestSink {
   std::span<const SuiteStep> test(std::size_t test) const {
     return {steps_.data() + starts_[test], steps_.data() + starts_[test + 1]};
   }
+  std::optional<std::string_view> start_output(std::size_t test) const;
+  bool checks_start() const { return !start_outputs_.empty(); }
   const Texts& inputs() const { return inputs_; }
   const Texts& outputs() const { return outputs_; }
   const Texts& states() const { return states_; }
@@ -50,6 +54,7 @@ class Suite final : public TestSink {
   std::vector<std::string> names_;
   std::vector<std::size_t> starts_{0};
   std::vector<SuiteStep> steps_;
+  std::vector<TextId> start_outputs_;  // by test, up to the last that has one
   Texts inputs_, outputs_, states_;
   std::set<Marks> marks_;
 };

@@ -27,11 +27,21 @@ class TestSink {
   virtual void add_step(const TestStep& step) = 0;
   virtual void end_test() = 0;
 
+  // What the system must give as it starts, before any input. It comes before the test's steps. A
+  // test without it does not check the start.
+  virtual void add_start_output(std::string_view /*output*/) {}
+
   // A reader passes on the marks that a test was made with, at any time.
   virtual void note_marks(const Marks& /*marks*/) {}
 
   // Naming states is costly, so a source may leave them out for a sink that drops them.
   virtual bool wants_states() const { return true; }
 };
+
+// Begins a test of a model whose start gives this output. Only a start that gives one is written.
+inline void begin_model_test(TestSink& sink, std::string_view name, std::string_view start_output) {
+  sink.begin_test(name);
+  if (!start_output.empty()) sink.add_start_output(start_output);
+}
 
 }  // namespace trawl

@@ -28,7 +28,7 @@ void TestStream::add(std::uint64_t steps, const std::function<void(TestSink&)>& 
   expect_steps(steps_ += steps);
   job_.show_progress("tests", ++tests_);
   if (sink_ == nullptr) return;
-  sink_->begin_test("t" + std::to_string(tests_));
+  begin_model_test(*sink_, "t" + std::to_string(tests_), start_output_);
   write(*sink_);
   sink_->end_test();
 }

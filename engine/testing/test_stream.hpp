@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "engine/testing/criterion.hpp"
@@ -19,8 +20,11 @@ namespace trawl {
 class TestStream {
  public:
   // Without a sink it only counts.
-  TestStream(const TestOptions& options, TestSink* sink, Job& job)
-      : options_(options), sink_(sink), job_(job) {}
+  TestStream(const Outline& outline, const TestOptions& options, TestSink* sink, Job& job)
+      : options_(options),
+        start_output_(options.roles.start_output(outline)),
+        sink_(sink),
+        job_(job) {}
 
   void expect_steps(std::uint64_t at_least) const;
   bool wants_states() const { return sink_ != nullptr && sink_->wants_states(); }
@@ -38,6 +42,7 @@ class TestStream {
 
  private:
   const TestOptions& options_;
+  std::string start_output_;
   TestSink* sink_;
   Job& job_;
   std::uint64_t tests_ = 0, steps_ = 0;

@@ -41,9 +41,9 @@ std::string contest_line(const Question& question, const Answer& answer) {
   return fmt::format("FORMULA {} {}\n", question.name, verdict);
 }
 
-void add_as_test(std::string_view name, const Trace& trace, TestSink& sink) {
+void add_as_test(std::string_view name, const Trace& trace, const Step& start, TestSink& sink) {
   if (trace.moves.empty()) return;
-  sink.begin_test(name);
+  begin_model_test(sink, name, start.output);
   for (const Trace::Move& move : trace.moves) sink.add_step({move.input, move.output, move.state});
   sink.end_test();
 }

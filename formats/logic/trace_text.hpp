@@ -18,6 +18,6 @@ std::string answer_text(const Question& question, const Answer& answer);
 std::string contest_line(const Question& question, const Answer& answer);
 
 // A trace of no steps makes no test.
-void add_as_test(std::string_view name, const Trace& trace, TestSink& sink);
+void add_as_test(std::string_view name, const Trace& trace, const Step& start, TestSink& sink);
 
 }  // namespace trawl

@@ -114,6 +114,10 @@ void Reporter::add_mutant(Judge& judge, Changes changes, Fate fate, Json& entry)
   const std::size_t steps = witness.steps(), hidden = steps - std::min(steps, kMostShownSteps);
   text_ += hidden == 0 ? "\n    would be killed by:"
                        : fmt::format("\n    would be killed by: {} steps, then", hidden);
+  if (steps == 0) {
+    text_ += " any test, since it starts with another output";
+    entry["sequence"] = Json::array();
+  }
   for (std::size_t at = 0; at < steps; ++at) {
     const TestStep step = witness.texts_of(witness.test(0)[at]);
     const std::string_view output = step.output.value_or("");

@@ -70,9 +70,11 @@ void add_unvisited(const Evidence& found, Sheet& sheet) {
 Html outcome_of(const Suite& suite, std::size_t test, const TestRun& run) {
   if (run.verdict == Verdict::unknown) return badge(Tone::plain, "has no steps");
   if (!run.failed()) return badge(Tone::good, "passes");
-  const TestStep step = suite.texts_of(suite.test(test)[run.steps_passed]);
-  Html text = html("{} at step {}, {}", badge(Tone::bad, verdict_name(run.verdict)),
-                   run.steps_passed + 1, code(step.input));
+  const TestStep step = failed_step(suite, test, run);
+  Html text =
+      html("{} at {}", badge(Tone::bad, verdict_name(run.verdict)),
+           run.wrong_at_start ? html("the start")
+                              : html("step {}, {}", run.steps_passed + 1, code(step.input)));
   if (run.verdict == Verdict::wrong_output) {
     text += html(": the test expects {}, and the model gives {}", code(step.output.value_or("")),
                  code(run.output));

@@ -1,5 +1,6 @@
 // One step a row, under the header test,step,input,output,state,refused. A suite with marks has the
-// further column `marks`, which is filled in the first row of each test.
+// further column `marks`, which is filled in the first row of each test. Step 0 has no input. It
+// holds the output of the start, or else stands for a test without steps.
 
 #include <algorithm>
 #include <array>
@@ -29,6 +30,9 @@ class CsvWriter final : public TextSuiteWriter {
   }
 
  private:
+  void write_test_start() override {
+    if (start_output_) put_step_zero();
+  }
   void write_step(const TestStep& step) override {
     put_cell(test_name_);
     put(std::to_string(step_number_), ',');
@@ -43,9 +47,14 @@ class CsvWriter final : public TextSuiteWriter {
     end_row();
   }
   void write_test_end() override {
-    if (step_number_ > 0) return;
+    if (step_number_ == 0 && !start_output_) put_step_zero();
+  }
+
+  void put_step_zero() {
     put_cell(test_name_);
-    put("0,,,,");
+    put("0,,");
+    put_cell(start_output_.value_or(""));
+    put(',');
     end_row();
   }
 
@@ -139,7 +148,7 @@ class CsvSuiteReader {
       return id == kNoText ? std::nullopt : std::optional<std::string_view>(texts_[id]);
     };
     for (const Test& whole : tests_) {
-      sink.begin_test(whole.name);
+      begin_model_test(sink, whole.name, whole.start_output);
       for (const SuiteStep& row : whole.steps)
         sink.add_step({texts_[row.input], held(row.output), held(row.state), row.refused});
       sink.end_test();
@@ -150,6 +159,7 @@ class CsvSuiteReader {
   struct Test {
     std::string name;
     std::vector<SuiteStep> steps = {};
+    std::string start_output = {};
   };
 
   void check_headings() {
@@ -162,21 +172,27 @@ class CsvSuiteReader {
   }
 
   // A row without a name goes on with the test of the row before. Step 1 starts a new test, since
-  // two tests may have one name.
+  // two tests may have one name, unless it follows the test's start.
   void add_row() {
     const bool numbered = has(step);
     const std::size_t number = numbered ? step_number() : 0;
     const bool starts = numbered && number <= 1;
     if (tests_.empty() || starts || (!cell(test).empty() && text(test) != tests_[current_].name)) {
       const auto [latest, is_new] = latest_by_name_.try_emplace(std::string(text(test)));
-      if (is_new || starts) {
+      const auto has_only_start = [&](const Test& one) {
+        return one.steps.empty() && !one.start_output.empty();
+      };
+      if (is_new || (starts && (number == 0 || !has_only_start(tests_[latest->second])))) {
         latest->second = tests_.size();
         tests_.push_back({latest->first});
       }
       current_ = latest->second;
     }
-    auto& [name, steps] = tests_[current_];
-    if (numbered && number == 0 && cell(input).empty()) return;
+    auto& [name, steps, start_output] = tests_[current_];
+    if (numbered && number == 0 && cell(input).empty()) {
+      if (cell(output) != kAnyOutput) start_output = text(output);
+      return;
+    }
     if (numbered && number != steps.size() + 1) {
       rows_.fail(fmt::format("expected step {} of test '{}'", steps.size() + 1, name));
     }

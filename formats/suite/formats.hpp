@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,7 @@ class TextSuiteWriter : public SuiteWriter {
 
   void begin_test(std::string_view name) final;
   void add_step(const TestStep& step) final;
+  void add_start_output(std::string_view output) final { start_output_ = output; }
   void end_test() final;
   void commit() final;
 
@@ -35,6 +37,7 @@ class TextSuiteWriter : public SuiteWriter {
 
   std::string out_;
   std::string test_name_;
+  std::optional<std::string> start_output_;
   std::size_t test_number_ = 0, step_number_ = 0;  // from 1; a test starts at step 0
 
  private:

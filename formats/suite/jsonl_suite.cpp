@@ -22,6 +22,7 @@ class JsonlWriter final : public TextSuiteWriter {
  private:
   void write_test_start() override {
     put_member(R"({"name": )", test_name_);
+    if (start_output_) put_member(R"(, "start_output": )", *start_output_);
     put(R"(, "steps": [)");
   }
   void write_step(const TestStep& step) override {
@@ -57,6 +58,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
     has_steps_ = false;
     field_ = Field::other;
     name_.reset();
+    start_output_.reset();
     marks_.reset();
     patterns_ = nullptr;
     test_outputs_ = {};
@@ -68,6 +70,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
   void send(TestSink& sink, std::size_t number) const {
     if (marks_) sink.note_marks(*marks_);
     sink.begin_test(name_ ? *name_ : default_test_name(number));
+    if (start_output_) sink.add_start_output(*start_output_);
     for (const Step& step : std::span(steps_).first(count_)) {
       sink.add_step({step.input.text, step.output.view(), step.state.view(), step.refused});
     }
@@ -92,7 +95,10 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
   bool key(std::string& key) override {
     const std::string_view name = key;
     if (depth_ == kInTest) {
-      field_ = name == "name" ? Field::name : name == "steps" ? Field::steps : Field::other;
+      field_ = name == "name"           ? Field::name
+               : name == "steps"        ? Field::steps
+               : name == "start_output" ? Field::start_output
+                                        : Field::other;
       in_marks_ = name == "marks";
       patterns_ = nullptr;
     } else if (in_marks_ && depth_ == kInMarks) {
@@ -164,7 +170,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
   static constexpr std::size_t kInTest = 1, kInMarks = 2, kInStep = 3;
   static constexpr std::string_view kKnownOutput = R"(the key "output" in each step)";
 
-  enum class Field { other, name, steps, step, input, output, state, refused };
+  enum class Field { other, name, start_output, steps, step, input, output, state, refused };
 
   struct Text {
     std::string text;
@@ -191,6 +197,9 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
         break;
       case Field::name:
         name_ = text;
+        break;
+      case Field::start_output:
+        start_output_ = text;
         break;
       case Field::input:
         set(&Step::input);
@@ -225,7 +234,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
   bool in_steps_ = false, has_steps_ = false, in_marks_ = false;
   std::optional<Marks> marks_;
   std::vector<std::string>* patterns_ = nullptr;  // of the marks, while these are the next values
-  std::optional<std::string> name_;
+  std::optional<std::string> name_, start_output_;
   std::vector<Step> steps_;  // kept from line to line for their memory
   std::size_t count_ = 0;
   OutputWatch test_outputs_, step_outputs_;

@@ -75,7 +75,7 @@ Suite read_suite(const std::filesystem::path& path, const SuiteOrigin& origin) {
 }
 
 void require_steps(const Suite& suite, const std::filesystem::path& path) {
-  if (suite.steps() > 0) return;
+  if (suite.steps() > 0 || suite.checks_start()) return;
   throw InputError({path.string()}, fmt::format("the suite holds no {}, so it tests nothing",
                                                 suite.size() == 0 ? "test" : "step"));
 }
@@ -85,10 +85,11 @@ void TextSuiteWriter::begin_test(std::string_view name) {
   test_name_ = name;
   ++test_number_;
   step_number_ = 0;
-  write_test_start();
+  start_output_.reset();
 }
 
 void TextSuiteWriter::add_step(const TestStep& step) {
+  if (step_number_ == 0) write_test_start();
   ++step_number_;
   write_step(step);
   flush_if_full();
@@ -96,6 +97,7 @@ void TextSuiteWriter::add_step(const TestStep& step) {
 
 void TextSuiteWriter::end_test() {
   in_test_ = false;
+  if (step_number_ == 0) write_test_start();
   write_test_end();
   flush_if_full();
 }

@@ -38,7 +38,8 @@ std::unique_ptr<SuiteWriter> open_suite(const std::filesystem::path& path,
 void read_suite(const std::filesystem::path& path, TestSink& sink, const SuiteOrigin& origin = {});
 Suite read_suite(const std::filesystem::path& path, const SuiteOrigin& origin = {});
 
-// For a suite that is all there is to test. Throws InputError if it has no step.
+// For a suite that is all there is to test. Throws InputError if it has no step, and no
+// output of the start.
 void require_steps(const Suite& suite, const std::filesystem::path& path);
 
 }  // namespace trawl

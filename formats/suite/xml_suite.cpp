@@ -36,6 +36,7 @@ class XmlSuiteWriter final : public TextSuiteWriter {
   void write_test_start() override {
     put("  <TestCase CaseID=\"", in_xml(test_name_), '"');
     if (!marks_.empty()) put(" Marks=\"", marks_, '"');
+    if (start_output_) put(" StartOutput=\"", in_xml(*start_output_), '"');
     put(">\n    <TestValues>\n");
     oracles_.clear();
   }
@@ -117,6 +118,8 @@ void read_xml_suite(const std::filesystem::path& path, TestSink& sink,
       last_marks = marks;
     }
     sink.begin_test(test.attribute("CaseID").as_string(default_test_name(++tests).c_str()));
+    if (const pugi::xml_attribute output = test.attribute("StartOutput"))
+      sink.add_start_output(output.value());
     for (const TestStep& step : steps_of_case(file, test)) sink.add_step(step);
     sink.end_test();
   }

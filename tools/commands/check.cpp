@@ -92,7 +92,8 @@ class Check final : public Command {
     for (std::size_t i = 0; i < questions.size(); ++i) {
       const Answer& answer = answers.list[i];
       failed |= i < own && answer.holds == false;
-      if (suite && answer.trace) add_as_test(questions[i].name, *answer.trace, *suite);
+      if (suite && answer.trace)
+        add_as_test(questions[i].name, *answer.trace, model->outline().start, *suite);
       if (session.options().json) json["results"].push_back(result_json(questions[i], answer));
       text += i < own ? answer_text(questions[i], answer) : contest_line(questions[i], answer);
     }

@@ -23,6 +23,7 @@ Json run_json(const std::string& name, const TestRun& run, const StateNames& pat
   fields.emplace("state", run.state);
   fields.emplace("steps_passed", run.steps_passed);
   if (run.verdict == Verdict::wrong_output) fields.emplace("output", run.output);
+  if (run.wrong_at_start) fields.emplace("at_start", true);
   if (!path.empty()) fields.emplace("path", path);
   return fields;
 }
@@ -33,8 +34,9 @@ std::string run_text(const Suite& suite, std::size_t test, const TestRun& run,
   std::string text = fmt::format("{}: {}", suite.name(test), verdict_name(run.verdict));
   text += run.failed() || run.state.size() <= kShortName ? " in " + run.state + "\n" : "\n";
   if (run.failed()) {
-    const TestStep step = suite.texts_of(suite.test(test)[run.steps_passed]);
-    text += fmt::format("  step {}: {}\n", run.steps_passed + 1, step.input);
+    const TestStep step = failed_step(suite, test, run);
+    text += run.wrong_at_start ? "  at the start\n"
+                               : fmt::format("  step {}: {}\n", run.steps_passed + 1, step.input);
     if (run.verdict == Verdict::wrong_output) {
       text += fmt::format("  the test expects '{}', and the model gives '{}'\n",
                           step.output.value_or(""), run.output);
@@ -61,7 +63,9 @@ class Replay final : public Command {
     TestOptions options = shared_.resolve(criterion_, vocabulary, session);
     shared_.tell_if_unchecked(model->outline(), session);
     const Suite suite = read_suite(path_, origin_of(*model, session));
-    require_steps(suite, path_);
+    // Even an empty test covers the transitions of the start.
+    if (suite.size() == 0 || criterion_.empty() || model->outline().start.transitions.empty())
+      require_steps(suite, path_);
     options.roles = marks_.resolve(model->outline(), session, {{path_, &suite}}).roles;
     const Replayed replayed = replay(model, suite, options.roles, session.job(),
                                      criterion_.empty() ? Explanations::one : Explanations::all);

@@ -115,7 +115,9 @@ class Pass {
         (!options_.wanted || options_.wanted({worker.changes, fate, judge.killers}))) {
       block.add_row(rank, fate, judge.killers);
     }
-    worker.tally.count(rank, worker.changes, fate, traces_.runs() - judge.killers.size());
+    // Tests without steps are no runs, but they too kill a mutant that starts otherwise.
+    const std::size_t failures = std::min<std::size_t>(judge.killers.size(), traces_.runs());
+    worker.tally.count(rank, worker.changes, fate, traces_.runs() - failures);
   }
 
   bool save_is_due() const { return campaign_.journal != nullptr && campaign_.journal->due(); }

@@ -117,7 +117,7 @@ Suite strengthened(const Campaign& campaign, const Suite& suite) {
     if (!kept[test]) continue;
     std::string name;
     while (name.empty() || taken.contains(name)) name = 'm' + std::to_string(++number);
-    stronger.begin_test(name);
+    begin_model_test(stronger, name, campaign.subject.reference().start_output);
     const std::vector<Arrow> run(traces.test(test).begin(), traces.test(test).end());
     write_steps(campaign.subject, run, stronger);
     stronger.end_test();

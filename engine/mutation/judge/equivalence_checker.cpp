@@ -19,6 +19,7 @@ Arrows take_input(Arrows& arrows, TextId input) {
 }  // namespace
 
 Fate EquivalenceChecker::separate(std::uint64_t max_pairs) {
+  if (mutant_.starts_otherwise()) return Fate::alive;
   if (mutant_.sites() == nullptr) {
     return separate_from(reference_.initial, mutant_.initial(), {max_pairs});
   }
@@ -156,6 +157,7 @@ TextId EquivalenceChecker::extra_input(Arrows all_ways, Arrows all_answers) cons
 }
 
 std::vector<Arrow> EquivalenceChecker::witness() const {
+  if (mutant_.starts_otherwise()) return {};
   std::vector<Arrow> steps{failing_step_};
   for (std::uint32_t at = failing_pair_; at != 0; at = pairs_[at].parent) {
     steps.push_back(*pairs_[at].arrival);

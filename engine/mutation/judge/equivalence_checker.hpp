@@ -26,6 +26,7 @@ class EquivalenceChecker {
   Fate separate_from(StateId original, StateId state, Bounds bounds);
 
   // After `alive`: a shortest sequence of the original's steps, of which the mutant fails the last.
+  // It is empty if the mutant starts otherwise.
   std::vector<Arrow> witness() const;
 
  private:

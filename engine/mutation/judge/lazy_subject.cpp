@@ -36,6 +36,9 @@ class LazyMutant final : public Mutant {
   }
 
   StateId initial() override { return initial_; }
+  bool starts_otherwise() const override {
+    return !stillborn_ && dynamics_->start_output() != reference_.start_output;
+  }
 
   Arrows arrows(StateId state) override {
     if (unchanged(state)) return reference_.arrows(state);
@@ -112,6 +115,7 @@ bool LazySubject::may_fit() const {
 void LazySubject::explore_original(std::unique_ptr<Dynamics> original) {
   original_ = std::move(original);
   reference_.state_of(original_->become({}));
+  reference_.start_output = original_->start_output();
   const bool limited = job_.max_states() != std::numeric_limits<std::uint64_t>::max();
   PathSearch<bool> search;
   StateId next = 0;

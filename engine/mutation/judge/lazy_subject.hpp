@@ -22,6 +22,8 @@ class Dynamics {
 
   // Returns the initial state.
   virtual std::string become(Changes changes) = 0;
+  // What a tester sees of the start that become() has made.
+  virtual std::string_view start_output() const { return {}; }
   // Adds the state's arrows to the graph that is expanding it.
   virtual void expand(StateId id, std::string_view state, LazyGraph& graph) = 0;
   // False only if this state of the original surely has the same steps. It should cost far less

@@ -71,7 +71,8 @@ class Reference : public LazyGraph {
   static constexpr std::uint32_t kUnreached = ~0U;
 
   StateId initial = 0;
-  bool whole = true;  // every reachable state is explored
+  std::string start_output;  // that a tester sees
+  bool whole = true;         // every reachable state is explored
   bool marked = false;
   mutable Symbols inputs, outputs;
 

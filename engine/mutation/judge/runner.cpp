@@ -42,6 +42,8 @@ Runner::Stop Runner::follow(const Traces& traces, Position at, StateId original,
 }
 
 Runner::Stop Runner::run(const Traces& traces, std::uint32_t test) {
+  if (mutant_.starts_otherwise())
+    return {traces.start(test), mutant_.initial(), Verdict::wrong_output};
   Stop stop = follow<false>(traces, traces.start(test), reference_.initial, mutant_.initial());
   if (traces.test(test).empty()) stop.verdict = Verdict::unknown;
   return stop;

@@ -19,6 +19,12 @@ Traces::Traces(Subject& subject, const Suite& suite, Job& job, const std::string
   Transcriber transcriber(subject, suite, job);
   std::vector<Arrow> run;
   for (std::size_t test = 0; test < suite.size(); ++test) {
+    if (const auto output = suite.start_output(test);
+        output && !reference_.marked && *output != reference_.start_output) {
+      throw InputError(
+          {.file = file, .element = fmt::format("test '{}'", suite.name(test))},
+          "it fails on the model itself, so it would kill any mutant: WRONG_OUTPUT at the start");
+    }
     if (const std::optional<Misfit> misfit = transcriber.read(suite.test(test), run)) {
       throw InputError(
           {.file = file, .element = fmt::format("test '{}'", suite.name(test))},

@@ -27,7 +27,7 @@ class Traces {
 
   std::uint32_t size() const { return starts_.size() - 1; }
   std::uint64_t steps() const { return visits_.size() - size(); }
-  // The tests that have steps. An empty one neither passes nor kills.
+  // The tests that have steps. An empty one never passes, and kills only by the start's output.
   std::uint32_t runs() const { return runs_; }
   Position start(std::uint32_t test) const { return starts_[test]; }
   std::span<const Visit> test(std::uint32_t test) const {

@@ -142,7 +142,7 @@ void write_steps(Subject& subject, std::span<const Arrow> run, TestSink& sink) {
 
 Suite test_of(Subject& subject, std::span<const Arrow> run) {
   Suite suite;
-  suite.begin_test("");
+  begin_model_test(suite, "", subject.reference().start_output);
   write_steps(subject, run, suite);
   suite.end_test();
   return suite;

@@ -58,9 +58,14 @@ class ChartDynamics : public Dynamics {
     if (!engine_ || engine_->is_worn()) engine_.emplace(subject_.original);
     engine_->patched.apply(subject_.draft_of(changes));
     find_reach();
-    interpret([&](Interpreter& interpreter) { encode(interpreter.start().after); });
+    interpret([&](Interpreter& interpreter) {
+      const Macrostep& start = interpreter.start();
+      encode(start.after);
+      if (!subject_.marked()) start_output_ = start.output;
+    });
     return key_.bytes;
   }
+  std::string_view start_output() const override { return start_output_; }
 
   void expand(StateId /*id*/, std::string_view state, LazyGraph& graph) override {
     react(state, graph, [](TextId /*input*/) { return true; });
@@ -252,6 +257,7 @@ class ChartDynamics : public Dynamics {
   std::vector<TextId> inputs_, output_ids_, changed_inputs_;
   std::vector<bool> suspects_;  // by the reference's state
   Texts outputs_;
+  std::string start_output_;
   ByteWriter key_;
   std::vector<std::uint32_t> offered_;
 };

@@ -133,6 +133,7 @@ class MachineSubject final : public Subject {
     for (const std::string& input : machine_.inputs) reference_.inputs.intern(input);
     for (const std::string& output : machine_.outputs) reference_.outputs.intern(output);
     reference_.initial = machine_.initial;
+    reference_.start_output = machine_.start_output;
     for (StateId state = 0; state < machine_.states.size(); ++state) {
       reference_.expand(reference_.state_of(key_of(state)), [&] {
         for (const auto arc : machine_.leaving[state])
@@ -271,6 +272,7 @@ Machine flattened(const Graph& graph) {
       machine.arcs.push_back({state, input, output, graph.target(edge)});
     }
   }
+  machine.start_output = graph.outline().start.output;
   machine.inputs = inputs.list();
   machine.outputs = outputs.list();
   return machine;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
 
 #include "engine/testing/conformance/test_reader.hpp"
 #include "engine/testing/conformance/tracker.hpp"
@@ -21,9 +24,20 @@ class Replayer {
         reader_(model_.automaton, suite, &trail_,
                 explanations == Explanations::all ? kFurtherStates : 0) {}
 
-  void replay(std::span<const SuiteStep> test, TestRun& run) {
+  void replay(std::span<const SuiteStep> test, std::optional<std::string_view> start_output,
+              TestRun& run) {
+    const Step& start = graph_.model()->outline().start;
+    if (start_output && *start_output != start.output) {
+      run = {.verdict = Verdict::wrong_output,
+             .state = graph_.state_name(graph_.initial()),
+             .output = start.output,
+             .wrong_at_start = true};
+      return;
+    }
+    if (!std::exchange(has_started_, true)) fired = start.transitions;
     run.state =
         graph_.state_name(graph_.marked() ? replay_marked(test, run) : replay_plain(test, run));
+    if (start_output && run.verdict == Verdict::unknown) run.verdict = Verdict::success;
   }
 
   std::vector<std::uint32_t> fired;
@@ -90,6 +104,7 @@ class Replayer {
 
   Explanations explanations_;
   const Job& job_;
+  bool has_started_ = false;                         // some test has got past the start
   std::vector<std::vector<std::uint32_t>> unfired_;  // by label: its transitions, until it is taken
   ObservedModel model_;
   ModelGraph& graph_ = model_.graph;
@@ -114,10 +129,9 @@ Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, J
     if (!own) own = std::make_unique<Replayer>(model, suite, roles, explanations, job);
     job.show_progress("tests", begin);
     for (std::size_t test = begin; test < end; ++test)
-      own->replay(suite.test(test), replayed.runs[test]);
+      own->replay(suite.test(test), suite.start_output(test), replayed.runs[test]);
   };
   job.for_each_block(suite.size(), grain_for(suite.size(), job), run_block);
-  if (suite.size() > 0) replayed.fired = model->outline().start.transitions;
   for (const auto& own : replayers) {
     if (own) replayed.fired.insert(replayed.fired.end(), own->fired.begin(), own->fired.end());
   }

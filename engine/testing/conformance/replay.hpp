@@ -23,9 +23,16 @@ struct TestRun {
   // The model's steps that it took, each as a position among the edges of its state.
   std::vector<std::uint32_t> choices;
   std::vector<Branch> branches;  // of Explanations::all
+  bool wrong_at_start = false;   // the wrong output is the start's, and no step was tried
 
   bool failed() const { return is_failure(verdict); }
 };
+
+// The step at which the test failed. For the start, it has just the output that the test expects.
+inline TestStep failed_step(const Suite& suite, std::size_t test, const TestRun& run) {
+  return run.wrong_at_start ? TestStep{.output = suite.start_output(test)}
+                            : suite.texts_of(suite.test(test)[run.steps_passed]);
+}
 
 struct Replayed {
   std::vector<TestRun> runs;
