@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/model/timing.hpp"
 #include "engine/testing/conformance/other_answers.hpp"
 #include "formats/suite/marks.hpp"
 
@@ -104,6 +105,7 @@ SuiteOrigin origin_of(const ModelPtr& model, const Marking& marking, const Sessi
   };
   // A suite that stores nothing would later be read with the setup file's marks.
   if (!marking.marks.empty() || session.options().setup.has_marks) origin.marks = marking.marks;
+  if (!marking.roles.marked() && has_timers(model->outline())) origin.timed_model = model;
   return origin;
 }
 

@@ -14,6 +14,7 @@ void add_trace(const Trace& trace, Json& result) {
                      {"output", move.output},
                      {"state", move.state},
                      {"changes", move.changes}});
+    if (move.wait) moves.back()["wait"] = static_cast<double>(*move.wait) / kMillisecond;
   }
   result["initial_state"] = trace.initial_state;
   if (trace.loop_start) result["loop_start"] = *trace.loop_start;

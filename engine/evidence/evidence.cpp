@@ -21,8 +21,11 @@ Route route_along(const Path& path, const Graph& graph) {
   constexpr std::size_t kEnd = Route::kMovesAtEachEnd;
   TraceBuilder builder(*graph.model());
   for (std::size_t i = 0; i < path.size(); ++i) {
-    if (i == kEnd && path.size() > 2 * kEnd) i = path.size() - kEnd - 1;
-    builder.add(graph.step_of(path[i]), graph.packed(graph.target(path[i])));
+    if (i >= kEnd && i + kEnd + 1 < path.size()) {
+      builder.pass_over(graph.step_of(path[i]));
+    } else {
+      builder.add(graph.step_of(path[i]), graph.packed(graph.target(path[i])));
+    }
   }
   return {std::move(builder).finish(), path.size()};
 }

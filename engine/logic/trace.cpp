@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/model/schedule.hpp"
+
 namespace trawl {
 namespace {
 
@@ -48,7 +50,8 @@ std::string describe_change(const Model& model, const Part& part, Held before, H
 
 }  // namespace
 
-TraceBuilder::TraceBuilder(const Model& model) : model_(model) {
+TraceBuilder::TraceBuilder(const Model& model)
+    : model_(model), timed_(has_timers(model.outline())) {
   const std::vector<Word> initial = model.initial_state();
   trace_.initial_state = model.state_name(initial);
   model.contents(initial, held_);
@@ -62,10 +65,27 @@ void TraceBuilder::add(const Step& step, StateView reached) {
   for (Held before = earlier, after = held_; !before.empty() || !after.empty();) {
     const std::uint32_t part = std::min(first_part(before), first_part(after));
     const Held was = take_part(before, part), is = take_part(after, part);
-    if (std::ranges::equal(was, is)) continue;
+    // The waits say more about time than the deadlines do.
+    if (std::ranges::equal(was, is) || model_.outline().parts[part].name == kDeadlinesPart)
+      continue;
     move.changes.push_back(describe_change(model_, model_.outline().parts[part], was, is));
   }
   trace_.moves.push_back(std::move(move));
+  if (timed_) shown_.push_back(timings_.size());
+  pass_over(step);
+}
+
+void TraceBuilder::pass_over(const Step& step) {
+  if (timed_) timings_.push_back(Timing::from_bytes(step.timing));
+}
+
+Trace TraceBuilder::finish() && {
+  if (!timed_) return std::move(trace_);
+  const auto waits = schedule(Timing::from_bytes(model_.outline().start.timing), timings_);
+  for (std::size_t move = 0; waits && move < shown_.size(); ++move) {
+    trace_.moves[move].wait = (*waits)[shown_[move]];
+  }
+  return std::move(trace_);
 }
 
 }  // namespace trawl

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/model/model.hpp"
+#include "engine/model/timing.hpp"
 
 namespace trawl {
 
@@ -13,8 +14,9 @@ namespace trawl {
 struct Trace {
   struct Move {
     std::string input, output;
-    std::string state;                 // the one that it reaches
-    std::vector<std::string> changes;  // such as "Buffer: 2 -> 1", "-idle" and "+busy"
+    std::string state;                  // the one that it reaches
+    std::vector<std::string> changes;   // such as "Buffer: 2 -> 1", "-idle" and "+busy"
+    std::optional<Duration> wait = {};  // since the move before, in a model with timers
 
     bool operator==(const Move&) const = default;
   };
@@ -30,12 +32,18 @@ class TraceBuilder {
   explicit TraceBuilder(const Model& model);
 
   void add(const Step& step, StateView reached);
-  Trace finish() && { return std::move(trace_); }
+  // For a step that the trace leaves out. The waits of the others still depend on it.
+  void pass_over(const Step& step);
+  // The moves have no waits if no timing allows them all.
+  Trace finish() &&;
 
  private:
   const Model& model_;
   std::vector<Holding> held_;
   Trace trace_;
+  bool timed_;
+  std::vector<Timing> timings_;     // of all steps, if the model has timers
+  std::vector<std::size_t> shown_;  // by move: its place among those
 };
 
 }  // namespace trawl

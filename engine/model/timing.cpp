@@ -1,5 +1,7 @@
 #include "engine/model/timing.hpp"
 
+#include <algorithm>
+
 #include "engine/support/bytes.hpp"
 
 namespace trawl {
@@ -22,6 +24,11 @@ Timing Timing::from_bytes(std::string_view bytes) {
   for (std::uint32_t& timer : timing.ends) timer = in.number();
   while (!in.at_end()) timing.starts.push_back(in.number_below(kLongestDuration + 1));
   return timing;
+}
+
+bool has_timers(const Outline& outline) {
+  return outline.inputs_are_free_text() &&
+         std::ranges::find(outline.parts, kDeadlinesPart, &Part::name) != outline.parts.end();
 }
 
 }  // namespace trawl

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/model/duration.hpp"
+#include "engine/model/outline.hpp"
 
 namespace trawl {
 
@@ -25,5 +26,11 @@ struct Timing {
   std::string bytes() const;
   static Timing from_bytes(std::string_view bytes);
 };
+
+// The part of a state that says how long its running timers may still have to go.
+inline constexpr std::string_view kDeadlinesPart = "timers.due";
+
+// Whether the model has that part, and so steps with a Timing.
+bool has_timers(const Outline& outline);
 
 }  // namespace trawl

@@ -13,6 +13,12 @@ constexpr Bound kZeroBound = Bound::at_most(0);
 
 }  // namespace
 
+Zone Zone::of_all_points(std::size_t timers) {
+  Zone zone;
+  for (std::size_t row = 1; row <= timers; ++row) zone.insert(row, 0, Bound::none());
+  return zone;
+}
+
 bool Zone::includes(const Zone& other) const {
   return std::ranges::equal(bounds_, other.bounds_, std::greater_equal());
 }
@@ -35,6 +41,17 @@ bool Zone::intersect(const Zone& other) {
     for (std::size_t column = 0; column < size_; ++column) {
       if (!constrain(row, column, other(row, column))) return false;
     }
+  }
+  return true;
+}
+
+bool Zone::wait(Duration duration) {
+  for (std::size_t row = 1; row < size_; ++row) {
+    if (!constrain(0, row, Bound::at_most(-duration))) return false;
+  }
+  for (std::size_t row = 1; row < size_; ++row) {
+    at(row, 0) = at(row, 0) + Bound::at_most(-duration);
+    at(0, row) = at(0, row) + Bound::at_most(duration);
   }
   return true;
 }
@@ -170,8 +187,7 @@ bool Zone::is_sound() const {
 
 // Nearer timers come first, and a bound is said only if those said so far do not imply it.
 std::string Zone::text(std::span<const std::string> names) const {
-  Zone said;
-  for (std::size_t row = 1; row < size_; ++row) said.insert(row, 0, Bound::none());
+  Zone said = of_all_points(timers());
   std::vector<std::string> bounds;
   const auto say = [&](std::size_t row, std::size_t column) {
     const Bound most = (*this)(row, column), least = (*this)(column, row);

@@ -47,6 +47,8 @@ class Bound {
 // Rows and columns are numbered from 1 for the timers. Number 0 stands for the constant zero.
 class Zone {
  public:
+  static Zone of_all_points(std::size_t timers);
+
   std::size_t timers() const { return size_ - 1; }
   // The bound on row's time to go minus column's.
   Bound operator()(std::size_t row, std::size_t column) const {
@@ -58,6 +60,7 @@ class Zone {
   // Each of these returns false if no point is left. The zone is then of no further use.
   bool constrain(std::size_t row, std::size_t column, Bound bound);
   bool intersect(const Zone& other);
+  bool wait(Duration duration);
   // From the points just before a step to those just after it, and back. Where points are whole
   // nanoseconds, `gap` is 1: it is how much earlier "earlier" must at least be.
   bool take(const Timing& step);

@@ -15,6 +15,9 @@ void Suite::add_step(const TestStep& step) {
                     .output = step.output ? outputs_.intern(*step.output) : kNoText,
                     .state = step.state ? states_.intern(*step.state) : kNoText,
                     .refused = step.refused});
+  if (!step.wait) return;
+  waits_.resize(steps_.size());
+  waits_.back() = step.wait;
 }
 
 void Suite::end_test() { starts_.push_back(steps_.size()); }
@@ -39,7 +42,12 @@ TestStep Suite::texts_of(const SuiteStep& step) const {
 void Suite::send(std::size_t test, TestSink& sink) const {
   sink.begin_test(names_[test]);
   if (const auto output = start_output(test)) sink.add_start_output(*output);
-  for (const SuiteStep& step : this->test(test)) sink.add_step(texts_of(step));
+  std::size_t number = 0;
+  for (const SuiteStep& step : this->test(test)) {
+    TestStep texts = texts_of(step);
+    texts.wait = wait(test, number++);
+    sink.add_step(texts);
+  }
   sink.end_test();
 }
 

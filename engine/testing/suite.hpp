@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/support/texts.hpp"
@@ -44,6 +45,13 @@ class Suite final : public TestSink {
   const Texts& outputs() const { return outputs_; }
   const Texts& states() const { return states_; }
   TestStep texts_of(const SuiteStep& step) const;
+  // Waits are kept apart from the steps, since most suites have none.
+  bool has_waits() const { return !waits_.empty(); }
+  std::optional<Duration> wait(std::size_t test, std::size_t step) const {
+    return starts_[test] + step < waits_.size() ? waits_[starts_[test] + step] : std::nullopt;
+  }
+  // By step, through all tests.
+  void set_waits(std::vector<std::optional<Duration>> waits) { waits_ = std::move(waits); }
   // Those that its file stores. A file that was joined from several may have more than one.
   const std::set<Marks>& marks() const { return marks_; }
 
@@ -54,7 +62,8 @@ class Suite final : public TestSink {
   std::vector<std::string> names_;
   std::vector<std::size_t> starts_{0};
   std::vector<SuiteStep> steps_;
-  std::vector<TextId> start_outputs_;  // by test, up to the last that has one
+  std::vector<TextId> start_outputs_;           // by test, up to the last that has one
+  std::vector<std::optional<Duration>> waits_;  // by step, up to the last that has one
   Texts inputs_, outputs_, states_;
   std::set<Marks> marks_;
 };

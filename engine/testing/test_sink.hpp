@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "engine/model/duration.hpp"
 #include "engine/testing/marks.hpp"
 
 namespace trawl {
@@ -13,6 +14,7 @@ struct TestStep {
   std::optional<std::string_view> output;
   std::optional<std::string_view> state;  // the state reached
   bool refused = false;                   // the step must not be possible
+  std::optional<Duration> wait = {};      // since the step before, in a model with timers
 
   bool operator==(const TestStep&) const = default;
 };

@@ -3,6 +3,12 @@
 #include <fmt/format.h>
 
 namespace trawl {
+
+std::string move_text(const Trace::Move& move) {
+  return move.wait.value_or(0) == 0 ? move.input
+                                    : move.input + " after " + duration_text(*move.wait);
+}
+
 std::string trace_text(const Trace& trace) {
   constexpr std::size_t kStepsAtEachEnd = 100;
   const std::size_t size = trace.moves.size();
@@ -15,7 +21,7 @@ std::string trace_text(const Trace& trace) {
     }
     const Trace::Move& move = trace.moves[i];
     text += fmt::format(
-        "  {:>4}. {:<24}  {}\n", i + 1, move.input,
+        "  {:>4}. {:<24}  {}\n", i + 1, move_text(move),
         move.changes.empty() ? "no change" : fmt::to_string(fmt::join(move.changes, ", ")));
   }
   text += fmt::format("  to {}\n", trace.moves.back().state);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/logic/trace_text.hpp"
 #include "formats/page/sections.hpp"
 
 namespace trawl::page {
@@ -29,7 +30,7 @@ void add_trace(const Html& title, const Trace& trace, std::uint64_t steps, Sheet
       step = steps - kEnd;
     }
     const Trace::Move& move = trace.moves[step < kEnd ? step : trace.moves.size() - (steps - step)];
-    rows.push_back({step + 1, code(move.input), changes_of(move)});
+    rows.push_back({step + 1, code(move_text(move)), changes_of(move)});
   }
   if (steps != 0) rows.push_back({"", html("<small>end</small>"), code(trace.moves.back().state)});
   sheet.table({title, {{"Step", true}, {"Input"}, {"Changes"}}, rows.size(), [&](std::size_t i) {

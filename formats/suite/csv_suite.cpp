@@ -1,6 +1,7 @@
 // One step a row, under the header test,step,input,output,state,refused. A suite with marks has the
 // further column `marks`, which is filled in the first row of each test. Step 0 has no input. It
 // holds the output of the start, or else stands for a test without steps.
+// A suite for a model with timers has the column `wait`.
 
 #include <algorithm>
 #include <array>
@@ -25,8 +26,11 @@ constexpr std::string_view kAsterisk = "'*";
 class CsvWriter final : public TextSuiteWriter {
  public:
   CsvWriter(const std::filesystem::path& path, const SuiteOrigin& origin)
-      : TextSuiteWriter(path), marks_(origin.marks ? csv_cell(stored_marks(origin.marks)) : "") {
-    put("test,step,input,output,state,refused", marks_.empty() ? "\n" : ",marks\n");
+      : TextSuiteWriter(path),
+        marks_(origin.marks ? csv_cell(stored_marks(origin.marks)) : ""),
+        timed_(origin.timed_model != nullptr) {
+    put("test,step,input,output,state,refused", timed_ ? ",wait" : "",
+        marks_.empty() ? "\n" : ",marks\n");
   }
 
  private:
@@ -44,7 +48,7 @@ class CsvWriter final : public TextSuiteWriter {
     }
     put_cell(step.state.value_or(""));
     if (step.refused) put("true");
-    end_row();
+    end_row(step.wait);
   }
   void write_test_end() override {
     if (step_number_ == 0 && !start_output_) put_step_zero();
@@ -55,10 +59,11 @@ class CsvWriter final : public TextSuiteWriter {
     put("0,,");
     put_cell(start_output_.value_or(""));
     put(',');
-    end_row();
+    end_row(std::nullopt);
   }
 
-  void end_row() {
+  void end_row(std::optional<Duration> wait) {
+    if (timed_) put(',', wait ? milliseconds_text(*wait) : "");
     if (!marks_.empty()) put(',');
     if (step_number_ <= 1) put(marks_);
     put('\n');
@@ -68,6 +73,7 @@ class CsvWriter final : public TextSuiteWriter {
   }
 
   std::string marks_;
+  bool timed_;
 };
 
 // The rows of a table, as RFC 4180 has them.
@@ -114,9 +120,9 @@ class CsvRows {
 // Reads the rows that follow the header.
 class CsvSuiteReader {
  public:
-  enum Column { test, step, input, output, state, refused, marks };
+  enum Column { test, step, input, output, state, refused, wait, marks };
   static constexpr std::array kNames{"test",  "step",    "input", "output",
-                                     "state", "refused", "marks"};
+                                     "state", "refused", "wait",  "marks"};
 
   CsvSuiteReader(CsvRows& rows, std::vector<std::string> header)
       : rows_(rows), header_(std::move(header)) {
@@ -149,8 +155,11 @@ class CsvSuiteReader {
     };
     for (const Test& whole : tests_) {
       begin_model_test(sink, whole.name, whole.start_output);
-      for (const SuiteStep& row : whole.steps)
-        sink.add_step({texts_[row.input], held(row.output), held(row.state), row.refused});
+      for (std::size_t at = 0; at < whole.steps.size(); ++at) {
+        const SuiteStep& row = whole.steps[at];
+        sink.add_step({texts_[row.input], held(row.output), held(row.state), row.refused,
+                       at < whole.waits.size() ? whole.waits[at] : std::nullopt});
+      }
       sink.end_test();
     }
   }
@@ -160,6 +169,7 @@ class CsvSuiteReader {
     std::string name;
     std::vector<SuiteStep> steps = {};
     std::string start_output = {};
+    std::vector<std::optional<Duration>> waits = {};  // up to the last step that has one
   };
 
   void check_headings() {
@@ -188,7 +198,7 @@ class CsvSuiteReader {
       }
       current_ = latest->second;
     }
-    auto& [name, steps, start_output] = tests_[current_];
+    auto& [name, steps, start_output, waits] = tests_[current_];
     if (numbered && number == 0 && cell(input).empty()) {
       if (cell(output) != kAnyOutput) start_output = text(output);
       return;
@@ -198,6 +208,11 @@ class CsvSuiteReader {
     }
     steps.push_back(step_of_row());
     if (steps.back().output != kNoText) outputs_.note_output();
+    if (cell(wait).empty()) return;
+    waits.resize(steps.size());
+    // Counting the lines takes long, so that waits for a fault.
+    waits.back() = duration_of(cell(wait));
+    if (!waits.back()) wait_of(cell(wait), rows_.location());
   }
 
   std::string_view cell(Column column) const {
@@ -242,7 +257,7 @@ class CsvSuiteReader {
 }  // namespace
 
 WriterPtr open_csv_suite(const std::filesystem::path& path, const SuiteOrigin& origin) {
-  return std::make_unique<CsvWriter>(path, origin);
+  return with_waits(std::make_unique<CsvWriter>(path, origin), origin);
 }
 
 void read_csv_suite(const std::filesystem::path& path, TestSink& sink,

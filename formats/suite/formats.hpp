@@ -54,6 +54,11 @@ inline std::string default_test_name(std::size_t number) { return "t" + std::to_
 
 using WriterPtr = std::unique_ptr<SuiteWriter>;
 
+// Gives each step of a test that has no waits its wait, if the origin has a model with timers.
+WriterPtr with_waits(WriterPtr writer, const SuiteOrigin& origin);
+// Reads a wait, in milliseconds unless it has a unit. Throws InputError.
+Duration wait_of(std::string_view text, const Location& where);
+
 WriterPtr open_jsonl_suite(const std::filesystem::path& path, const SuiteOrigin& origin);
 WriterPtr open_txt_suite(const std::filesystem::path& path, const SuiteOrigin& origin);
 WriterPtr open_csv_suite(const std::filesystem::path& path, const SuiteOrigin& origin);

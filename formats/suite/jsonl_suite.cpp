@@ -28,6 +28,7 @@ class JsonlWriter final : public TextSuiteWriter {
   void write_step(const TestStep& step) override {
     if (step_number_ > 1) put(", ");
     put_member(R"({"input": )", step.input);
+    if (step.wait) put(R"(, "wait": )", milliseconds_text(*step.wait));
     if (step.output) put_member(R"(, "output": )", *step.output);
     if (step.state) put_member(R"(, "state": )", *step.state);
     if (step.refused) put(R"(, "refused": true)");
@@ -72,7 +73,8 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
     sink.begin_test(name_ ? *name_ : default_test_name(number));
     if (start_output_) sink.add_start_output(*start_output_);
     for (const Step& step : std::span(steps_).first(count_)) {
-      sink.add_step({step.input.text, step.output.view(), step.state.view(), step.refused});
+      sink.add_step(
+          {step.input.text, step.output.view(), step.state.view(), step.refused, step.wait});
     }
     sink.end_test();
   }
@@ -111,6 +113,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
       field_ = name == "input"     ? Field::input
                : name == "output"  ? Field::output
                : name == "state"   ? Field::state
+               : name == "wait"    ? Field::wait
                : name == "refused" ? Field::refused
                                    : Field::other;
     } else {
@@ -128,6 +131,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
       if (count_ == steps_.size()) steps_.emplace_back();
       Step& step = steps_[count_++];
       step.input.given = step.output.given = step.state.given = step.refused = false;
+      step.wait.reset();
       step_outputs_ = {};
       field_ = Field::other;
     } else if (field_ != Field::other) {
@@ -170,7 +174,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
   static constexpr std::size_t kInTest = 1, kInMarks = 2, kInStep = 3;
   static constexpr std::string_view kKnownOutput = R"(the key "output" in each step)";
 
-  enum class Field { other, name, start_output, steps, step, input, output, state, refused };
+  enum class Field { other, name, start_output, steps, step, input, output, state, wait, refused };
 
   struct Text {
     std::string text;
@@ -183,6 +187,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
   struct Step {
     Text input, output, state;
     bool refused = false;
+    std::optional<Duration> wait;
   };
 
   bool scalar(std::string_view text) {
@@ -212,6 +217,9 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
       case Field::state:
         set(&Step::state);
         break;
+      case Field::wait:
+        steps_[count_ - 1].wait = wait_of(text, *where_);
+        break;
       default:
         wrong_type();
     }
@@ -220,6 +228,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
 
   [[noreturn]] void wrong_type() const {
     if (depth_ == 0) fail("a test must be an object with \"steps\"");
+    if (field_ == Field::wait) fail("\"wait\" must be a number of milliseconds");
     if (field_ == Field::refused) fail("\"refused\" must be true or false");
     if (field_ == Field::steps || field_ == Field::step) {
       fail(R"("steps" must be a list of objects such as {"input": "a"})");
@@ -254,7 +263,7 @@ void append_json_string(std::string& out, std::string_view text) {
 }
 
 WriterPtr open_jsonl_suite(const std::filesystem::path& path, const SuiteOrigin& origin) {
-  return std::make_unique<JsonlWriter>(path, origin);
+  return with_waits(std::make_unique<JsonlWriter>(path, origin), origin);
 }
 
 void read_jsonl_suite(const std::filesystem::path& path, TestSink& sink,

@@ -28,6 +28,8 @@ struct SuiteOrigin {
   std::function<std::unique_ptr<OtherAnswers>()> other_answers = {};
   // Stored with each test, in the formats that have room for them.
   std::optional<Marks> marks = {};
+  // Set if the model has timers and the tests no marks: the steps then get their waits.
+  ModelPtr timed_model = {};
 };
 
 SuiteOrigin origin_of(const Model& model, const std::filesystem::path& model_path);

@@ -44,6 +44,7 @@ class XmlSuiteWriter final : public TextSuiteWriter {
     const std::string number = std::to_string(step_number_);
     put("      <Input Step=\"", number, '"');
     if (step.state) put(" State=\"", in_xml(*step.state), '"');
+    if (step.wait) put(" Wait=\"", milliseconds_text(*step.wait), '"');
     if (step.refused) put(" Refused=\"true\"");
     put('>', in_xml(step.input), "</Input>\n");
     if (!step.output) return;
@@ -87,6 +88,9 @@ std::vector<TestStep> steps_of_case(const XmlFile& file, pugi::xml_node test) {
     step.input = input.text().get();
     step.refused = input.attribute("Refused").as_bool();
     if (const pugi::xml_attribute state = input.attribute("State")) step.state = state.value();
+    if (const pugi::xml_attribute wait = input.attribute("Wait")) {
+      step.wait = wait_of(wait.value(), file.locate(input));
+    }
   }
   for (const pugi::xml_node output : children_tagged(file, oracles, "Output")) {
     const std::size_t number = output.attribute("Step").as_ullong();
@@ -102,7 +106,7 @@ std::vector<TestStep> steps_of_case(const XmlFile& file, pugi::xml_node test) {
 }  // namespace
 
 WriterPtr open_xml_suite(const std::filesystem::path& path, const SuiteOrigin& origin) {
-  return std::make_unique<XmlSuiteWriter>(path, origin);
+  return with_waits(std::make_unique<XmlSuiteWriter>(path, origin), origin);
 }
 
 void read_xml_suite(const std::filesystem::path& path, TestSink& sink,

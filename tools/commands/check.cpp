@@ -80,7 +80,9 @@ class Check final : public Command {
       std::ranges::move(read_mcc_formulas(file, vocabulary), std::back_inserter(questions));
     }
     const SuiteOrigin whole = origin_of(model, {}, session);
-    const SuiteOrigin origin{.other_answers = whole.other_answers, .marks = whole.marks};
+    const SuiteOrigin origin{.other_answers = whole.other_answers,
+                             .marks = whole.marks,
+                             .timed_model = whole.timed_model};
     const bool writes = !suite_path_.empty() && session.ranks().leads();
     const auto suite = writes ? open_suite(suite_path_, origin) : nullptr;
     const auto archive = open_checkpoint(*model, questions, session);

@@ -41,6 +41,9 @@ std::string run_text(const Suite& suite, std::size_t test, const TestRun& run,
       text += fmt::format("  the test expects '{}', and the model gives '{}'\n",
                           step.output.value_or(""), run.output);
     }
+    if (run.verdict == Verdict::wrong_time) {
+      text += "  at this moment the step is not due, or a timer is due before it\n";
+    }
   }
   if (!path.empty()) text += fmt::format("  path: {}\n", fmt::join(path, " -> "));
   return text;

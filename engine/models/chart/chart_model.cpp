@@ -29,7 +29,7 @@ std::vector<Part> parts_of(const IndexedChart& chart) {
   for (const Statechart::Timer& timer : chart.timers) {
     parts.push_back({timers[timers.add_unique("pending." + timer.event)], Part::Kind::variable});
   }
-  if (chart.measures_time()) parts.push_back({"timers.due", Part::Kind::variable});
+  if (chart.measures_time()) parts.push_back({std::string(kDeadlinesPart), Part::Kind::variable});
   return parts;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/testing/conformance/replay.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -8,6 +9,7 @@
 
 #include "engine/testing/conformance/test_reader.hpp"
 #include "engine/testing/conformance/tracker.hpp"
+#include "engine/testing/conformance/waits.hpp"
 
 namespace trawl {
 namespace {
@@ -17,15 +19,17 @@ class Replayer {
  public:
   Replayer(const ModelPtr& model, const Suite& suite, const Roles& roles, Explanations explanations,
            const Job& job)
-      : explanations_(explanations),
+      : suite_(suite),
+        timed_(suite.has_waits() && has_timers(model->outline())),
+        explanations_(explanations),
         job_(job),
         model_(model, roles, graph_options(roles), job),
         picker_(graph_, suite),
         reader_(model_.automaton, suite, &trail_,
                 explanations == Explanations::all ? kFurtherStates : 0) {}
 
-  void replay(std::span<const SuiteStep> test, std::optional<std::string_view> start_output,
-              TestRun& run) {
+  void replay(std::size_t test, TestRun& run) {
+    const std::optional<std::string_view> start_output = suite_.start_output(test);
     const Step& start = graph_.model()->outline().start;
     if (start_output && *start_output != start.output) {
       run = {.verdict = Verdict::wrong_output,
@@ -35,8 +39,8 @@ class Replayer {
       return;
     }
     if (!std::exchange(has_started_, true)) fired = start.transitions;
-    run.state =
-        graph_.state_name(graph_.marked() ? replay_marked(test, run) : replay_plain(test, run));
+    run.state = graph_.state_name(graph_.marked() ? replay_marked(suite_.test(test), run)
+                                                  : replay_plain(test, run));
     if (start_output && run.verdict == Verdict::unknown) run.verdict = Verdict::success;
   }
 
@@ -47,8 +51,10 @@ class Replayer {
   static constexpr std::size_t kFurtherStates = 100'000;
 
   ModelGraph::Options graph_options(const Roles& roles) {
-    ModelGraph::Options options{
-        [this](const Step& step, LabelId) { unfired_.push_back(step.transitions); }};
+    ModelGraph::Options options{[this](const Step& step, LabelId) {
+      unfired_.push_back(step.transitions);
+      if (timed_) timings_.push_back(Timing::from_bytes(step.timing));
+    }};
     // Without marks a step looks at one state, and making that anew beats a miss in the cache.
     constexpr std::size_t kBytesInCache = 256 << 10;
     if (!roles.marked()) options.bytes = kBytesInCache;
@@ -56,19 +62,28 @@ class Replayer {
   }
 
   // Both return the state in which the test stops.
-  StateId replay_plain(std::span<const SuiteStep> test, TestRun& run) {
+  StateId replay_plain(std::size_t test, TestRun& run) {
     StateId state = graph_.initial();
     run.verdict = Verdict::unknown;
-    for (const SuiteStep& step : test) {
+    std::optional<Stopwatch> watch;
+    std::function<bool(const Arrow*)> on_time;
+    if (timed_) {
+      watch.emplace(Timing::from_bytes(graph_.model()->outline().start.timing));
+      on_time = [&](const Arrow* arrow) { return watch->allows(timings_[graph_.label(*arrow)]); };
+    }
+    for (const SuiteStep& step : suite_.test(test)) {
       job_.check();
       if (graph_.is_large()) graph_.forget({&state, 1});
-      run.verdict = picker_.pick(state, step);
+      run.verdict = watch && !watch->wait(suite_.wait(test, run.steps_passed))
+                        ? Verdict::wrong_time
+                        : picker_.pick(state, step, on_time);
       const auto picked = picker_.picked();
       if (run.verdict == Verdict::wrong_output) run.output = graph_.output_text(picked[0]->output);
       if (run.failed()) break;
       ++run.steps_passed;
       if (step.refused) continue;
       for (const Arrow* arrow : picked) note_fired(graph_.label(*arrow));
+      if (watch) watch->take(timings_[graph_.label(*picked[0])]);
       run.choices.push_back(picked[0] - graph_.arrows(state).data());
       state = picked[0]->target;
     }
@@ -102,10 +117,13 @@ class Replayer {
     unfired_[label].clear();
   }
 
+  const Suite& suite_;
+  bool timed_;
   Explanations explanations_;
   const Job& job_;
   bool has_started_ = false;                         // some test has got past the start
   std::vector<std::vector<std::uint32_t>> unfired_;  // by label: its transitions, until it is taken
+  std::vector<Timing> timings_;                      // by label
   ObservedModel model_;
   ModelGraph& graph_ = model_.graph;
   ArrowPicker picker_;
@@ -128,8 +146,7 @@ Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, J
     std::unique_ptr<Replayer>& own = replayers[worker];
     if (!own) own = std::make_unique<Replayer>(model, suite, roles, explanations, job);
     job.show_progress("tests", begin);
-    for (std::size_t test = begin; test < end; ++test)
-      own->replay(suite.test(test), suite.start_output(test), replayed.runs[test]);
+    for (std::size_t test = begin; test < end; ++test) own->replay(test, replayed.runs[test]);
   };
   job.for_each_block(suite.size(), grain_for(suite.size(), job), run_block);
   for (const auto& own : replayers) {

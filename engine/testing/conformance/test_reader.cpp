@@ -29,7 +29,8 @@ bool ArrowPicker::narrow(const Fits& fits) {
   return true;
 }
 
-Verdict ArrowPicker::pick(StateId state, const SuiteStep& step) {
+Verdict ArrowPicker::pick(StateId state, const SuiteStep& step,
+                          const std::function<bool(const Arrow*)>& on_time) {
   const TextId input = input_of(step);
   picked_.clear();
   for (const Arrow& arrow : system_.arrows_for(state, input)) {
@@ -37,6 +38,7 @@ Verdict ArrowPicker::pick(StateId state, const SuiteStep& step) {
   }
   if (step.refused) return picked_.empty() ? Verdict::success : Verdict::not_refused;
   if (picked_.empty()) return Verdict::invalid_event;
+  if (on_time && !narrow(on_time)) return Verdict::wrong_time;
   if (step.output != kNoText &&
       !narrow([output = output_of(step)](const Arrow* arrow) { return arrow->output == output; })) {
     return Verdict::wrong_output;

@@ -4,6 +4,7 @@
 // here what a saved test means, so they cannot disagree on which tests the model allows.
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,7 +22,9 @@ class ArrowPicker {
  public:
   ArrowPicker(TransitionSystem& system, const Suite& suite);
 
-  Verdict pick(StateId state, const SuiteStep& step);
+  // `on_time`, if there is one, tells the arrows that can be taken at the step's moment.
+  Verdict pick(StateId state, const SuiteStep& step,
+               const std::function<bool(const Arrow*)>& on_time = nullptr);
   // After a step that passes: the arrows that fit it, which differ in nothing that a test can see.
   // There are none for a refusal. After a wrong output: the arrows of the input.
   std::span<const Arrow* const> picked() const { return picked_; }
