@@ -136,6 +136,8 @@ double take_number(std::string_view& text) {
 // Gives what the sandbox needs. The built-in objects are frozen, or they could hide state.
 constexpr const char* kSandboxSetUp = R"js((function (refuse, refuseConstructor) {
   var world = globalThis, tools = [Duktape.enc, Duktape.dec, Object.prototype, Array.prototype];
+  world.throw$ = function (error) { throw error; };
+  world.own$ = world.items$ = function (value) { return value; };
   Date = Math.random = refuse;
   Function.prototype.constructor = refuseConstructor;
   Object.defineProperty(refuse, 'now', {value: refuse});
@@ -215,13 +217,25 @@ struct Sandbox::Engine {
     if (!cause.empty()) throw InputError(where, cause);
   }
 
-  void push_compiled(const Script& script) {
-    if (duk_get_prop_index(js, kCompiled, script.id) != 0) return;
+  // Pushes the script's own code, or the declarations of its functions.
+  void push_compiled(const Script& script, bool declarations) {
+    const duk_uarridx_t index = 2 * script.id + (declarations ? 1 : 0);
+    if (duk_get_prop_index(js, kCompiled, index) != 0) return;
     duk_pop(js);
-    // As eval code, its declarations can be deleted again.
-    duk_compile_lstring(js, DUK_COMPILE_EVAL, script.code.data(), script.code.size());
+    const std::string_view all = script.code;
+    const std::string_view code =
+        declarations ? all.substr(script.declarations) : all.substr(0, script.declarations);
+    // The declarations of eval code can be deleted again, but in strict mode they would be local.
+    const duk_uint_t flags = script.strict && !declarations ? DUK_COMPILE_STRICT : DUK_COMPILE_EVAL;
+    duk_compile_lstring(js, flags, code.data(), code.size());
     duk_dup_top(js);
-    duk_put_prop_index(js, kCompiled, script.id);
+    duk_put_prop_index(js, kCompiled, index);
+  }
+
+  void bind(const std::string& name, std::string_view value) {
+    if (value.empty()) return;
+    push_value(value);
+    duk_put_prop_string(js, kWorld, name.c_str());
   }
 
   // Here and in pop_text(), whole numbers and booleans take a short cut. Zero may have a sign.
@@ -302,7 +316,11 @@ struct Sandbox::Engine {
   }
 
   void evaluate(const Script& script, Result& result) {
-    push_compiled(script);
+    if (script.declarations < script.code.size()) {
+      push_compiled(script, true);
+      duk_call(js, 0);
+    }
+    push_compiled(script, false);
     duk_dup(js, kWorld);
     if (duk_pcall_method(js, 0) != DUK_EXEC_SUCCESS) {
       result.error = std::string("the script fails: ") + duk_safe_to_string(js, -1);
@@ -319,15 +337,25 @@ struct Sandbox::Engine {
   void collect_variables(const Script& script, Result& result) {
     for (const Script::Variable& variable : script.variables) {
       const bool defined = duk_get_prop_string(js, kWorld, variable.spelling.c_str()) != 0;
-      result.variables.push_back(defined ? pop_text(variable.spelling) : "");
+      const char* absent = variable.spelling == script.declared ? "undefined" : "";
+      result.variables.push_back(defined ? pop_text(variable.spelling) : absent);
       if (!defined) duk_pop(js);
     }
     objects.clear();
   }
 
   void clear_world(const Script& script, std::span<const Binding> bindings) {
-    for (const Binding& binding : bindings) duk_del_prop_string(js, kWorld, binding.name.c_str());
-    for (const std::string& name : script.functions) duk_del_prop_string(js, kWorld, name.c_str());
+    const auto remove = [&](const std::string& name) {
+      if (script.strict && !script.inert) {
+        duk_push_lstring(js, name.data(), name.size());
+        duk_def_prop(js, kWorld, DUK_DEFPROP_SET_CONFIGURABLE | DUK_DEFPROP_FORCE);
+      }
+      duk_del_prop_string(js, kWorld, name.c_str());
+    };
+    for (const Binding& binding : bindings) remove(binding.name);
+    for (const auto& [name, value] : script.constants) remove(name);
+    std::ranges::for_each(script.functions, remove);
+    std::ranges::for_each(script.temporaries, remove);
     if (script.inert) return;
     duk_enum(js, kWorld, DUK_ENUM_OWN_PROPERTIES_ONLY | DUK_ENUM_INCLUDE_NONENUMERABLE);
     if (duk_next(js, -1, 0) == 0) return;
@@ -346,17 +374,17 @@ Sandbox::Sandbox(std::uint32_t branches) : engine_(std::make_unique<Engine>()) {
 Sandbox::~Sandbox() = default;
 
 void Sandbox::compile(const Script& script) {
-  engine_->protect(script.where, [&] { engine_->push_compiled(script); });
+  engine_->protect(script.where, [&] {
+    engine_->push_compiled(script, false);
+    if (script.declarations < script.code.size()) engine_->push_compiled(script, true);
+  });
 }
 
 Sandbox::Result Sandbox::run(const Script& script, std::span<const Binding> bindings) {
   Result result;
   engine_->protect(script.where, [&] {
-    for (const Binding& binding : bindings) {
-      if (binding.value.empty()) continue;
-      engine_->push_value(binding.value);
-      duk_put_prop_string(engine_->js, Engine::kWorld, binding.name.c_str());
-    }
+    for (const auto& [name, value] : script.constants) engine_->bind(name, value);
+    for (const Binding& binding : bindings) engine_->bind(binding.name, binding.value);
     engine_->evaluate(script, result);
     if (!script.inert) engine_->collect_variables(script, result);
     engine_->clear_world(script, bindings);

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "engine/models/script/analysis.hpp"
 #include "engine/models/script/branches.hpp"
 #include "engine/models/script/tokens.hpp"
+#include "engine/models/script/translation.hpp"
 
 namespace trawl {
 namespace {
@@ -61,22 +63,49 @@ std::set<std::string> gather_names(std::string& code,
   return names;
 }
 
+// The variable of a script with ScriptRole::declaration, or nothing.
+std::string declared_name(const ScriptSource& source, const ScriptDialect& dialect) {
+  if (source.role != ScriptRole::declaration) return "";
+  const ScriptTokens tokens(source.text);
+  const std::string& name = tokens[0].text;
+  return tokens.is_name(0) && tokens[1].is("=") && !dialect.is_read_only(name) ? name : "";
+}
+
 }  // namespace
+
+std::vector<std::string> syntax_errors(const std::vector<ScriptSource>& sources,
+                                       const ScriptDialect& dialect) {
+  std::vector<std::string> warnings;
+  for (const ScriptSource& source : sources) {
+    const std::string error =
+        translate(without_templates(source.text, source.where), source, dialect, 0).syntax_error;
+    if (error.empty()) continue;
+    const InputError warning(source.where,
+                             error + "; the script raises error.execution if it runs");
+    if (std::ranges::find(warnings, warning.what()) == warnings.end())
+      warnings.emplace_back(warning.what());
+  }
+  return warnings;
+}
 
 std::string state_flag(std::uint32_t state) { return fmt::format("{}{}", kStatePrefix, state); }
 
 ScriptSet::ScriptSet(const std::vector<ScriptSource>& sources,
                      const std::vector<std::string>& scopes, const Texts& states,
-                     const std::vector<Noting>& noting)
+                     const std::vector<Noting>& noting, ScriptDialect dialect)
     : states_(states),
+      dialect_(std::move(dialect)),
       has_globals_(!scopes.empty()),
       scopes_(std::max<std::size_t>(scopes.size(), 1)) {
   std::vector<ScriptSource> bodies = sources;
   std::vector<std::vector<std::string>> assigned(scopes_.size());
+  std::vector<std::string> declared;
   for (ScriptSource& body : bodies) {
-    const ScriptTokens tokens = respelled(body.text, body.where);
+    declared.push_back(declared_name(body, dialect_));
+    const ScriptTokens tokens = translated(body, 0);
     body.text = tokens.text(0, tokens.size());
     if (body.use != ScriptUse::action) continue;
+    if (!declared.back().empty()) assigned[body.scope].push_back(declared.back());
     std::ranges::move(assigned_names(tokens), std::back_inserter(assigned[body.scope]));
     SplitScript split = split_off_functions(tokens);
     body.text = std::move(split.statements);
@@ -90,24 +119,36 @@ ScriptSet::ScriptSet(const std::vector<ScriptSource>& sources,
   }
   name_variables(assigned, scopes);
   const auto then_branches = note_branches(bodies, noting);
-  std::map<std::tuple<std::string_view, ScriptUse, std::uint32_t>, ScriptId> firsts;
+  std::map<std::tuple<std::string_view, ScriptUse, std::uint32_t, ScriptRole, std::string_view>,
+           ScriptId>
+      firsts;
   for (const ScriptSource& body : bodies) {
-    scripts_.push_back(link(body, scopes_[body.scope]));
-    scripts_.back().id =
-        firsts.try_emplace({body.text, body.use, body.scope}, scripts_.size() - 1).first->second;
+    scripts_.push_back(link(body, scopes_[body.scope], declared[scripts_.size()]));
+    scripts_.back().id = firsts
+                             .try_emplace({body.text, body.use, body.scope, body.role,
+                                           declared[scripts_.size() - 1]},
+                                          scripts_.size() - 1)
+                             .first->second;
     scripts_.back().then_branch = then_branches[scripts_.size() - 1];
     read_event_ |= scripts_.back().reads_event;
   }
 }
 
-// Makes single words of `global.x` and `In('s')`. Duktape predates `let`.
+ScriptTokens ScriptSet::translated(const ScriptSource& source, std::size_t serial) const {
+  const Translation translation =
+      translate(respelled(source.text, source.where), source, dialect_, serial);
+  if (!translation.syntax_error.empty() && !dialect_.scxml) {
+    throw InputError(source.where, translation.syntax_error);
+  }
+  return ScriptTokens(translation.code);
+}
+
+// Makes single words of `global.x` and `In('s')`.
 ScriptTokens ScriptSet::respelled(std::string_view text, const Location& where) const {
-  ScriptTokens tokens(text);
+  ScriptTokens tokens = without_templates(text, where);
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (!tokens.is_name(at)) continue;
-    if (tokens[at].is_one_of({"let", "const"}) && tokens.is_name(at + 1)) {
-      tokens.replace(at, at + 1, "var");
-    } else if (tokens[at + 1].is(".")) {
+    if (tokens[at + 1].is(".")) {
       const std::string dotted = tokens[at].text + '.' + tokens[at + 2].text;
       if ((has_globals_ && tokens[at].is("global") && at + 2 < tokens.size()) ||
           variables_.contains(dotted)) {
@@ -138,7 +179,8 @@ std::string ScriptSet::quoted(const ScriptTokens& tokens, std::size_t begin,
     if (const auto state = flagged_state(word, states_)) {
       text += fmt::format("In('{}')", states_[*state]);
     } else {
-      text += word.starts_with(kGlobalPrefix) ? global_name(word) : word;
+      text += word.starts_with(kGlobalPrefix) ? global_name(word)
+                                              : word.substr(0, word.find(kMadeUpMark));
     }
   }
   return text;
@@ -194,7 +236,8 @@ void ScriptSet::name_variables(const std::vector<std::vector<std::string>>& assi
   for (std::size_t scope = 0; scope < scopes_.size(); ++scope) {
     Scope& own = scopes_[scope];
     for (const std::string& name : assigned[scope]) {
-      if (own.functions.contains(name) || own.variables.contains(name)) continue;
+      if (own.functions.contains(name) || own.variables.contains(name) || is_made_up(name))
+        continue;
       if (name.starts_with(kGlobalPrefix)) {
         const std::uint32_t id = variables_.intern(global_name(name));
         for (Scope& any : scopes_) any.variables[name] = id;
@@ -206,16 +249,21 @@ void ScriptSet::name_variables(const std::vector<std::vector<std::string>>& assi
   }
 }
 
-Script ScriptSet::link(const ScriptSource& source, const Scope& scope) const {
+Script ScriptSet::link(const ScriptSource& source, const Scope& scope,
+                       const std::string& declared) const {
   Script script{.use = source.use, .where = source.where, .code = source.text};
   // In brackets, `{a: 1}` is an object and not a block.
   if (source.use == ScriptUse::payload) {
     script.code = '(' + script.code.substr(0, script.code.find_last_not_of("; \n") + 1) + "\n)";
   }
+  script.declarations = script.code.size();
   std::set<std::string> names = gather_names(script.code, scope.functions);
   const ScriptTokens tokens(script.code);
+  script.strict = source.role == ScriptRole::assignment || is_strict(tokens);
+  if (scope.variables.contains(declared)) names.insert(script.declared = declared);
   if (hides_names(tokens)) {
     for (const auto& [name, id] : scope.variables) names.insert(name);
+    for (const auto& [name, value] : dialect_.constants) names.insert(name);
     names.insert("_event");
   }
   for (const std::string& name : names) {
@@ -225,10 +273,16 @@ Script ScriptSet::link(const ScriptSource& source, const Scope& scope) const {
       script.functions.push_back(name);
     } else if (const auto state = flagged_state(name, states_)) {
       script.states.push_back(*state);
+    } else if (dialect_.constants.contains(name)) {
+      script.constants.emplace_back(name, dialect_.constants.at(name));
+    } else if (is_made_up(name)) {
+      script.temporaries.push_back(name);
     }
   }
   script.inert = is_inert(tokens);
   script.reads_event = names.contains("_event");
+  // An event takes the place of this value.
+  if (script.reads_event && dialect_.scxml) script.constants.emplace_back("_event", "undefined");
   return script;
 }
 
@@ -246,7 +300,11 @@ Script ScriptSet::predicate(std::string_view text) const {
     if (const TextId state = states_.find(tokens[at].text); state != kNoText)
       tokens.replace(at, at + 1, state_flag(state));
   }
-  return link({tokens.text(0, tokens.size()), ScriptUse::condition, where}, scope);
+  ScriptSource source{"", ScriptUse::condition, where};
+  const Translation translation = translate(tokens, source, dialect_, 0);
+  if (!translation.syntax_error.empty()) throw InputError(where, translation.syntax_error);
+  source.text = translation.code;
+  return link(source, scope);
 }
 
 }  // namespace trawl

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/support/error.hpp"
@@ -22,13 +24,45 @@ enum class ScriptUse : std::uint8_t {
   payload,    // an expression that gives an event's data
 };
 
+// What an action whose text is `location = value` stands for, if it is more than code.
+enum class ScriptRole : std::uint8_t {
+  code,
+  // SCXML's <assign>. The script fails, and changes nothing, unless the location exists: its
+  // variable has been given a value, if only `undefined`, and the owner of its field is an object.
+  assignment,
+  // SCXML's <data>. The variable exists afterwards. It is `undefined` if the script fails.
+  declaration,
+};
+
+// What the tool that runs a model adds to JavaScript.
+struct ScriptDialect {
+  // In SCXML:
+  // - `_event` always exists, and is `undefined` while the runner is given no event.
+  // - `_event`, the constants and all their fields are read-only. To assign to one is an ordinary
+  //   error of the script, and changes nothing.
+  // - Text that is wrong in every version of JavaScript is a script that fails when it runs; see
+  //   syntax_errors(). Elsewhere it is refused, as newer JavaScript that trawl lacks always is.
+  bool scxml = false;
+  // By name, as the Sandbox writes values: {"_name", "\"oven\""}, {"_ioprocessors", "{a:{b:1}}"}.
+  std::map<std::string, std::string> constants;
+
+  bool is_read_only(const std::string& name) const {
+    return scxml && (name == "_event" || constants.contains(name));
+  }
+};
+
 // A piece of JavaScript in a model.
 struct ScriptSource {
   std::string text;
   ScriptUse use = ScriptUse::action;
   Location where;
   std::uint32_t scope = 0;
+  ScriptRole role = ScriptRole::code;
 };
+
+// A warning for each script that is wrong in every version of JavaScript. Throws InputError.
+std::vector<std::string> syntax_errors(const std::vector<ScriptSource>& sources,
+                                       const ScriptDialect& dialect);
 
 // Which of a script's branches are noted as it runs. Those of its functions always are.
 enum class Noting : std::uint8_t {
@@ -49,9 +83,14 @@ struct Script {
   ScriptUse use = ScriptUse::action;
   Location where;
   std::string code;
+  std::size_t declarations = std::string::npos;  // where those of its functions start in the code
+  bool strict = false;                           // whether the rest runs in strict mode
+  std::string declared;                          // with ScriptRole::declaration: the variable
+  std::vector<std::pair<std::string, std::string>> constants;  // see ScriptDialect
   std::vector<Variable> variables;
   std::vector<std::string> functions;
-  std::vector<std::uint32_t> states;  // the code asks whether they are active by state_flag()
+  std::vector<std::string> temporaries;  // see is_made_up()
+  std::vector<std::uint32_t> states;     // the code asks whether they are active by state_flag()
   bool reads_event = false;
   bool inert = false;  // see is_inert()
   // With Noting::outcome: the branch that it takes if it holds. The next is for when it does not.
@@ -66,13 +105,15 @@ class ScriptSet {
   // If `scopes` names any, each has its own variables, and all share those written `global.name`.
   // `noting` is by source, or empty to note no branches. Throws InputError.
   ScriptSet(const std::vector<ScriptSource>& sources, const std::vector<std::string>& scopes,
-            const Texts& states, const std::vector<Noting>& noting = {});
+            const Texts& states, const std::vector<Noting>& noting = {},
+            ScriptDialect dialect = {});
 
   const Texts& variables() const { return variables_; }
   const Texts& branches() const { return branches_; }
   const std::vector<Script>& all() const { return scripts_; }
   const Script& operator[](ScriptId id) const { return scripts_[id]; }
   Script& operator[](ScriptId id) { return scripts_[id]; }
+  const ScriptDialect& dialect() const { return dialect_; }
   bool read_event() const { return read_event_; }
 
   // A condition over the variables and states, by their names in the outline.
@@ -84,6 +125,7 @@ class ScriptSet {
     std::map<std::string, ScriptSource> functions;   // declarations, by spelling
   };
 
+  ScriptTokens translated(const ScriptSource& source, std::size_t serial) const;
   ScriptTokens respelled(std::string_view text, const Location& where) const;
   std::string quoted(const ScriptTokens& tokens, std::size_t begin, std::size_t end) const;
   std::uint32_t add_branch(const Location& where, std::string_view quote, std::string_view kind);
@@ -92,9 +134,11 @@ class ScriptSet {
                                                           const std::vector<Noting>& noting);
   void name_variables(const std::vector<std::vector<std::string>>& assigned,
                       const std::vector<std::string>& scope_names);
-  Script link(const ScriptSource& source, const Scope& scope) const;
+  Script link(const ScriptSource& source, const Scope& scope,
+              const std::string& declared = "") const;
 
   const Texts& states_;
+  ScriptDialect dialect_;
   bool has_globals_;
   Texts variables_, branches_;
   std::vector<Scope> scopes_;

@@ -8,50 +8,87 @@ namespace {
 
 using TokenKind = ScriptToken::Kind;
 
-bool in_word(char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  return std::isalnum(byte) != 0 || c == '_' || c == '$' || byte >= 0x80;
+// The length of the line end or other blank that the text starts with, or 0.
+std::size_t blank_length(std::string_view text) {
+  if (text.empty() || static_cast<unsigned char>(text[0]) < 0x80) {
+    return !text.empty() && std::isspace(text[0]) != 0 ? 1 : 0;
+  }
+  for (const std::string_view blank :
+       {"\u00A0", "\u1680", "\u2028", "\u2029", "\u202F", "\u205F", "\u3000", "\uFEFF"}) {
+    if (text.starts_with(blank)) return blank.size();
+  }
+  return text.substr(0, 3) >= "\u2000" && text.substr(0, 3) <= "\u200A" ? 3 : 0;
 }
 
-std::size_t past(std::string_view text, std::string_view closer, std::size_t from) {
-  const std::size_t found = text.find(closer, from);
-  return found == text.npos ? text.size() : found + closer.size();
+bool starts_with_line_end(std::string_view text) {
+  return text.starts_with('\n') || text.starts_with('\r') || text.starts_with("\u2028") ||
+         text.starts_with("\u2029");
 }
 
-std::size_t gap_length(std::string_view text) {
+bool starts_with_letter(std::string_view text) {
+  const auto byte = static_cast<unsigned char>(text[0]);
+  return std::isalnum(byte) != 0 || byte == '_' || byte == '$' ||
+         (byte >= 0x80 && blank_length(text) == 0);
+}
+
+// Browsers made comments of `<!--`, and of `-->` at the start of a line.
+std::size_t gap_length(std::string_view text, bool at_start) {
+  bool on_new_line = at_start;
   for (std::size_t at = 0;;) {
-    at = std::min(text.find_first_not_of(" \t\r\n\f\v", at), text.size());
-    const std::string_view opener = text.substr(at, 2);
-    if (opener != "//" && opener != "/*") return at;
-    at = past(text, opener == "//" ? "\n" : "*/", at + 2);
+    const std::string_view rest = text.substr(at);
+    if (const std::size_t blank = blank_length(rest); blank > 0) {
+      on_new_line |= starts_with_line_end(rest);
+      at += blank;
+    } else if (rest.starts_with("//") || rest.starts_with("<!--") ||
+               (on_new_line && (rest.starts_with("-->") || rest.starts_with("#!")))) {
+      while (at < text.size() && !starts_with_line_end(text.substr(at))) ++at;
+    } else if (rest.starts_with("/*") && rest.find("*/", 2) != rest.npos) {
+      at += rest.find("*/", 2) + 2;
+    } else {
+      return at;
+    }
   }
 }
 
-// A string or a regular expression.
+constexpr std::size_t kNeverClosed = std::string_view::npos;
+
+// A string, a regular expression or a template.
 std::size_t quoted_length(std::string_view text) {
   bool in_class = false;
   for (std::size_t at = 1; at < text.size(); ++at) {
     if (text[at] == text[0] && !in_class) return at + 1;
     if (text[0] == '/' && (text[at] == '[' || text[at] == ']')) in_class = text[at] == '[';
-    if (text[at] == '\\') ++at;
+    if (text[at] == '\\') {
+      at += text.substr(at + 1).starts_with("\r\n") ? 2 : 1;
+    } else if (text[0] != '`') {
+      if (text[at] == '\n' || text[at] == '\r') break;
+    } else if (text.substr(at).starts_with("${")) {
+      at += substitution_length(text.substr(at)) - 1;
+    }
   }
-  return text.size();
+  return kNeverClosed;
 }
 
 std::pair<TokenKind, std::size_t> first_token(std::string_view text, bool after_operand) {
   const char first = text[0];
-  if (in_word(first)) {
+  if (starts_with_letter(text)) {
     const bool number = first >= '0' && first <= '9';
-    const auto continues = [&](char c) { return in_word(c) || (number && c == '.'); };
-    return {number ? TokenKind::number : TokenKind::word,
-            std::ranges::find_if_not(text, continues) - text.begin()};
+    std::size_t end = 1;
+    while (end < text.size() &&
+           (starts_with_letter(text.substr(end)) || (number && text[end] == '.')))
+      ++end;
+    return {number ? TokenKind::number : TokenKind::word, end};
   }
-  if (first == '"' || first == '\'' || (first == '/' && !after_operand)) {
-    return {TokenKind::quoted, quoted_length(text)};
+  if (first == '"' || first == '\'' || first == '`' || (first == '/' && !after_operand)) {
+    return {TokenKind::quoted, std::min(quoted_length(text), text.size())};
   }
+  // In `a?.5:1`, the point is the number's.
+  if (text.starts_with("?.") && text.substr(0, 3).find_first_of("0123456789") == 2)
+    return {TokenKind::symbol, 1};
   for (const std::string_view symbol :
-       {">>>=", "===", "!==", ">>>", "<<=", ">>=", "**=", "==", "!=", "<=", ">=", "&&", "||",
-        "++",   "--",  "+=",  "-=",  "*=",  "/=",  "%=",  "&=", "|=", "^=", "<<", ">>"}) {
+       {">>>=", "===", "!==", ">>>", "<<=", ">>=", "**=", "&&=", "||=", "?\?=", "...",
+        "=>",   "?.",  "??",  "==",  "!=",  "<=",  ">=",  "&&",  "||",  "++",   "--",
+        "+=",   "-=",  "*=",  "/=",  "%=",  "&=",  "|=",  "^=",  "<<",  ">>"}) {
     if (text.starts_with(symbol)) return {TokenKind::symbol, symbol.size()};
   }
   return {TokenKind::symbol, 1};
@@ -59,8 +96,39 @@ std::pair<TokenKind, std::size_t> first_token(std::string_view text, bool after_
 
 }  // namespace
 
+bool ScriptToken::starts_line() const {
+  for (std::string_view rest = gap; !rest.empty(); rest.remove_prefix(1)) {
+    if (starts_with_line_end(rest)) return true;
+  }
+  return false;
+}
+
+bool is_closed(const ScriptToken& quoted) { return quoted_length(quoted.text) != kNeverClosed; }
+
+std::size_t substitution_length(std::string_view text) {
+  // Templates nest, and this bounds the recursion.
+  constexpr int kDeepest = 100;
+  thread_local int nesting = 0;
+  if (nesting == kDeepest) return text.size();
+  ++nesting;
+  std::size_t at = 2;
+  bool after_operand = false;
+  for (int depth = 1; depth > 0 && (at += gap_length(text.substr(at), false)) < text.size();) {
+    const auto [kind, length] = first_token(text.substr(at), after_operand);
+    after_operand = kind != TokenKind::symbol || text[at] == ')' || text[at] == ']';
+    depth += text[at] == '{' ? 1 : text[at] == '}' ? -1 : 0;
+    at += length;
+  }
+  --nesting;
+  return at;
+}
+
+bool is_strict(const ScriptTokens& tokens) {
+  return tokens[0].is_one_of({"'use strict'", "\"use strict\""});
+}
+
 ScriptTokens::ScriptTokens(std::string_view text) {
-  for (std::size_t gap = 0; (gap = gap_length(text)) < text.size();) {
+  for (std::size_t gap = 0; (gap = gap_length(text, list_.empty())) < text.size();) {
     const auto [kind, length] = first_token(text.substr(gap), ends_operand(size() - 1));
     list_.push_back({kind, std::string(text.substr(gap, length)), std::string(text, 0, gap)});
     text.remove_prefix(gap + length);
@@ -76,7 +144,7 @@ bool ScriptTokens::ends_operand(std::size_t at) const {
   if (token.kind == TokenKind::symbol) return token.is_one_of({")", "]", "++", "--"});
   if (!is_name(at)) return token.kind != TokenKind::end;
   return !token.is_one_of({"return", "typeof", "case", "var", "throw", "new", "void", "delete",
-                           "in", "instanceof", "function"});
+                           "in", "instanceof", "function", "else", "do"});
 }
 
 bool ScriptTokens::line_starts_statement(std::size_t at) const {
@@ -114,8 +182,8 @@ void ScriptTokens::replace(std::size_t begin, std::size_t end, std::string word)
 std::string script_string(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text) {
-    if (c == '"' || c == '\\') literal += '\\';
-    literal += c;
+    if (c == '"' || c == '\\' || c == '\n' || c == '\r') literal += '\\';
+    literal += c == '\n' ? 'n' : c == '\r' ? 'r' : c;
   }
   return literal + '"';
 }

@@ -26,10 +26,10 @@ struct ScriptToken {
     return kind == Kind::symbol && text.ends_with('=') &&
            !is_one_of({"==", "===", "!=", "!==", "<=", ">="});
   }
-  bool starts_line() const { return gap.find('\n') != std::string::npos; }
+  bool starts_line() const;
 };
 
-// JavaScript, split just well enough to see which names it uses. Duktape judges the syntax.
+// JavaScript, split just well enough to see which names it uses. See translate() for its syntax.
 class ScriptTokens {
  public:
   explicit ScriptTokens(std::string_view text);
@@ -54,6 +54,13 @@ class ScriptTokens {
   std::vector<ScriptToken> list_;
   ScriptToken end_;
 };
+
+// Whether a string, regular expression or template has its closing mark.
+bool is_closed(const ScriptToken& quoted);
+// The length of the `${...}` that a part of a template starts with.
+std::size_t substitution_length(std::string_view text);
+// Whether the script starts with 'use strict'.
+bool is_strict(const ScriptTokens& tokens);
 
 // As a string literal.
 std::string script_string(std::string_view text);

@@ -110,7 +110,7 @@ void PatchedChart::list_transition(std::uint32_t id, bool listed) {
 void PatchedChart::patch_scripts(const ChartDraft& draft) {
   std::vector<ScriptSource> sources = chart_.scripts;
   for (const auto& [id, text] : draft.scripts) sources[id].text = text;
-  const ScriptSet relinked(sources, chart_.scopes, chart_.state_names, {});
+  const ScriptSet relinked(sources, chart_.scopes, chart_.state_names, {}, chart_.linked.dialect());
   for (ScriptId id = 0; id < sources.size(); ++id) {
     if (relinked[id].code == chart_.linked[id].code) continue;
     Script script = relinked[id];
