@@ -4,6 +4,7 @@
 #include "engine/graph/starts.hpp"
 #include "engine/logic/ctl.hpp"
 #include "engine/logic/graph_check.hpp"
+#include "engine/logic/passed_states.hpp"
 #include "engine/logic/safety.hpp"
 #include "engine/search/cluster/ranks.hpp"
 
@@ -55,10 +56,15 @@ Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job
               Archive* archive) {
   Ranks alone;
   Ranks& ranks = given != nullptr ? *given : alone;
-  bool on_graph = ranks.size() == 1 && archive == nullptr &&
-                  dynamic_cast<const ExploredModel*>(model.get()) != nullptr;
+  const bool explored = dynamic_cast<const ExploredModel*>(model.get()) != nullptr;
+  bool on_graph = ranks.size() == 1 && archive == nullptr && explored;
+  Answers answers{.list = std::vector<Answer>(questions.size())};
+  std::vector<OpenQuestion> safety;
   for (const Question& question : questions) {
-    if (!needs_graph(*model, question.formula)) continue;
+    if (!needs_graph(*model, question.formula)) {
+      safety.push_back({&question.formula, &answers.list[&question - questions.data()]});
+      continue;
+    }
     on_graph = true;
     if (archive != nullptr) refuse_for_graph(question, "does not resume from a checkpoint");
     // Each rank holds a whole listed chain, so each can answer alone.
@@ -66,19 +72,20 @@ Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job
       refuse_for_graph(question, "does not run distributed");
     }
   }
-  if (on_graph) return GraphCheck(model, questions, job).finish();
-
-  Answers answers{.list = std::vector<Answer>(questions.size())};
-  std::vector<OpenQuestion> open;
-  for (std::size_t i = 0; i < questions.size(); ++i) {
-    compile_predicates(*model, questions[i].formula);
-    open.push_back({&questions[i].formula, &answers.list[i]});
+  if (on_graph) {
+    return GraphCheck(explored ? model : remembering_for(model, safety), questions, job).finish();
   }
+
+  for (const Question& question : questions) compile_predicates(*model, question.formula);
+  bool whole = false;
   try {
-    if (!open.empty()) answer_safety_questions(model, open, job, ranks, archive);
+    refuse_passed_states(model, questions, job);
+    if (!safety.empty())
+      whole = answer_safety_questions(remembering_for(model, safety), safety, job, ranks, archive);
   } catch (const LimitReached& limit) {
     answers.stopped = limit;
   }
+  review_passed_states(model, questions, whole, answers, job, ranks);
   return answers;
 }
 

@@ -52,7 +52,8 @@ bool needs_graph(const Model& model, const Formula& formula);
 // search that stores no edge and ends as soon as it can. If another formula needs the graph, all
 // are answered while that is built. With several ranks the call is collective. With an archive the
 // search resumes and saves, and the caller sees to it that a checkpoint is of the same questions.
-// Both refuse the other formulas.
+// Both refuse the other formulas. Throws InputError for a formula that names a state which steps
+// only pass through.
 Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job,
               Ranks* ranks = nullptr, Archive* archive = nullptr);
 

@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/logic/last_step.hpp"
 #include "engine/model/value_syntax.hpp"
 #include "engine/support/error.hpp"
 
@@ -71,6 +72,10 @@ Conditions::Conditions(const Model& model, const Formula& formula, std::span<con
     for (const std::uint32_t transition : node.transitions) enabling_.emplace(transition, id);
     if (node.op == Op::enabled && node.transitions.empty()) by_input_.emplace(node.text, id);
     if (node.op == Op::predicate) predicates_.emplace_back(id, model.predicate(node.text));
+    if (node.op == Op::entered) predicates_.emplace_back(id, entered_predicate(model, node.part));
+    if (node.op != Op::initial) continue;
+    if (StatePredicate is_initial = initial_predicate(model))
+      predicates_.emplace_back(id, std::move(is_initial));
   }
   if (quantities_.empty()) return;
 
@@ -169,7 +174,7 @@ void Conditions::evaluate() {
     Word& lanes = lanes_[id];
     switch (node.op) {
       case Op::initial:
-        lanes = initial_lanes_;
+        lanes |= initial_lanes_;
         break;
       case Op::deadlock:
         lanes = ~lanes_with_edges_;

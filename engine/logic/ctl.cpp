@@ -6,6 +6,7 @@
 #include "engine/graph/starts.hpp"
 #include "engine/graph/sweep.hpp"
 #include "engine/logic/conditions.hpp"
+#include "engine/logic/passed_states.hpp"
 #include "engine/support/memory.hpp"
 
 namespace trawl {
@@ -42,8 +43,20 @@ StateSet states_where(const Graph& graph, Job& job, const Test& test) {
 CtlChecker::CtlChecker(Graph graph, Job& job)
     : graph_(std::move(graph)), starts_(starts_of(graph_)), job_(job) {}
 
+CtlChecker& CtlChecker::for_formula(const Formula& formula) {
+  further_.reset();
+  StepEvents events;
+  add_untold_events(*graph_.model(), formula, events);
+  if (events.empty()) return *this;
+  const auto last_step = std::make_shared<const LastStepGraph>(graph_, events, job_);
+  further_ = std::make_unique<CtlChecker>(last_step->graph(), job_);
+  further_->last_step_ = last_step;
+  return *further_;
+}
+
 Labelling CtlChecker::check(const Formula& formula) {
   using Op = Formula::Op;
+  refuse_passed_states(graph_, formula, job_);
   Labelling labelling;
   labelling.formula_ = formula;
   std::vector<StateSet>& sets = labelling.sets_;

@@ -6,6 +6,7 @@
 // fixed point that grows backwards from the goal. EG is a greatest fixed point that drops the
 // states whose edges all leave the set; a dead state stays, since a path may end there.
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -14,6 +15,7 @@
 #include "engine/graph/state_set.hpp"
 #include "engine/logic/formula.hpp"
 #include "engine/logic/labelling.hpp"
+#include "engine/logic/last_step_graph.hpp"
 #include "engine/logic/witness.hpp"
 #include "engine/support/job.hpp"
 
@@ -26,6 +28,13 @@ class CtlChecker {
 
   const Graph& graph() const { return graph_; }
 
+  // The checker whose graph tells all that the formula asks. That is this one, unless the formula
+  // speaks of the last step. It lasts until the next call.
+  CtlChecker& for_formula(const Formula& formula);
+  // How the graph of such a further checker lies over the model's. Null for any other.
+  const std::shared_ptr<const LastStepGraph>& last_step() const { return last_step_; }
+
+  // Throws InputError as passed_states.hpp says.
   Labelling check(const Formula& formula);
   // As check(), for a verdict on the model. Throws InputError if the verdict depends on a start
   // that the model's file leaves open.
@@ -46,6 +55,8 @@ class CtlChecker {
   std::vector<StateId> starts_;
   Job& job_;
   std::optional<Predecessors> predecessors_;
+  std::shared_ptr<const LastStepGraph> last_step_;
+  std::unique_ptr<CtlChecker> further_;
 };
 
 }  // namespace trawl

@@ -10,7 +10,7 @@ void Sum::add(const Sum& other, double factor) {
 }
 
 Formula::NodeId Formula::add(Node node) {
-  node.temporal = node.op >= Op::exists_next ||
+  node.temporal = node.is_about_a_path() ||
                   std::ranges::any_of(node.operands, [&](NodeId a) { return nodes_[a].temporal; });
   nodes_.push_back(std::move(node));
   return root();
@@ -75,6 +75,7 @@ Formula Formula::part(NodeId top) const {
   const std::vector<bool> needed = needed_by({&top, 1});
   std::vector<NodeId> numbers(needed.size());
   Formula formula;
+  formula.is_users = is_users;
   for (NodeId id = 0; id <= top; ++id) {
     if (!needed[id]) continue;
     Node node = nodes_[id];

@@ -56,6 +56,7 @@ class Formula {
     exists_next,
     exists_until,
     exists_globally,
+    entered,  // the step into the state, or the start, entered `part`
   };
 
   struct Node {
@@ -64,8 +65,10 @@ class Formula {
     Sum sum = {};
     std::vector<std::uint32_t> transitions = {};
     std::string text = {};
+    std::uint32_t part = 0;
     bool temporal = false;  // it speaks of other states; set by add()
 
+    bool is_about_a_path() const { return op >= Op::exists_next && op <= Op::exists_globally; }
     bool is_true() const { return op == Op::conjunction && operands.empty(); }
   };
 
@@ -98,6 +101,9 @@ class Formula {
   std::vector<bool> needed_by(std::span<const NodeId> roots) const;
   // The formula whose root is this node.
   Formula part(NodeId top) const;
+
+  // A user wrote it, and so may have named a state by mistake: see passed_states.hpp.
+  bool is_users = false;
 
  private:
   std::vector<Node> nodes_;

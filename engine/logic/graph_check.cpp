@@ -9,6 +9,8 @@
 #include "engine/graph/starts.hpp"
 #include "engine/logic/ctl.hpp"
 #include "engine/logic/goal.hpp"
+#include "engine/logic/last_step.hpp"
+#include "engine/logic/passed_states.hpp"
 #include "engine/search/cluster/ranks.hpp"
 
 namespace trawl {
@@ -40,18 +42,19 @@ Answer bound_on_graph(const Graph& graph, const Formula& formula, Job& job) {
 }
 
 void answer_on_graph(const Graph& graph, const std::vector<OpenQuestion>& questions, Job& job) {
-  CtlChecker checker(graph, job);
+  CtlChecker plain(graph, job);
   for (const auto [formula, answer] : questions) {
     if (formula->asks_for_bound()) {
       *answer = bound_on_graph(graph, *formula, job);
       continue;
     }
+    CtlChecker& checker = plain.for_formula(*formula);
     const Labelling labelling = checker.judge(*formula);
     std::optional<Witness> witness = checker.witness(labelling);
     // A failure without a path still has a start that is to blame.
     if (!witness && !labelling.holds() && has_entry(graph))
       witness = {{edge_to_start(labelling.deciding_start())}};
-    if (witness) answer->trace = trace_of(graph, *witness, job);
+    if (witness) answer->trace = trace_of(checker.graph(), *witness, job);
     answer->holds = labelling.holds();
   }
 }
@@ -63,37 +66,51 @@ bool any_is_open(const std::vector<OpenQuestion>& questions) {
 }  // namespace
 
 GraphCheck::GraphCheck(ModelPtr model, const std::vector<Question>& questions, Job& job)
-    : model_(std::move(model)), job_(job), answers_{std::vector<Answer>(questions.size())} {
+    : model_(std::move(model)),
+      questions_(questions),
+      job_(job),
+      answers_{std::vector<Answer>(questions.size())} {
   const bool explored = dynamic_cast<const ExploredModel*>(model_.get()) != nullptr;
+  std::vector<OpenQuestion> on_the_way;
   for (std::size_t i = 0; i < questions.size(); ++i) {
     const Formula& formula = questions[i].formula;
     compile_predicates(*model_, formula);
-    (explored || needs_graph(*model_, formula) ? on_graph_ : on_the_way_)
-        .push_back({&formula, &answers_.list[i]});
+    StepEvents untold;
+    add_untold_events(*model_, formula, untold);
+    const bool is_safety = !explored && !needs_graph(*model_, formula);
+    const OpenQuestion open{&formula, &answers_.list[i]};
+    if (is_safety) safety_.push_back(open);
+    (is_safety && untold.empty() ? on_the_way : on_graph_).push_back(open);
   }
+  if (!explored) refuse_passed_states(model_, questions, job);
   const std::unique_ptr<RoundWatcher> watcher =
-      on_the_way_.empty() ? nullptr : safety_watcher(on_the_way_, job);
+      on_the_way.empty() ? nullptr : safety_watcher(on_the_way, job);
   figures_ = use_graph(
       model_, job, [this](const Graph& built) { graph_ = built; }, watcher.get());
 }
 
 Answers GraphCheck::finish() && {
+  Ranks alone;
+  bool whole = false;
   try {
     if (graph_) {
+      for (const Question& question : questions_)
+        refuse_passed_states(*graph_, question.formula, job_);
       if (!on_graph_.empty()) answer_on_graph(*graph_, on_graph_, job_);
     } else if (const std::optional<LimitReached>& cut = figures_.stopped) {
       // The other limits would stop any search at the same point.
       const bool search_goes_further = cut->limit() == Limit::unbounded ||
                                        cut->limit() == Limit::memory || cut->limit() == Limit::size;
-      if (search_goes_further && any_is_open(on_the_way_)) {
-        Ranks alone;
-        answer_safety_questions(model_, on_the_way_, job_, alone, nullptr);
+      if (search_goes_further && any_is_open(safety_)) {
+        whole = answer_safety_questions(remembering_for(model_, safety_), safety_, job_, alone,
+                                        nullptr);
       }
-      if (any_is_open(on_the_way_) || !on_graph_.empty()) answers_.stopped = cut;
+      if (any_is_open(safety_) || any_is_open(on_graph_)) answers_.stopped = cut;
     }
   } catch (const LimitReached& limit) {
     answers_.stopped = limit;
   }
+  if (!graph_) review_passed_states(model_, questions_, whole, answers_, job_, alone);
   return std::move(answers_);
 }
 

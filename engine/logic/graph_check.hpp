@@ -30,9 +30,11 @@ class GraphCheck {
 
  private:
   ModelPtr model_;
+  const std::vector<Question>& questions_;
   Job& job_;
   Answers answers_;
-  std::vector<OpenQuestion> on_the_way_, on_graph_;
+  // A safety question is in both lists if the growing graph cannot tell what its last step did.
+  std::vector<OpenQuestion> safety_, on_graph_;
   std::optional<Graph> graph_;
   Exploration figures_;
 };

@@ -26,6 +26,7 @@ class OpenQuestions {
   OpenQuestions(const Model& model, const std::vector<OpenQuestion>& questions, unsigned workers);
 
   bool all_decided() const { return open_.empty(); }
+  bool finished() const { return finished_; }
   bool lacks_traces() const { return !decided_.empty(); }
   // Whether a state can still decide a question, as opposed to the end of the search alone.
   bool seeks_goal() const;

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/logic/last_step.hpp"
 #include "engine/logic/tracer.hpp"
 #include "engine/model/spot_checks.hpp"
 #include "engine/model/walker.hpp"
@@ -38,7 +39,7 @@ struct Revisitor {
 
   void choose(std::size_t index) {
     const StateView state(states.states + index * model.state_words(), model.state_words());
-    keep_least(chosen, {model.state_name(state), *fingerprints.of(state.data(), 1)});
+    keep_least(chosen, {name_with_memory(model, state), *fingerprints.of(state.data(), 1)});
   }
 
   const Model& model;
@@ -149,7 +150,7 @@ class SharedLevels final : public Inspector {
       const Word* fingerprints = own.fingerprints.of(own.edges.states(), own.edges.size());
       for (std::size_t edge = 0; edge < own.edges.size(); ++edge) {
         if (fingerprints[edge] == child.fingerprint &&
-            model_->state_name(own.edges.state(edge)) == child.name) {
+            name_with_memory(*model_, own.edges.state(edge)) == child.name) {
           parents.push_back(own.edges.sources()[edge]);
         }
       }
@@ -175,7 +176,8 @@ Trace trace_forwards(const ModelPtr& model, const std::vector<NamedState>& way_b
       const Successors& edges = walker.edges();
       if (walker.model() != packed) throw Outgrown{walker.model()};
       std::size_t edge = 0;
-      while (edge < edges.size() && packed->state_name(edges.state(edge)) != next->name) ++edge;
+      while (edge < edges.size() && name_with_memory(*packed, edges.state(edge)) != next->name)
+        ++edge;
       if (edge == edges.size()) throw steps_changed();
       trace.add(packed->step(edges.labels()[edge]), edges.state(edge));
       walker.take(edge);

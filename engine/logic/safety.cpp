@@ -6,10 +6,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "engine/graph/ordered_search.hpp"
+#include "engine/logic/last_step.hpp"
 #include "engine/logic/open_questions.hpp"
 #include "engine/search/search_driver.hpp"
 #include "engine/support/assertion.hpp"
@@ -31,16 +33,18 @@ class SafetySearch final : public Inspector {
         tracer_(ranks.size() > 1 ? rank_tracer(model, job, ranks, partition)
                                  : ordered_tracer(model, job)) {}
 
-  void run(const std::optional<SavedHeading>& saved) {
+  // Returns whether the search has seen every state.
+  bool run(const std::optional<SavedHeading>& saved) {
     if (saved) restore(saved->findings);
     const Exploration figures = saved && saved->finished ? saved->figures : search(saved);
     if (saved && saved->finished) open_.review(false);
     require_sound(open_.all_decided(), "the checkpoint is damaged: it lacks answers");
     // The search has given its memory back, so the last traces have all of it.
-    if (!open_.lacks_traces()) return;
+    if (!open_.lacks_traces()) return open_.finished();
     const std::optional<LimitReached> limit = add_traces();
     if (archive_ != nullptr) save_result({figures, true, findings(), model_}, ranks_, *archive_);
     if (limit) throw LimitReached(*limit);
+    return open_.finished();
   }
 
   bool needs_every_edge() const override { return open_.needs_every_edge(); }
@@ -180,18 +184,27 @@ class SafetyWatcher final : public RoundWatcher {
 
 bool is_safety_question(const Formula& formula) {
   return std::ranges::all_of(formula.nodes(), [&](const Formula::Node& node) {
-    if (node.op != Formula::Op::exists_until) return node.op < Formula::Op::exists_next;
+    if (node.op != Formula::Op::exists_until) return !node.is_about_a_path();
     return formula[node.operands[0]].is_true() && !formula[node.operands[1]].temporal;
   });
 }
 
-void answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuestion>& questions,
+ModelPtr remembering_for(const ModelPtr& model, const std::vector<OpenQuestion>& questions) {
+  StepEvents events;
+  for (const OpenQuestion& question : questions)
+    add_untold_events(*model, *question.formula, events);
+  return remembering(model, std::move(events));
+}
+
+bool answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuestion>& questions,
                              Job& job, Ranks& ranks, Archive* archive) {
+  bool whole = false;
   const auto attempt = [&](const ModelPtr& packed, Partition& partition,
                            const std::optional<SavedHeading>& saved) {
-    SafetySearch(packed, questions, job, ranks, partition, archive).run(saved);
+    whole = SafetySearch(packed, questions, job, ranks, partition, archive).run(saved);
   };
   ranks.together([&] { search_until_it_fits(model, ranks, archive, attempt); });
+  return whole;
 }
 
 std::unique_ptr<RoundWatcher> safety_watcher(const std::vector<OpenQuestion>& questions, Job& job) {

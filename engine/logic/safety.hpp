@@ -30,9 +30,13 @@ struct OpenQuestion {
   Answer* answer;
 };
 
+// The model, made to remember what these questions ask about the last step: see last_step.hpp.
+ModelPtr remembering_for(const ModelPtr& model, const std::vector<OpenQuestion>& questions);
+
 // Collective. Searches until all questions are answered. When it throws LimitReached, the answers
 // that it has found stay. The archive may be null; its checkpoint must be of the same questions.
-void answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuestion>& questions,
+// Returns whether the search has seen every state.
+bool answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuestion>& questions,
                              Job& job, Ranks& ranks, Archive* archive);
 
 // Answers the questions while a graph is built, so that they need no search of their own.

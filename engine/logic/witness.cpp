@@ -13,8 +13,6 @@
 namespace trawl {
 namespace {
 
-bool is_about_a_path(const Formula::Node& node) { return node.op >= Formula::Op::exists_next; }
-
 // Whether the verdict of a Boolean node in this state is due to the operand.
 bool rests_on(const Labelling& labelling, Formula::NodeId node, Formula::NodeId operand,
               StateId state) {
@@ -102,7 +100,7 @@ class WitnessBuilder {
       waiting.pop_back();
       if (!node.temporal || tried[id]) continue;
       tried[id] = true;
-      if (is_about_a_path(node)) {
+      if (node.is_about_a_path()) {
         if (labelling_.node_holds(id, state_)) return id;
         continue;
       }
@@ -250,7 +248,7 @@ class WitnessSearch::Product {
       if (!search_.needs_run(id, state)) return true;
       if (seen_[id].contains(visit.place)) continue;
       seen_[id].insert(visit.place);
-      if (!is_about_a_path(node)) {
+      if (!node.is_about_a_path()) {
         for (const NodeId operand : node.operands) {
           if (rests_on(labelling_, id, operand, state) && search_.needs_run(operand, state)) {
             pending_.push_back(operand);
@@ -316,7 +314,7 @@ WitnessSearch::WitnessSearch(Labelling labelling, const Graph& graph, Job& job)
 
 StateSet WitnessSearch::states_that_need_a_run(NodeId id) const {
   const Formula::Node& node = labelling_.formula()[id];
-  if (is_about_a_path(node)) return labelling_.states_of(id);
+  if (node.is_about_a_path()) return labelling_.states_of(id);
   StateSet states(graph_.state_count());
   for (StateId state = 0; state < graph_.state_count(); ++state) {
     const auto needs_one = [&](NodeId operand) { return needs_run(operand, state); };

@@ -48,6 +48,9 @@ class Expansion {
 
   // The edge need not be one of edges(). A StepId of the wrapper's own needs its step() to know it.
   void add(const InnerEdge& edge, std::initializer_list<Word> own_words = {}) {
+    add_with(edge, own_words);
+  }
+  void add_with(const InnerEdge& edge, std::span<const Word> own_words) {
     assert(own_words.size() == own_words_ && edge.target.size() == inner_state().size());
     Word* target = out_.add(source_, edge.step);
     std::ranges::copy(edge.target, std::ranges::copy(own_words, target).out);

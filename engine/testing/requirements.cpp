@@ -21,10 +21,6 @@ std::optional<Formula::NodeId> condition_to_reach(const Formula& formula) {
   return std::nullopt;
 }
 
-bool has_witness(const Runs& runs, const WitnessSearch& search) {
-  return search.occurs_in(runs.graph(), runs.starts(), runs.states());
-}
-
 }  // namespace
 
 std::vector<Requirement> all_requirements(const Outline& outline, const TestOptions& options) {
@@ -53,15 +49,16 @@ CoverageCondition::CoverageCondition(const Graph& graph, const Requirement& requ
                                      CtlChecker& checker, Job& job)
     : graph_(graph) {
   for (const Formula& formula : requirement.formulas) {
+    CtlChecker& own = checker.for_formula(formula);
     // A goal that only some of the starts lead to does not make its EF hold.
-    if (has_entry(graph) && formula[formula.root()].temporal && !checker.check(formula).holds())
+    if (has_entry(graph) && formula[formula.root()].temporal && !own.check(formula).holds())
       continue;
     if (const auto condition = condition_to_reach(formula)) {
-      met_states() |= checker.check(formula.part(*condition)).states();
-    } else if (Labelling labelling = checker.judge(formula); labelling.holds()) {
-      WitnessSearch search(std::move(labelling), graph, job);
-      if (has_witness(Runs(graph, Walk()), search)) {
-        met_states().insert(kInitialState);
+      add_condition(own.check(formula.part(*condition)).states(), own.last_step().get());
+    } else if (Labelling labelling = own.judge(formula); labelling.holds()) {
+      Search search{{std::move(labelling), own.graph(), job}, own.last_step()};
+      if (search.occurs_in(Runs(graph, Walk()))) {
+        at_start_ = true;
       } else {
         searches_.push_back(std::move(search));
       }
@@ -69,26 +66,62 @@ CoverageCondition::CoverageCondition(const Graph& graph, const Requirement& requ
   }
 }
 
-StateSet& CoverageCondition::met_states() {
-  return states_ ? *states_ : states_.emplace(graph_.state_count());
+void CoverageCondition::add_condition(const StateSet& states, const LastStepGraph* last_step) {
+  if (last_step == nullptr) {
+    (states_ ? *states_ : states_.emplace(graph_.state_count())) |= states;
+    return;
+  }
+  at_start_ |= states.contains(kInitialState);
+  edges_.resize(graph_.edge_count());
+  for (EdgeId edge = 0; edge < edges_.size(); ++edge) {
+    if (states.contains(last_step->after(edge))) edges_[edge] = true;
+  }
+}
+
+// Runs that meet in a state of the model may differ in their last step. So over a LastStepGraph,
+// each start and each link of the runs is a node.
+bool CoverageCondition::Search::occurs_in(const Runs& runs) const {
+  if (!last_step) return witnesses.occurs_in(runs.graph(), runs.starts(), runs.states());
+  OwnedGraph links;
+  std::vector<StateId> starts, states;
+  const auto add = [&](StateId node, StateId state) {
+    for (const EdgeId next : runs.graph().edges(node)) links.targets.push_back(next);
+    links.end_state();
+    states.push_back(state);
+  };
+  for (EdgeId link = 0; link < runs.edges().size(); ++link) {
+    add(runs.graph().target(link), last_step->after(runs.edges()[link]));
+  }
+  for (const StateId start : runs.starts()) {
+    starts.push_back(states.size());
+    add(start, kInitialState);
+  }
+  return witnesses.occurs_in(links.view(), starts, states);
 }
 
 std::vector<Path> CoverageCondition::witnesses(const TestGraph& test_graph) const {
-  const auto fits = [&](std::uint64_t length, StateId at) { return test_graph.fits(length, at); };
   std::vector<Path> runs;
-  for (const WitnessSearch& search : searches_) {
-    if (std::optional<Path> run = search.find(fits)) runs.push_back(std::move(*run));
+  for (const Search& search : searches_) {
+    const LastStepGraph* last_step = search.last_step.get();
+    const auto fits = [&](std::uint64_t length, StateId at) {
+      return test_graph.fits(length, last_step != nullptr ? last_step->original(at) : at);
+    };
+    if (std::optional<Path> run = search.witnesses.find(fits))
+      runs.push_back(last_step != nullptr ? last_step->in_base(std::move(*run)) : std::move(*run));
   }
   return runs;
 }
 
 bool CoverageCondition::witnessed_by(Walk walk) const {
-  return !searches_.empty() && witnessed_by(Runs(graph_, walk));
+  return at_start_ || ((!searches_.empty() || !edges_.empty()) && witnessed_by(Runs(graph_, walk)));
 }
 
 bool CoverageCondition::witnessed_by(const Runs& runs) const {
-  return std::ranges::any_of(
-      searches_, [&](const WitnessSearch& search) { return has_witness(runs, search); });
+  const auto is_wanted = [&](EdgeId edge) -> bool { return edges_[edge]; };
+  return (at_start_ && !runs.starts().empty()) ||
+         (!edges_.empty() && std::ranges::any_of(runs.edges(), is_wanted)) ||
+         std::ranges::any_of(searches_,
+                             [&](const Search& search) { return search.occurs_in(runs); });
 }
 
 std::vector<CoverageCondition> coverage_conditions(const Graph& graph,

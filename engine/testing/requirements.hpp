@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -16,26 +17,41 @@ class Runs;
 std::vector<Requirement> all_requirements(const Outline& outline, const TestOptions& options);
 
 // What a test must do to cover a requirement by one of its formulas: visit one of certain states,
-// or begin with a witness.
+// take one of certain edges if the formula speaks of the last step, or begin with a witness.
 class CoverageCondition {
  public:
   CoverageCondition(const Graph& graph, const Requirement& requirement, CtlChecker& checker,
                     Job& job);
 
-  bool names_states() const { return states_.has_value(); }
+  bool names_states() const { return states_ || !edges_.empty(); }
+  // Only by a condition that the state alone decides.
   bool met_in(StateId state) const { return states_ && states_->contains(state); }
+  bool met_at_start() const { return at_start_ || met_in(kInitialState); }
+  bool met_along(EdgeId edge) const {
+    return met_in(graph_.target(edge)) || (!edges_.empty() && edges_[edge]);
+  }
 
   // A run for each formula that holds and that no single state shows, if one fits.
   std::vector<Path> witnesses(const TestGraph& test_graph) const;
+  // These tell all that met_in() does not.
   bool witnessed_by(Walk walk) const;
   bool witnessed_by(const Runs& runs) const;
 
  private:
-  StateSet& met_states();
+  struct Search {
+    bool occurs_in(const Runs& runs) const;
+
+    WitnessSearch witnesses;
+    std::shared_ptr<const LastStepGraph> last_step;  // that it runs on, if not the model's graph
+  };
+
+  void add_condition(const StateSet& states, const LastStepGraph* last_step);
 
   Adjacency graph_;
   std::optional<StateSet> states_;
-  std::vector<WitnessSearch> searches_;  // for the formulas that only a whole run shows
+  std::vector<bool> edges_;
+  bool at_start_ = false;
+  std::vector<Search> searches_;  // for the formulas that only a whole run shows
 };
 
 std::vector<CoverageCondition> coverage_conditions(const Graph& graph,

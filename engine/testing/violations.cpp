@@ -1,21 +1,26 @@
 #include "engine/testing/violations.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/logic/check.hpp"
 #include "engine/logic/ctl.hpp"
+#include "engine/logic/passed_states.hpp"
 #include "engine/testing/requirements.hpp"
 
 namespace trawl {
 namespace {
 
-std::optional<Witness> counterexample_to(const Requirement& requirement, CtlChecker& checker) {
-  std::optional<Witness> first;
+std::optional<Trace> counterexample_to(const Requirement& requirement, CtlChecker& plain,
+                                       Job& job) {
+  std::optional<Trace> first;
   for (const Formula& formula : requirement.formulas) {
+    CtlChecker& checker = plain.for_formula(formula);
     const Labelling labelling = checker.judge(formula);
-    std::optional<Witness> run = labelling.holds() ? std::nullopt : checker.witness(labelling);
+    const std::optional<Witness> run =
+        labelling.holds() ? std::nullopt : checker.witness(labelling);
     if (!run) return std::nullopt;
-    if (!first) first = std::move(run);
+    if (!first) first = trace_of(checker.graph(), *run, job);
   }
   return first;
 }
@@ -25,7 +30,7 @@ std::optional<Witness> counterexample_to(const Requirement& requirement, CtlChec
 bool can_be_violated(const Requirement& requirement) {
   const auto is_goal = [](const Formula& formula) {
     const Formula::Node& root = formula[formula.root()];
-    return !root.temporal || root.op >= Formula::Op::exists_next;
+    return !root.temporal || root.is_about_a_path();
   };
   return requirement.transitions.empty() && std::ranges::none_of(requirement.formulas, is_goal);
 }
@@ -34,9 +39,10 @@ std::vector<Violation> find_violations(const Graph& graph, const TestOptions& op
   CtlChecker checker(graph, job);
   std::vector<Violation> violations;
   for (const Requirement& requirement : all_requirements(graph.outline(), options)) {
+    for (const Formula& formula : requirement.formulas) refuse_passed_states(graph, formula, job);
     if (!can_be_violated(requirement)) continue;
-    if (const std::optional<Witness> run = counterexample_to(requirement, checker)) {
-      violations.push_back({requirement.id, trace_of(graph, *run, job)});
+    if (std::optional<Trace> trace = counterexample_to(requirement, checker, job)) {
+      violations.push_back({requirement.id, std::move(*trace)});
     }
   }
   return violations;

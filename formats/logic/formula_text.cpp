@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/logic/dead_repeats.hpp"
+#include "engine/logic/last_step.hpp"
 #include "engine/support/error.hpp"
 #include "formats/logic/formula_scanner.hpp"
 
@@ -60,6 +62,8 @@ class FormulaParser {
           fmt::format("UPPAAL and CTL differ on how tightly '{}' binds here; add brackets",
                       disputed_->token()));
     }
+    if (speaks_of_last_step(formula_)) formula_ = with_dead_repeats(formula_);
+    formula_.is_users = true;
     return std::move(formula_);
   }
 
@@ -436,6 +440,14 @@ class FormulaParser {
       in_.expect(")");
       return Operand{start, formula_.any_of(std::move(any))};
     }
+    if (sees_call({"entered"})) {
+      open_call();
+      std::vector<NodeId> any;
+      do any.push_back(entered());
+      while (in_.take({","}));
+      in_.expect(")");
+      return Operand{start, formula_.any_of(std::move(any))};
+    }
     if (sees_call({"deadlock", "initial"})) {
       const auto op = in_.sees({"deadlock"}) ? Formula::Op::deadlock : Formula::Op::initial;
       open_call();
@@ -473,6 +485,23 @@ class FormulaParser {
     const std::uint32_t transition =
         located(start, [&] { return names_.transitions().find(text); });
     return formula_.add({.op = Formula::Op::enabled, .transitions = {transition}});
+  }
+
+  NodeId entered() {
+    const Operand word = name();
+    const std::uint32_t part = quantity_of(word).part;
+    const Outline& outline = names_.outline();
+    if (outline.parts[part].kind != Part::Kind::state) {
+      word.start.fail(
+          fmt::format("entered() takes a state of a machine or statechart, and '{}' is none",
+                      outline.parts[part].name));
+    }
+    if (!outline.notes_entered && !enters_what_is_active(outline)) {
+      word.start.fail(
+          "this model does not tell which states a step enters; if it is a saved graph, check the "
+          "model that it was made from");
+    }
+    return formula_.add({.op = Formula::Op::entered, .part = part});
   }
 
   // Where the outline lists no inputs, a machine's transitions are named after theirs, and a net's

@@ -44,6 +44,7 @@ std::string work_of(const std::vector<Question>& questions) {
     for (const Formula::Node& node : question.formula.nodes()) {
       out.number(static_cast<int>(node.op)).array(std::span(node.operands));
       out.array(std::span(node.transitions)).text(node.text);
+      if (node.op == Formula::Op::entered) out.number(node.part);
       out.real(node.sum.constant).number(node.sum.terms.size());
       for (const auto& [factor, quantity] : node.sum.terms) {
         out.real(factor).number(static_cast<int>(quantity.kind));

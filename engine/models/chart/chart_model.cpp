@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "engine/model/passing_states.hpp"
 #include "engine/models/chart/agenda.hpp"
 #include "engine/models/chart/chart_codec.hpp"
 #include "engine/models/chart/chart_expander.hpp"
@@ -102,7 +103,7 @@ struct SharedChart {
   Snapshot first;
 };
 
-class ChartModel : public Model {
+class ChartModel : public Model, public PassingStates {
  public:
   ChartModel(std::shared_ptr<SharedChart> shared, ChartPacking packing)
       : shared_(std::move(shared)),
@@ -193,6 +194,27 @@ class ChartModel : public Model {
       return std::make_shared<ChartModel>(shared_, std::move(packing));
     };
     return make_chart_codec({chart_, packing_, shared_->first, shared_->steps, repacked});
+  }
+
+  Stay stay_in(std::uint32_t part) const override {
+    const std::uint32_t state = part + 1;
+    if (state >= chart_.states.size() || shared_->steps.has_rested_in(state)) return Stay::rested;
+    return shared_->steps.was_entered(state) ? Stay::only_passed : Stay::never_entered;
+  }
+
+  // A transition with neither event nor guard is always enabled, also for the states inside.
+  bool cannot_rest_in(std::uint32_t part) const override {
+    return std::ranges::any_of(chart_.eventless, [&](std::uint32_t id) {
+      const Statechart::Transition& transition = chart_.transitions[id];
+      return !transition.guard &&
+             (transition.source == part + 1 || chart_.is_below(part + 1, transition.source));
+    });
+  }
+
+  std::vector<std::uint32_t> states_in(std::string_view condition) const override {
+    std::vector<std::uint32_t> parts;
+    add_parts(parts, chart_.linked.predicate(condition).states);
+    return parts;
   }
 
   Unvisited unvisited() const {

@@ -17,6 +17,9 @@ struct StepHeader {
   std::uint32_t input, transitions, entered, branches, timing, computed_input;
 };
 
+// In the notes, for a state that has been entered, but never been active at rest.
+constexpr char kOnlyPassed = 2;
+
 // What the user sees of the transitions that fired and the states that were entered.
 void set_parts(Step& step, const IndexedChart& chart, std::span<const std::uint32_t> fired,
                std::span<const std::uint32_t> entered) {
@@ -31,6 +34,9 @@ void set_parts(Step& step, const IndexedChart& chart, std::span<const std::uint3
 
 std::string ChartSteps::notes() const {
   std::string notes(entered_.begin(), entered_.end());
+  for (std::size_t state = 0; state < notes.size(); ++state) {
+    if (notes[state] != 0 && !rested_[state]) notes[state] = kOnlyPassed;
+  }
   return notes.append(fired_.begin(), fired_.end());
 }
 
@@ -38,6 +44,7 @@ void ChartSteps::add_notes(std::string_view notes) {
   require_sound(notes.size() == entered_.size() + fired_.size(), "it has notes of another chart");
   for (std::size_t i = 0; i < notes.size(); ++i) {
     if (notes[i] != 0) (i < entered_.size() ? entered_[i] : fired_[i - entered_.size()]) = true;
+    if (notes[i] != 0 && notes[i] != kOnlyPassed && i < rested_.size()) rested_[i] = true;
   }
 }
 
@@ -62,7 +69,11 @@ void ChartSteps::note(const Macrostep& step) {
   const auto raise = [](std::atomic<bool>& flag) {
     if (!flag) flag = true;
   };
-  for (const std::uint32_t state : step.entered) raise(entered_[state]);
+  for (const std::uint32_t state : step.entered) {
+    if (rested_[state]) continue;
+    raise(entered_[state]);
+    if (std::ranges::binary_search(step.after.active, state)) rested_[state] = true;
+  }
   for (const std::uint32_t id : step.fired)
     raise(fired_[chart_.transitions[id].copy_of.value_or(id)]);
 }

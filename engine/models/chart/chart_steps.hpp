@@ -15,13 +15,18 @@ namespace trawl {
 class ChartSteps {
  public:
   explicit ChartSteps(const IndexedChart& chart)
-      : chart_(chart), entered_(chart.states.size()), fired_(chart.transitions.size()) {}
+      : chart_(chart),
+        entered_(chart.states.size()),
+        rested_(chart.states.size()),
+        fired_(chart.transitions.size()) {}
 
   Step operator[](StepId id) const;
   void note(const Macrostep& step);
   // Returns Outline::start. Every run takes the start's branches, so they count with every step.
   Step note_start(const Macrostep& start);
   bool was_entered(std::uint32_t state) const { return entered_[state]; }
+  // Whether a step that entered the state has also left it active.
+  bool has_rested_in(std::uint32_t state) const { return rested_[state]; }
   bool has_fired(std::uint32_t transition) const { return fired_[transition]; }
   // The same notes as bytes, to add them to those of another process.
   std::string notes() const;
@@ -43,7 +48,7 @@ class ChartSteps {
  private:
   const IndexedChart& chart_;
   ByteInterner records_;
-  std::vector<std::atomic<bool>> entered_, fired_;
+  std::vector<std::atomic<bool>> entered_, rested_, fired_;
   std::vector<std::uint32_t> first_branches_;
 };
 

@@ -90,7 +90,7 @@ Goals requirement_goals(const Graph& graph, const std::vector<Requirement>& requ
       by_transition[fired].push_back(goal);
     }
     if (conditions[goal].names_states()) by_state.emplace_back(goal, &conditions[goal]);
-    if (conditions[goal].met_in(kInitialState)) goals.at_start.push_back(goal);
+    if (conditions[goal].met_at_start()) goals.at_start.push_back(goal);
   }
   for (const std::uint32_t fired : graph.outline().start.transitions) {
     goals.at_start.insert(goals.at_start.end(), by_transition[fired].begin(),
@@ -101,7 +101,7 @@ Goals requirement_goals(const Graph& graph, const std::vector<Requirement>& requ
       out.insert(out.end(), by_transition[fired].begin(), by_transition[fired].end());
     }
     for (const auto& [goal, shown] : by_state) {
-      if (shown->met_in(graph.target(edge))) out.push_back(goal);
+      if (shown->met_along(edge)) out.push_back(goal);
     }
   };
   return goals;
