@@ -72,6 +72,8 @@ ModelPtr load_as(const ModelFormat& format, const std::filesystem::path& path,
             "a .cpn or .scxml file");
   refuse_if(options.wide_integers && has(kHasFixedInts), spelled(Setting::wide_integers),
             "a .cpn file");
+  refuse_if(!options.host.empty() && format.xml_root != "scxml", spelled(Setting::host),
+            "an .scxml file");
   return format.read(path, options);
 }
 

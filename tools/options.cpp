@@ -140,9 +140,13 @@ void Options::declare_load_options() {
   declared_.back().option->type_name("STATE");
   flag("--wide-integers", load.wide_integers,
        "Give the int of a .cpn file 63 bits, where CPN Tools has 31");
+  add("--host", load.host,
+      "A target or type of <send>, or an object, that a chart's host provides; may be repeated",
+      '\0');
+  declared_.back().option->type_name("NAME");
   // NAME.trawl shares its setup file with the model that it was saved from.
   standing_only_if([this] { return extension_of(shared_.model) != ".trawl"; },
-                   {"--set", "--time", "--net", "--start", "--wide-integers"});
+                   {"--set", "--time", "--net", "--start", "--host", "--wide-integers"});
 }
 
 void Options::declare_limits() {

@@ -109,7 +109,9 @@ std::uint64_t Session::with_options(std::uint64_t files_digest) const {
 
 std::string Session::model_choices() const {
   const LoadOptions& load = options_.load;
-  return (load.net.empty() ? "" : " --net " + load.net) +
+  std::string host;
+  for (const std::string& name : load.host) host += " --host " + name;
+  return host + (load.net.empty() ? "" : " --net " + load.net) +
          (load.start.empty() ? "" : " --start " + load.start) +
          (load.wide_integers ? " --wide-integers" : "");
 }

@@ -1,186 +1,202 @@
 #include "formats/machine/scxml_content.hpp"
 
-#include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "engine/models/chart/addresses.hpp"
 #include "engine/models/script/tokens.hpp"
 #include "formats/io/text.hpp"
-#include "formats/io/xml.hpp"
+#include "formats/machine/scxml_syntax.hpp"
 
 namespace trawl {
 namespace {
 
 using Route = Statechart::Send::Route;
 
-std::string_view prefix_of(pugi::xml_node node) {
-  const std::string_view name = node.name();
-  return name.substr(0, name.size() - local_name(node).size());
+// If a whole statement such as `host.beep(1)` starts at the token, the position of its bracket.
+std::optional<std::size_t> call_statement_at(const ScriptTokens& tokens, std::size_t at) {
+  std::size_t open = at + 1;
+  while (tokens[open].is(".")) open += 2;
+  if (!tokens[open].is("(")) return std::nullopt;
+  const std::size_t end = tokens.closing(open) + 1;
+  const bool ends =
+      end == tokens.size() || tokens[end].is(";") || tokens.line_starts_statement(end);
+  return ends ? std::optional(open) : std::nullopt;
 }
 
 }  // namespace
 
-bool ScxmlContent::is_foreign(pugi::xml_node node) const {
-  return prefix_of(node) != prefix_of(xml_.root());
-}
-
-void ScxmlContent::refuse(pugi::xml_node node) const {
-  throw InputError(xml_.locate(node, fmt::format("<{}>", node.name())),
-                   "this element is not supported here");
-}
-
-std::string ScxmlContent::required(pugi::xml_node node, const char* attribute) const {
-  return std::string(xml_.required(node, attribute));
-}
-
-ScriptId ScxmlContent::script(pugi::xml_node node, std::string text, ScriptUse use) {
-  const std::string_view language = xml_.root().attribute("datamodel").as_string("ecmascript");
-  if (language != "ecmascript" && language != "null") {
-    xml_.fail(node,
-              fmt::format(
-                  "expressions of the datamodel '{}' are not supported; those of 'ecmascript' are",
-                  language));
-  }
-  return chart_.add_script({std::move(text), use, xml_.locate(node)});
-}
-
-std::optional<ScriptId> ScxmlContent::condition(pugi::xml_node node) {
-  const std::string_view text = attribute_of(node, "cond");
-  return text.empty() ? std::nullopt
-                      : std::optional(script(node, std::string(text), ScriptUse::condition));
-}
-
-// Content is JSON if it starts like that, and otherwise a string.
-std::string ScxmlContent::value(pugi::xml_node node) const {
-  if (node.attribute("src")) xml_.fail(node, "'src' is not supported; put the text in the element");
-  if (const auto markup = elements_of(node); !markup.empty()) refuse(markup[0]);
-  if (!attribute_of(node, "expr").empty()) return required(node, "expr");
-  const std::string content = own_text(node);
-  const std::string text = on_one_line(content);
-  if (text.empty()) return "undefined";
-  const bool json = text.find_first_of("[{\"") == 0 || number_of<double>(text) || text == "true" ||
-                    text == "false" || text == "null";
-  return json ? content : script_string(text);
-}
-
-std::optional<ScriptId> ScxmlContent::payload(pugi::xml_node node) {
-  std::vector<std::string> fields;
-  for (const std::string_view name : words_of(attribute_of(node, "namelist"))) {
-    fields.push_back(fmt::format("{}: {}", script_string(name), name));
-  }
-  for (const pugi::xml_node child : actions_in(node)) {
-    if (is_element(child, "content")) return script(child, value(child), ScriptUse::payload);
-    if (!is_element(child, "param")) refuse(child);
-    fields.push_back(
-        fmt::format("{}: {}", script_string(required(child, "name")),
-                    child.attribute("location") ? required(child, "location") : value(child)));
-  }
-  if (fields.empty()) return std::nullopt;
-  return script(node, fmt::format("{{{}}}", fmt::join(fields, ", ")), ScriptUse::payload);
-}
-
-// A log line and Qt Creator's notes on the layout have no effect. Any other foreign element may.
-std::vector<pugi::xml_node> ScxmlContent::actions_in(pugi::xml_node parent) const {
-  std::vector<pugi::xml_node> nodes = elements_of(parent);
-  std::erase_if(nodes, [](pugi::xml_node node) {
-    return is_element(node, "log") || is_element(node, "editorinfo");
-  });
-  for (const pugi::xml_node node : nodes) {
-    if (is_foreign(node)) refuse(node);
-  }
-  return nodes;
-}
-
 Statechart::Block ScxmlContent::block(pugi::xml_node parent) {
   Statechart::Block block;
-  for (const pugi::xml_node node : actions_in(parent)) block.push_back(statement(node));
+  for (const pugi::xml_node node : elements_of(parent)) add(node, block);
   return block;
 }
 
-Statechart::Action ScxmlContent::statement(pugi::xml_node node) {
-  if (is_element(node, "if")) return choice(node);
-  if (is_element(node, "send")) return send(node);
-  if (is_element(node, "raise")) {
-    return Statechart::Send{Route::internal, raised_.emplace_back(required(node, "event"))};
+void ScxmlContent::add(pugi::xml_node node, Statechart::Block& block) {
+  if (is_element(node, "editorinfo")) return;  // Qt Creator's notes on the layout
+  if (is_foreign(node)) {
+    block.push_back(custom_action(node));
+  } else if (is_element(node, "script")) {
+    add_script(node, block);
+  } else if (is_element(node, "assign")) {
+    const std::string text =
+        expressions_.expression(node, "location") + " = " + expressions_.value(node);
+    block.emplace_back(Statechart::Run{
+        expressions_.script(node, text, ScriptUse::action, ScriptRole::assignment)});
+  } else if (is_element(node, "log")) {
+    if (const auto script = expressions_.log(node)) block.emplace_back(Statechart::Log{*script});
+  } else if (is_element(node, "if")) {
+    block.push_back(choice(node));
+  } else if (is_element(node, "foreach")) {
+    block.push_back(loop(node));
+  } else if (is_element(node, "send")) {
+    block.push_back(send(node));
+  } else if (is_element(node, "raise")) {
+    block.emplace_back(
+        Statechart::Send{Route::internal, raised_.emplace_back(xml_.required(node, "event"))});
+  } else if (is_element(node, "cancel")) {
+    const Statechart::Text id = expressions_.text(node, "sendid");
+    if (!id.script) xml_.required(node, "sendid");
+    block.emplace_back(Statechart::Cancel{id});
+  } else if (is_element(node, "invoke")) {
+    xml_.fail(node, "it belongs directly in a <state> or a <parallel>");
+  } else {
+    refuse_element(xml_, node);
   }
-  if (is_element(node, "cancel")) {
-    if (node.attribute("sendidexpr"))
-      xml_.fail(node, "'sendidexpr' is not supported; use 'sendid'");
-    return Statechart::Cancel{required(node, "sendid")};
-  }
-  return Statechart::Run{script(node, javascript(node), ScriptUse::action)};
 }
 
-// For the elements that only change variables.
-std::string ScxmlContent::javascript(pugi::xml_node node) const {
-  std::string body;
-  if (is_element(node, "foreach") || is_element(node, "if")) {
-    for (const pugi::xml_node child : actions_in(node)) body += javascript(child) + "\n;";
+// A statement at the top level that only calls an object of the host is an output. The script is
+// split there, so that the output has its place among the script's other effects.
+void ScxmlContent::add_script(pugi::xml_node node, Statechart::Block& block) {
+  std::string code = expressions_.source(node);
+  const auto add_code = [&](std::string text) {
+    block.emplace_back(
+        Statechart::Run{expressions_.script(node, std::move(text), ScriptUse::action)});
+  };
+  const ScriptTokens tokens(chart_.host.size() != 0 ? code : "");
+  std::size_t rest = 0;
+  bool governed = false;  // the token follows `else`, `do`, or the bracket of an `if` or a loop
+  for (std::size_t at = 0; at < tokens.size();) {
+    const bool starts = at == rest || tokens[at - 1].is_one_of({";", "}"}) ||
+                        (!governed && tokens.line_starts_statement(at));
+    const auto open = starts && chart_.host.contains(tokens[at].text)
+                          ? call_statement_at(tokens, at)
+                          : std::nullopt;
+    if (!open) {
+      governed = tokens[at].is_one_of({"else", "do"}) ||
+                 (tokens[at].is("(") && tokens[at - 1].is_one_of({"if", "for", "while", "with"}));
+      at = (tokens[at].is_opening() ? tokens.closing(at) : at) + 1;
+      continue;
+    }
+    if (at > rest) add_code(tokens.text(rest, at));
+    Statechart::Send call;
+    for (; at < *open; ++at) call.name += tokens[at].text;
+    const std::size_t close = tokens.closing(*open);
+    if (close > *open + 1) {
+      call.payload =
+          expressions_.script(node, '[' + tokens.text(*open + 1, close) + ']', ScriptUse::payload);
+    }
+    block.emplace_back(std::move(call));
+    rest = at = close + (tokens[close + 1].is(";") ? 2 : 1);
   }
-  if (is_element(node, "assign")) return required(node, "location") + " = " + value(node);
-  if (is_element(node, "script")) return node.attribute("src") ? value(node) : own_text(node);
-  if (is_element(node, "if")) return fmt::format("if ({}) {{{}}}", required(node, "cond"), body);
-  if (is_element(node.parent(), "if")) {
-    if (is_element(node, "elseif"))
-      return fmt::format("}} else if ({}) {{", required(node, "cond"));
-    if (is_element(node, "else")) return "} else {";
+  if (rest == 0) return add_code(std::move(code));
+  if (rest < tokens.size()) add_code(tokens.text(rest, tokens.size()));
+}
+
+// Only the host knows what the attributes mean, so they stay text.
+Statechart::Action ScxmlContent::custom_action(pugi::xml_node node) const {
+  if (is_element(node, "var") && namespace_of(node).find("apache.org") != std::string::npos) {
+    xml_.fail(node, "this custom action changes the chart's data; write <data> and <assign>");
   }
-  if (!is_element(node, "foreach")) refuse(node);
-  const std::string index = node.attribute("index") ? required(node, "index") + " = $index;" : "";
-  return fmt::format(";({}).slice().forEach(function ($item, $index) {{{} = $item; {}{}}})",
-                     required(node, "array"), required(node, "item"), index, body);
+  std::vector<std::string> fields;
+  for (const pugi::xml_attribute attribute : node.attributes()) {
+    if (std::string_view(attribute.name()).starts_with("xmlns")) continue;
+    fields.push_back(fmt::format("{}:{}", attribute.name(), script_string(attribute.value())));
+  }
+  std::ostringstream content;
+  for (const pugi::xml_node child : node) child.print(content, "", pugi::format_raw);
+  if (const std::string text = on_one_line(content.str()); !text.empty()) {
+    fields.push_back("content:" + script_string(text));
+  }
+  std::string name(local_name(node));
+  if (!fields.empty()) name += fmt::format(" {{{}}}", fmt::join(fields, ","));
+  return Statechart::Send{.name = name};
 }
 
 Statechart::Action ScxmlContent::choice(pugi::xml_node node) {
   Statechart::Choose choose;
   const auto open_branch = [&](pugi::xml_node head) {
-    choose.branches.push_back({script(head, required(head, "cond"), ScriptUse::condition)});
+    xml_.required(head, "cond");
+    choose.branches.push_back({expressions_.condition(head)});
   };
   open_branch(node);
-  for (const pugi::xml_node child : actions_in(node)) {
-    if (is_element(child, "elseif")) {
-      open_branch(child);
-    } else if (is_element(child, "else")) {
+  for (const pugi::xml_node child : elements_of(node)) {
+    if (is_foreign(child) || !(is_element(child, "elseif") || is_element(child, "else"))) {
+      add(child, choose.branches.back().block);
+      continue;
+    }
+    if (const auto inside = elements_of(child); !inside.empty()) refuse_element(xml_, inside[0]);
+    if (is_element(child, "else")) {
       choose.branches.emplace_back();
     } else {
-      choose.branches.back().block.push_back(statement(child));
-    }
-    if (const auto inside = elements_of(child);
-        !inside.empty() && local_name(child).starts_with("else")) {
-      refuse(inside[0]);
+      open_branch(child);
     }
   }
   return choose;
 }
 
+Statechart::Action ScxmlContent::loop(pugi::xml_node node) {
+  Statechart::ForEach each{.item = std::string(xml_.required(node, "item")),
+                           .index = std::string(attribute_of(node, "index"))};
+  const std::string array = fmt::format("({})", expressions_.expression(node, "array"));
+  // With the call, the search for unbounded variables knows that the array's length matters.
+  each.array = expressions_.script(node, array + ".slice()", ScriptUse::payload);
+  const std::string index = each.index.empty() ? "" : each.index + " = ";
+  each.clear = expressions_.auxiliary(node, fmt::format("{} = {}undefined", each.item, index),
+                                      ScriptUse::action);
+  each.pick = expressions_.auxiliary(node, fmt::format("{0} = {1}[{0}]", each.item, array),
+                                     ScriptUse::action);
+  each.block = block(node);
+  return each;
+}
+
 Statechart::Action ScxmlContent::send(pugi::xml_node node) {
-  for (const char* attribute : {"targetexpr", "typeexpr", "idlocation"}) {
-    if (node.attribute(attribute)) xml_.fail(node, fmt::format("'{}' is not supported", attribute));
-  }
-  const std::string_view target = attribute_of(node, "target"), type = attribute_of(node, "type");
-  const bool own_processor =
-      type.empty() || type == "scxml" || type.ends_with("#SCXMLEventProcessor");
-  Statechart::Send message{.payload = payload(node)};
-  if (own_processor && target == "#_internal") message.route = Route::internal;
-  if (own_processor && target.empty()) message.route = Route::self;
-  if (node.attribute("eventexpr")) {
-    message.name_script = script(node, required(node, "eventexpr"), ScriptUse::name);
-  } else {
-    message.name = required(node, "event");
-    if (message.route != Route::outside) raised_.push_back(message.name);
-  }
+  Statechart::Send message{.payload = expressions_.payload(node), .where = xml_.locate(node)};
+  const Statechart::Text name = expressions_.text(node, "event");
+  message.name = name.given;
+  message.name_script = name.script;
   message.id = attribute_of(node, "id");
+  message.id_location = expressions_.id_location(node, fmt::format("send#{}.", ++sends_));
+  message.type = expressions_.text(node, "type");
+  message.target = expressions_.text(node, "target");
+  message.route = route(message);
+  if (!name.script && name.given.empty()) {
+    // A message to the outside may be content alone.
+    const bool bare =
+        message.payload && message.route != Route::self && message.route != Route::internal;
+    message.name = bare ? attribute_of(node, "target", "send") : xml_.required(node, "event");
+  }
+  const bool may_return = message.route == Route::self || message.route == Route::internal ||
+                          message.type.script || message.target.script;
+  if (may_return && !name.script) raised_.push_back(message.name);
   message.delay = delay(node, message);
   return message;
+}
+
+Route ScxmlContent::route(const Statechart::Send& message) const {
+  if (message.type.script || message.target.script) return Route::addressed;
+  const Addressee addressee = addressee_of(chart_, message.type.given, message.target.given);
+  if (!addressee.route) chart_.warn(message.where, addressee.cause);
+  return addressee.route.value_or(Route::addressed);
 }
 
 std::optional<Statechart::Delay> ScxmlContent::delay(pugi::xml_node node,
                                                      const Statechart::Send& message) {
   Statechart::Delay delay;
-  if (node.attribute("delayexpr")) {
-    delay.script = script(node, required(node, "delayexpr"), ScriptUse::name);
-  } else {
+  delay.script = expressions_.text(node, "delay").script;
+  if (!delay.script) {
     const std::string_view text = attribute_of(node, "delay", "0");
     const auto duration = duration_of(text.empty() ? "0" : text);
     if (!duration) {

@@ -1,16 +1,23 @@
 #include <algorithm>
 #include <map>
+#include <memory>
+#include <mutex>
+#include <set>
 #include <string>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "engine/models/chart/addresses.hpp"
 #include "engine/support/suggestion.hpp"
 #include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
 #include "formats/machine/chart_inputs.hpp"
 #include "formats/machine/readers.hpp"
 #include "formats/machine/scxml_content.hpp"
+#include "formats/machine/scxml_expressions.hpp"
+#include "formats/machine/scxml_invoke.hpp"
+#include "formats/machine/scxml_syntax.hpp"
 
 namespace trawl {
 namespace {
@@ -26,6 +33,21 @@ std::vector<std::string_view> descriptors_of(pugi::xml_node transition) {
   return descriptors;
 }
 
+// Passes on the first warning about each element.
+auto warning_once(const LoadOptions& options) {
+  struct Warned {
+    std::mutex mutex;
+    std::set<std::pair<std::size_t, std::string>> elements;
+  };
+  return [warn = options.warn, warned = std::make_shared<Warned>()](const Location& where,
+                                                                    std::string_view cause) {
+    const std::scoped_lock lock(warned->mutex);
+    if (warned->elements.emplace(where.line, where.element).second) {
+      warn(InputError(where, std::string(cause)).what());
+    }
+  };
+}
+
 class ScxmlReader {
  public:
   ScxmlReader(const std::filesystem::path& path, const LoadOptions& options)
@@ -34,17 +56,26 @@ class ScxmlReader {
   Statechart read() {
     if (!is_element(xml_.root(), "scxml")) xml_.fail(xml_.root(), "expected <scxml>");
     chart_.ignores_delays = options_.time == TimeMode::ignore;
+    chart_.leaves_parallel = true;
+    chart_.error_event = kExecutionError;
+    chart_.warn = warning_once(options_);
+    for (const std::string& name : options_.host) {
+      if (!name.empty()) chart_.host.intern(name);
+    }
+    check_attributes(xml_, options_);
     declare_children(Statechart::kRoot);
     if (chart_.states.size() == 1) xml_.fail(xml_.root(), "the chart has no states");
     list_refinements();
     for (std::uint32_t state = 0; state < chart_.states.size(); ++state) read_state(state);
     std::ranges::move(top_scripts_, std::back_inserter(chart_.set_up));
-    if (chart_.awaits("error.execution")) chart_.error_event = "error.execution";
+    std::ranges::for_each(syntax_errors(chart_.scripts, chart_.dialect), options_.warn);
+    add_service_inputs(chart_);
     add_inputs(chart_, content_.raised(), overrides_, options_);
+    finish_service_inputs(chart_);
     if (!overrides_.empty()) {
       const std::string& name = overrides_.begin()->first;
       throw InputError({chart_.file}, fmt::format("there is no <data> '{}' to set{}", name,
-                                                  suggestion(name, data_names_)));
+                                                  suggestion(name, chart_.declared)));
     }
     return std::move(chart_);
   }
@@ -53,26 +84,31 @@ class ScxmlReader {
   using Kind = Statechart::State::Kind;
 
   std::optional<Kind> kind_of(pugi::xml_node node) const {
-    if (content_.is_foreign(node)) return std::nullopt;
+    if (is_foreign(node)) return std::nullopt;
     if (is_element(node, "state")) return Kind::plain;
     if (is_element(node, "parallel")) return Kind::parallel;
     if (is_element(node, "final")) return Kind::final;
     if (!is_element(node, "history")) return std::nullopt;
-    return attribute_of(node, "type") == "deep" ? Kind::deep_history : Kind::shallow_history;
+    return one_of(xml_, node, "type", {"shallow", "deep"}) == "deep" ? Kind::deep_history
+                                                                     : Kind::shallow_history;
   }
 
-  // The first pass, which finds the names of the states and events.
+  // The first pass, which finds the names of the states, events and invocations.
   void declare_children(std::uint32_t parent) {
     const Kind outer = chart_.states[parent].kind;
     for (const pugi::xml_node node : elements_of(nodes_[parent])) {
-      if (is_element(node, "transition") && !content_.is_foreign(node)) {
+      if (is_element(node, "transition") && !is_foreign(node)) {
         for (const std::string_view descriptor : descriptors_of(node))
           chart_.events.intern(descriptor);
+      }
+      if (is_element(node, "invoke") && !is_foreign(node)) {
+        if (parent == Statechart::kRoot || outer > Kind::parallel) refuse_element(xml_, node);
+        declare_invocation(xml_, node, parent, chart_, expressions_);
       }
       const auto kind = kind_of(node);
       if (!kind) continue;
       if (outer > Kind::parallel || (outer == Kind::parallel && kind == Kind::final))
-        content_.refuse(node);
+        refuse_element(xml_, node);
       const std::uint32_t id = chart_.states.size();
       const std::string_view name = attribute_of(node, "id");
       if (chart_.state_names.intern(name.empty() ? fmt::format("{}#{}", local_name(node), id)
@@ -110,14 +146,18 @@ class ScxmlReader {
     if (state.is_history()) return read_history(id);
     const bool root = id == Statechart::kRoot;
     state.initial = targets(nodes_[id], "initial");
+    auto invocation = state.invocations.begin();
     for (const pugi::xml_node node : elements_of(nodes_[id])) {
-      if (content_.is_foreign(node) || kind_of(node)) continue;
+      if (is_foreign(node) || kind_of(node)) continue;
       if (is_element(node, "datamodel")) {
-        read_data(node, root);
+        read_data(node, id);
+      } else if (is_element(node, "invoke")) {
+        chart_.invocations[*invocation++].finalize =
+            read_finalize(xml_, node, content_, expressions_);
       } else if (is_element(node, "initial")) {
         read_default(node, state);
       } else if (root && is_element(node, "script")) {
-        top_scripts_.push_back({content_.statement(node)});
+        content_.add(node, top_scripts_.emplace_back());
       } else if (!root && is_element(node, "transition")) {
         read_transition(node, id);
       } else if (!root && (is_element(node, "onentry") || is_element(node, "onexit"))) {
@@ -126,9 +166,9 @@ class ScxmlReader {
           (is_element(node, "onentry") ? state.on_entry : state.on_exit)
               .push_back(std::move(block));
       } else if (state.kind == Kind::final && is_element(node, "donedata")) {
-        state.done_data = content_.payload(node);
+        state.done_data = expressions_.done_data(node);
       } else {
-        content_.refuse(node);
+        refuse_element(xml_, node);
       }
     }
     if (state.initial.empty()) state.initial = first_child(id);
@@ -163,8 +203,8 @@ class ScxmlReader {
 
   void read_default(pugi::xml_node holder, Statechart::State& state) {
     for (const pugi::xml_node node : elements_of(holder)) {
-      if (content_.is_foreign(node)) continue;
-      if (!is_element(node, "transition") || !state.initial.empty()) content_.refuse(node);
+      if (is_foreign(node)) continue;
+      if (!is_element(node, "transition") || !state.initial.empty()) refuse_element(xml_, node);
       if (!attribute_of(node, "cond").empty() || !attribute_of(node, "event").empty()) {
         xml_.fail(node, "a default transition has no event or condition");
       }
@@ -211,11 +251,12 @@ class ScxmlReader {
   }
 
   void read_transition(pugi::xml_node node, std::uint32_t source) {
-    Statechart::Transition transition{.source = source,
-                                      .guard = content_.condition(node),
-                                      .targets = targets(node, "target"),
-                                      .internal = attribute_of(node, "type") == "internal",
-                                      .actions = content_.block(node)};
+    Statechart::Transition transition{
+        .source = source,
+        .guard = expressions_.condition(node),
+        .targets = targets(node, "target"),
+        .internal = one_of(xml_, node, "type", {"external", "internal"}) == "internal",
+        .actions = content_.block(node)};
     const auto descriptors = descriptors_of(node);
     for (const std::string_view descriptor : descriptors) {
       std::ranges::copy(refinements_[chart_.events.intern(descriptor)],
@@ -229,26 +270,30 @@ class ScxmlReader {
     chart_.transitions.push_back(std::move(transition));
   }
 
-  void read_data(pugi::xml_node datamodel, bool at_root) {
+  void read_data(pugi::xml_node datamodel, std::uint32_t id) {
+    const bool late = one_of(xml_, xml_.root(), "binding", {"early", "late"}) == "late" &&
+                      id != Statechart::kRoot;
     for (const pugi::xml_node node : elements_of(datamodel)) {
-      if (content_.is_foreign(node)) continue;
-      if (!is_element(node, "data")) content_.refuse(node);
-      if (!at_root && attribute_of(xml_.root(), "binding") == "late") {
-        xml_.fail(node, "late binding of a state's data is not supported");
-      }
-      const std::string name(data_names_.emplace_back(xml_.required(node, "id")));
+      if (is_foreign(node)) continue;
+      if (!is_element(node, "data")) refuse_element(xml_, node);
+      const std::string name = chart_.declared.emplace_back(xml_.required(node, "id"));
       const auto given = overrides_.extract(name);
-      const std::string text = name + " = " + (given ? given.mapped() : content_.value(node));
-      chart_.set_up.push_back({Statechart::Run{content_.script(node, text, ScriptUse::action)}});
+      const std::string text = name + " = " + (given ? given.mapped() : expressions_.value(node));
+      const Statechart::Run run{
+          expressions_.script(node, text, ScriptUse::action, ScriptRole::declaration),
+          !given.empty()};
+      Statechart::State& state = chart_.states[id];
+      (late ? state.on_first_entry : chart_.set_up).push_back({run});
+      if (late) state.entered_mark = chart_.marks.intern("bound." + chart_.state_names[id]);
     }
   }
 
   XmlFile xml_;
   const LoadOptions& options_;
   std::map<std::string, std::string> overrides_;  // those not yet used
-  std::vector<std::string_view> data_names_;
   Statechart chart_;
-  ScxmlContent content_{xml_, chart_};
+  ScxmlExpressions expressions_{xml_, chart_, options_};
+  ScxmlContent content_{xml_, chart_, expressions_};
   std::vector<pugi::xml_node> nodes_{xml_.root()};       // by state
   std::vector<std::vector<std::uint32_t>> refinements_;  // by event: those that it takes
   std::vector<Statechart::Block> top_scripts_;

@@ -124,9 +124,13 @@ void add_block(std::string& label, std::string_view prefix, const Statechart::Bl
             delay->script ? chart.scripts[*delay->script].text : duration_text(delay->duration));
       }
     } else if (const auto* cancel = std::get_if<Statechart::Cancel>(&action)) {
-      add_line(label, prefix, "cancel " + cancel->id);
-    } else {
-      for (const auto& branch : std::get<Statechart::Choose>(action).branches) {
+      add_line(label, prefix,
+               "cancel " +
+                   (cancel->id.script ? chart.scripts[*cancel->id.script].text : cancel->id.given));
+    } else if (const auto* loop = std::get_if<Statechart::ForEach>(&action)) {
+      add_line(label, prefix, "for each " + loop->item + " of " + chart.scripts[loop->array].text);
+    } else if (const auto* choose = std::get_if<Statechart::Choose>(&action)) {
+      for (const auto& branch : choose->branches) {
         if (branch.condition) add_line(label, "if ", chart.scripts[*branch.condition].text);
       }
     }
@@ -139,8 +143,14 @@ Drawing::Node node_of(std::uint32_t id, const Statechart& chart) {
   Drawing::Node node{.label = chart.state_names[id], .key = 's' + chart.state_names[id]};
   add_line(node.label, "", kKinds.at(static_cast<std::size_t>(state.kind)));
   add_block(node.label, "default / ", state.on_initial, chart);
+  for (const auto& block : state.on_first_entry)
+    add_block(node.label, "first entry / ", block, chart);
   for (const auto& block : id == Statechart::kRoot ? chart.set_up : state.on_entry) {
     add_block(node.label, "entry / ", block, chart);
+  }
+  for (const std::uint32_t service : state.invocations) {
+    add_line(node.label, "invoke ", chart.invocations[service].id);
+    add_block(node.label, "finalize / ", chart.invocations[service].finalize, chart);
   }
   for (const auto& block : state.on_exit) add_block(node.label, "exit / ", block, chart);
   if (id != Statechart::kRoot) {
@@ -166,7 +176,7 @@ Drawing draw(const Statechart& chart) {
   }
   std::vector<std::string> events = chart.events.list();
   for (const Statechart::Input& input : chart.inputs) {
-    if (input.event) events[*input.event] = input.name;
+    if (input.event && !input.invocation) events[*input.event] = input.name;
   }
   for (std::uint32_t id = 0; id < chart.transitions.size(); ++id) {
     const Statechart::Transition& transition = chart.transitions[id];

@@ -31,6 +31,7 @@ std::vector<Part> parts_of(const IndexedChart& chart) {
     parts.push_back({timers[timers.add_unique("pending." + timer.event)], Part::Kind::variable});
   }
   if (chart.measures_time()) parts.push_back({std::string(kDeadlinesPart), Part::Kind::variable});
+  for (const std::string& name : chart.marks.list()) parts.push_back({name, Part::Kind::variable});
   return parts;
 }
 

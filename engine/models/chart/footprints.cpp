@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/models/chart/addresses.hpp"
+
 namespace trawl {
 namespace {
 
@@ -61,6 +63,12 @@ class FootprintFinder {
     if (input.timer) change_timer(*input.timer);
     if (input.timer && input.name == "*") add_all_events();
     add_event(input.event);
+    for (std::uint32_t id = 0; const Statechart::Invocation& service : chart_.invocations) {
+      if (service.forwards) read_slot(chart_.mark_slot(service.mark));
+      if (input.invocation != id++) continue;
+      change_slot(chart_.mark_slot(service.mark));
+      add_block(service.finalize);
+    }
     for (const std::uint32_t id : always_) transitions_.add(id);
     for (std::size_t written = 0, followed = 0;;) {
       if (written < writes_.list().size()) {
@@ -97,6 +105,10 @@ class FootprintFinder {
     reads_.add(transition.source);
     read_script(transition.guard);
     add_block(transition.actions);
+    // A guard that fails raises an error for each active leaf that asks it.
+    if (transition.guard && takes_errors() && has_regions(transition.source)) {
+      read_subtree(transition.source);
+    }
     if (transition.targets.empty()) return;
     const std::uint32_t domain = chart_.domain(transition, transition.targets);
     const auto whole = [&](std::uint32_t state) {
@@ -109,6 +121,17 @@ class FootprintFinder {
     }
     change_branch(domain, transition.source);
     for (const std::uint32_t target : transition.targets) change_branch(domain, target);
+  }
+
+  bool takes_errors() const {
+    return !chart_.error_event.empty() && chart_.event_for(chart_.error_event);
+  }
+
+  bool has_regions(std::uint32_t top) const {
+    for (std::uint32_t state = top; state < chart_.nodes[top].end; ++state) {
+      if (chart_.is_parallel(state)) return true;
+    }
+    return false;
   }
 
   // The child of the domain that holds the state, with its descendants.
@@ -125,7 +148,10 @@ class FootprintFinder {
       if (!state.on_exit.empty()) reads_.add(id);
       if (state.is_history()) read_subtree(state.parent);
       if (state.kind == Statechart::State::Kind::final) finish(state);
+      for (const std::uint32_t service : state.invocations) add(chart_.invocations[service]);
+      if (!state.on_first_entry.empty()) change_slot(chart_.mark_slot(state.entered_mark));
       add_block(state.on_initial);
+      for (const auto& block : state.on_first_entry) add_block(block);
       for (const auto& block : state.on_entry) add_block(block);
       for (const auto& block : state.on_exit) add_block(block);
     }
@@ -136,7 +162,7 @@ class FootprintFinder {
       for (std::uint32_t id = 0; id < chart_.timers.size(); ++id) change_timer(id);
       return;
     }
-    read_script(final_state.done_data);
+    for (const ScriptId script : final_state.done_data) read_script(script);
     add_event(chart_.event_for(chart_.done_event(final_state.parent)));
     const std::uint32_t above = chart_.states[final_state.parent].parent;
     if (const auto done = chart_.event_for(chart_.done_event(above));
@@ -150,8 +176,10 @@ class FootprintFinder {
     for (std::uint32_t state = top + 1; state < chart_.nodes[top].end; ++state) reads_.add(state);
   }
 
+  void read_slot(std::uint32_t slot) { reads_.add(chart_.cell_of_slot(slot)); }
+
   void change_slot(std::uint32_t slot) {
-    reads_.add(chart_.cell_of_slot(slot));
+    read_slot(slot);
     writes_.add(chart_.cell_of_slot(slot));
   }
 
@@ -178,7 +206,34 @@ class FootprintFinder {
     read_script(run.script);
     for (const auto& variable : chart_.linked[run.script].variables) change_slot(variable.id);
   }
+  void add(const Statechart::Log& log) { read_script(log.script); }
+  void add(const Statechart::ForEach& loop) {
+    add(Statechart::Run{loop.clear});
+    add(Statechart::Run{loop.pick});
+    read_script(loop.array);
+  }
+  // A new id must differ from all that any slot holds.
+  void add(const std::optional<Statechart::IdLocation>& location) {
+    if (!location) return;
+    add(Statechart::Run{location->store});
+    for (std::uint32_t slot = 0; slot < chart_.mark_slot(chart_.marks.size()); ++slot)
+      read_slot(slot);
+  }
+  void add(const Statechart::Invocation& service) {
+    change_slot(chart_.mark_slot(service.mark));
+    add(service.id_location);
+    read_script(service.type_script);
+    read_script(service.arguments);
+  }
   void add(const Statechart::Send& send) {
+    add(send.id_location);
+    if (send.route == Statechart::Send::Route::addressed) {
+      read_script(send.type.script);
+      read_script(send.target.script);
+      add_event(chart_.event_for(kExecutionError));
+      add_event(chart_.event_for(kCommunicationError));
+      for (const auto& service : chart_.invocations) read_slot(chart_.mark_slot(service.mark));
+    }
     read_script(send.name_script);
     read_script(send.payload);
     if (send.delay) {
@@ -191,8 +246,12 @@ class FootprintFinder {
     add_all_events();
   }
   void add(const Statechart::Cancel& cancel) {
-    for (std::uint32_t timer = 0; timer < chart_.timers.size(); ++timer) {
-      if (chart_.timers[timer].varies || chart_.timers[timer].id == cancel.id) change_timer(timer);
+    read_script(cancel.id.script);
+    for (std::uint32_t id = 0; id < chart_.timers.size(); ++id) {
+      const Statechart::Timer& timer = chart_.timers[id];
+      if (timer.varies || (cancel.id.script ? !timer.id.empty() : timer.id == cancel.id.given)) {
+        change_timer(id);
+      }
     }
   }
   void add(const Statechart::Choose& choose) {

@@ -13,23 +13,14 @@ namespace {
 std::vector<Noting> noting_for(const Statechart& chart) {
   if (!chart.note_branches) return {};
   std::vector<Noting> noting(chart.scripts.size(), Noting::code);
-  const auto find_choices = [&](const Statechart::Block& block) {
-    for_each_action(block, [&](const Statechart::Action& action) {
-      const auto* choose = std::get_if<Statechart::Choose>(&action);
-      if (choose == nullptr) return;
+  for (const ScriptId script : chart.auxiliary) noting[script] = Noting::functions;
+  for_each_action(chart, [&](const Statechart::Action& action) {
+    if (const auto* choose = std::get_if<Statechart::Choose>(&action)) {
       for (const Statechart::Branch& branch : choose->branches) {
         if (branch.condition) noting[*branch.condition] = Noting::outcome;
       }
-    });
-  };
-  for (const Statechart::Transition& transition : chart.transitions) {
-    find_choices(transition.actions);
-  }
-  for (const Statechart::State& state : chart.states) {
-    find_choices(state.on_initial);
-    std::ranges::for_each(state.on_entry, find_choices);
-    std::ranges::for_each(state.on_exit, find_choices);
-  }
+    }
+  });
   for (const Statechart::Block& block : chart.set_up) {
     for (const Statechart::Action& action : block) {
       const auto* run = std::get_if<Statechart::Run>(&action);
@@ -43,10 +34,11 @@ std::vector<Noting> noting_for(const Statechart& chart) {
 
 IndexedChart::IndexedChart(Statechart chart)
     : Statechart(std::move(chart)),
-      linked(scripts, scopes, state_names, noting_for(*this)),
+      linked(scripts, scopes, state_names, noting_for(*this), dialect),
       nodes(states.size()),
       takers(events.size()),
       event_inputs(events.size()),
+      service_inputs(invocations.size()),
       values(linked.variables()) {
   for (std::uint32_t cell = states.size(); cell < cell_count(); ++cell) slot_cells.push_back(cell);
   for (std::uint32_t state = 1; state < states.size(); ++state) {
@@ -69,6 +61,8 @@ IndexedChart::IndexedChart(Statechart chart)
   for (std::uint32_t id = 0; id < inputs.size(); ++id) {
     if (inputs[id].timer) {
       timer_inputs.push_back(id);
+    } else if (const auto invocation = inputs[id].invocation) {
+      service_inputs[*invocation].push_back(id);
     } else if (const auto event = inputs[id].event) {
       event_inputs[*event].push_back(id);
     }
@@ -76,10 +70,20 @@ IndexedChart::IndexedChart(Statechart chart)
 }
 
 void IndexedChart::add_inputs_of(std::uint32_t state, std::vector<std::uint32_t>& list) const {
-  for (const std::uint32_t transition : nodes[state].transitions) {
-    for (const std::uint32_t event : transitions[transition].events) {
-      for (const std::uint32_t input : event_inputs[event]) list.push_back(input);
+  const auto add = [&](const std::vector<std::uint32_t>& more) {
+    for (const std::uint32_t input : more) list.push_back(input);
+  };
+  for (const std::uint32_t id : nodes[state].transitions) {
+    const Transition& transition = transitions[id];
+    for (const std::uint32_t event : transition.events) add(event_inputs[event]);
+    // An input that no transition takes still changes `_event`.
+    if (transition.events.empty() && transition.guard && linked[*transition.guard].reads_event) {
+      std::ranges::for_each(event_inputs, add);
     }
+  }
+  for (const std::uint32_t invocation : states[state].invocations) {
+    add(service_inputs[invocation]);
+    if (invocations[invocation].forwards) std::ranges::for_each(event_inputs, add);
   }
 }
 
@@ -88,7 +92,9 @@ std::uint32_t IndexedChart::domain(const Transition& transition,
   const bool may_stay = transition.internal && !is_parallel(transition.source);
   std::uint32_t state = may_stay ? transition.source : states[transition.source].parent;
   const auto inside = [&](std::uint32_t target) { return is_below(target, state); };
-  while (!std::ranges::all_of(targets, inside)) state = states[state].parent;
+  while (!std::ranges::all_of(targets, inside) || (leaves_parallel && is_parallel(state))) {
+    state = states[state].parent;
+  }
   return state;
 }
 

@@ -13,7 +13,7 @@ namespace trawl {
 // A state of a chart, unpacked.
 struct Snapshot {
   std::vector<std::uint32_t> active;  // sorted, with the root
-  std::vector<ValueId> slots;         // the variables, timers, deadlines and histories
+  std::vector<ValueId> slots;         // the variables, timers, deadlines, marks and histories
 
   bool operator==(const Snapshot&) const = default;
 };
@@ -36,7 +36,7 @@ struct IndexedChart : Statechart {
   bool is_parallel(std::uint32_t state) const {
     return states[state].kind == State::Kind::parallel;
   }
-  // Appends the inputs that the state's own transitions take, apart from those of timers.
+  // Appends the inputs that may make a step in the state itself, apart from those of timers.
   void add_inputs_of(std::uint32_t state, std::vector<std::uint32_t>& list) const;
   // The state whose descendants a transition leaves and enters, when it leads to `targets`.
   std::uint32_t domain(const Transition& transition, std::span<const std::uint32_t> targets) const;
@@ -44,20 +44,22 @@ struct IndexedChart : Statechart {
   std::uint32_t timer_slot(std::uint32_t timer) const { return linked.variables().size() + timer; }
   // Only if the chart measures time.
   std::uint32_t deadlines_slot() const { return timer_slot(timers.size()); }
+  std::uint32_t mark_slot(std::uint32_t mark) const {
+    return deadlines_slot() + (measures_time() ? 1 : 0) + mark;
+  }
   bool is_variable(std::uint32_t slot) const { return slot < linked.variables().size(); }
 
   // States and slots share one numbering, in which a history has its number as a state. A cell is
   // one more than its part in the outline, since the root is no part.
-  std::uint32_t cell_count() const {
-    return states.size() + deadlines_slot() + (measures_time() ? 1 : 0);
-  }
+  std::uint32_t cell_count() const { return states.size() + mark_slot(marks.size()); }
   std::uint32_t cell_of_slot(std::uint32_t slot) const { return slot_cells[slot]; }
   std::optional<std::uint32_t> slot_of_cell(std::uint32_t cell) const;
 
   ScriptSet linked;
-  std::vector<Node> nodes;                               // by state
-  std::vector<std::vector<std::uint32_t>> takers;        // by event: its transitions
-  std::vector<std::vector<std::uint32_t>> event_inputs;  // by event, without those of timers
+  std::vector<Node> nodes;                                 // by state
+  std::vector<std::vector<std::uint32_t>> takers;          // by event: its transitions
+  std::vector<std::vector<std::uint32_t>> event_inputs;    // by event: those of no timer or service
+  std::vector<std::vector<std::uint32_t>> service_inputs;  // by invocation
   std::vector<std::uint32_t> timer_inputs;
   std::vector<std::uint32_t> eventless;
   std::vector<std::uint32_t> slot_cells;

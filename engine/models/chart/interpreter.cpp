@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/support/sorted.hpp"
+
 namespace trawl {
 namespace {
 
@@ -26,8 +28,14 @@ const Macrostep& Interpreter::start() {
   now_ = {{kRoot}, std::vector<ValueId>(chart_.slot_cells.size())};
   executor_.begin("", kUnset);
   executor_.agenda().begin_step();
+  to_invoke_.clear();
+  for (const std::string& name : chart_.declared) {
+    const TextId variable = chart_.linked.variables().find(name);
+    if (variable != kNoText) now_.slots[variable] = executor_.values().intern("undefined");
+  }
   for (const Statechart::Block& block : chart_.set_up) executor_.execute(block);
   enter_below(kRoot);
+  defaulted_histories_.clear();
   settle();
   executor_.agenda().finish_step(step_.timing);
   return step_;
@@ -76,18 +84,28 @@ bool Interpreter::run_input(const Statechart::Input& input) {
   choices_made_ = 0;
   step_.computed_input.clear();
   executor_.agenda().begin_step();
+  to_invoke_.clear();
+  bool has_effect = true;
   if (input.timer) {
     if (!expire(*input.timer)) return false;
+    if (executor_.has_event()) {
+      take_event();
+      settle();
+    }
   } else {
-    executor_.begin(input.name, kUnset);
+    const auto* service = input.invocation ? &chart_.invocations[*input.invocation] : nullptr;
+    if (service != nullptr && executor_.mark(service->mark) == kUnset) return false;
+    executor_.begin(input.name, kUnset, input.invocation);
+    has_effect = service != nullptr &&
+                 (!service->finalize.empty() || executor_.mark(service->mark) == kUnset);
+    if (input.event) {
+      select(input.event);
+      microstep();
+    }
+    settle();
   }
-  if (const auto event = input.timer ? executor_.next_event() : input.event) {
-    select(event);
-    microstep();
-  }
-  settle();
   executor_.agenda().finish_step(step_.timing);
-  return input.timer || !step_.fired.empty();
+  return has_effect || !step_.fired.empty() || !step_.output.empty();
 }
 
 // Delivers one of the timer's pending sends, unless another timer's must come first.
@@ -96,31 +114,52 @@ bool Interpreter::expire(std::uint32_t timer) {
   if (due.empty()) return false;
   const PendingSend send = executor_.agenda().expire(timer, due[choose(due.size())]);
   if (chart_.timers[timer].event == "*") step_.computed_input = send.event;
-  executor_.begin(send.event, kUnset);
-  executor_.deliver(send.route, send.event, executor_.values().intern(send.data));
+  executor_.begin("", kUnset);
+  executor_.deliver(send);
   return true;
 }
 
 void Interpreter::settle() {
   for (std::size_t count = 0; !has_halted(now_); ++count) {
-    if (count == kMaxMicrosteps) {
-      const std::string last =
-          step_.fired.empty() ? "" : chart_.transitions[step_.fired.back()].name;
-      throw InputError(
-          {chart_.file, 0, last.empty() ? "" : fmt::format("transition '{}'", last)},
-          fmt::format("the chart does not come to rest within {} internal steps", count));
-    }
+    if (count == kMaxMicrosteps) refuse_restless();
     selected_.clear();
     if (!chart_.eventless.empty()) select(std::nullopt);
-    if (selected_.empty()) {
-      const auto event = executor_.next_event();
-      if (!event) return;
-      select(event);
+    if (!selected_.empty()) {
+      microstep();
+      continue;
     }
-    microstep();
+    if (!to_invoke_.empty() && !executor_.has_internal_event()) start_services();
+    if (!executor_.has_event()) return;
+    take_event();
   }
   for (const auto& block : chart_.states[now_.active[1]].on_exit) executor_.execute(block);
   executor_.agenda().cancel_all();
+}
+
+void Interpreter::take_event() {
+  const auto event = executor_.next_event();
+  selected_.clear();
+  if (event) select(event);
+  if (selected_.empty() || chart_.events[*event] == "*") executor_.note_unhandled();
+  microstep();
+}
+
+void Interpreter::start_services() {
+  for (const std::uint32_t state : to_invoke_) {
+    for (const std::uint32_t id : chart_.states[state].invocations) {
+      executor_.invoke(chart_.invocations[id]);
+    }
+  }
+  to_invoke_.clear();
+}
+
+// The guard of an eventless transition that fails is asked again after each error that it raises.
+void Interpreter::refuse_restless() const {
+  const std::string last = step_.fired.empty() ? "" : chart_.transitions[step_.fired.back()].name;
+  const std::string error = executor_.last_error();
+  throw InputError({chart_.file, 0, last.empty() ? "" : fmt::format("transition '{}'", last)},
+                   fmt::format("the chart does not come to rest within {} internal steps{}{}",
+                               kMaxMicrosteps, error.empty() ? "" : "; the last error: ", error));
 }
 
 std::size_t Interpreter::choose(std::size_t options) {
@@ -129,18 +168,20 @@ std::size_t Interpreter::choose(std::size_t options) {
   return choices_[choices_made_++].taken;
 }
 
-// Each active leaf offers the event to itself and then to its ancestors, until one takes it.
+// Each active leaf offers the event to itself and then to its ancestors, until one takes it. Asking
+// an ancestor again for another leaf matters only if a guard fails, and so raises a further error.
 void Interpreter::select(std::optional<std::uint32_t> event) {
   selected_.clear();
   ++selection_;
+  const std::uint64_t errors = executor_.error_count();
   for (const std::uint32_t leaf : now_.active) {
     if (!chart_.nodes[leaf].children.empty()) continue;
-    for (std::uint32_t state = leaf; std::exchange(asked_in_[state], selection_) != selection_;
-         state = chart_.states[state].parent) {
-      if (const auto transition = enabled_at(state, event)) {
-        add_unless_preempted(*transition);
-        break;
-      }
+    for (std::uint32_t state = leaf;; state = chart_.states[state].parent) {
+      const bool fresh = std::exchange(asked_in_[state], selection_) != selection_;
+      if (!fresh && executor_.error_count() == errors) break;
+      const auto transition = enabled_at(state, event);
+      if (transition && fresh) add_unless_preempted(*transition);
+      if (transition || state == kRoot) break;
     }
   }
 }
@@ -215,7 +256,7 @@ void Interpreter::microstep() {
     if (!selected.domain) continue;
     step_.domains.push_back(*selected.domain);
     aim_at(chart_.transitions[selected.transition].targets, *selected.domain);
-    enter_below(*selected.domain);
+    enter_children(*selected.domain);
     defaulted_histories_.clear();
   }
 
@@ -250,7 +291,10 @@ void Interpreter::leave_below(std::uint32_t domain) {
   for (const std::uint32_t state : leaving) record_histories(state);
   const std::size_t first = leaving.data() - now_.active.data();
   for (std::size_t at = first + leaving.size(); at-- > first;) {
-    for (const auto& block : chart_.states[now_.active[at]].on_exit) executor_.execute(block);
+    const Statechart::State& state = chart_.states[now_.active[at]];
+    for (const auto& block : state.on_exit) executor_.execute(block);
+    for (const std::uint32_t id : state.invocations) executor_.cancel(chart_.invocations[id]);
+    if (!state.invocations.empty()) std::erase(to_invoke_, now_.active[at]);
     now_.active.erase(now_.active.begin() + at);
   }
 }
@@ -266,9 +310,9 @@ void Interpreter::aim_at(std::span<const std::uint32_t> targets, std::uint32_t f
   }
 }
 
+// For a state that has just been entered.
 void Interpreter::enter_below(std::uint32_t state) {
-  const std::vector<std::uint32_t>& children = chart_.nodes[state].children;
-  if (children.empty()) return;
+  if (chart_.nodes[state].children.empty()) return;
   if (next_child_[state] == kRoot) {
     aim_at(chart_.states[state].initial, state);
     executor_.execute(chart_.states[state].on_initial);
@@ -277,16 +321,26 @@ void Interpreter::enter_below(std::uint32_t state) {
     if (chart_.states[history].parent == state)
       executor_.execute(chart_.states[history].on_initial);
   }
+  enter_children(state);
+}
+
+void Interpreter::enter_children(std::uint32_t state) {
   const std::uint32_t next = std::exchange(next_child_[state], kRoot);
   if (!chart_.is_parallel(state)) return enter(next);
-  for (const std::uint32_t child : children) enter(child);
+  for (const std::uint32_t child : chart_.nodes[state].children) enter(child);
 }
 
 void Interpreter::enter(std::uint32_t state) {
   step_.entered.push_back(state);
   now_.active.insert(std::ranges::upper_bound(now_.active, state), state);
-  for (const auto& block : chart_.states[state].on_entry) executor_.execute(block);
-  if (chart_.states[state].kind == StateKind::final) announce_done(state);
+  const Statechart::State& entered = chart_.states[state];
+  if (!entered.invocations.empty()) insert_sorted(to_invoke_, state);
+  if (!entered.on_first_entry.empty() &&
+      std::exchange(executor_.mark(entered.entered_mark), kTrue) == kUnset) {
+    for (const auto& block : entered.on_first_entry) executor_.execute(block);
+  }
+  for (const auto& block : entered.on_entry) executor_.execute(block);
+  if (entered.kind == StateKind::final) announce_done(state);
   enter_below(state);
 }
 

@@ -27,7 +27,12 @@ struct Macrostep {
   double probability = 1;
 };
 
-// The algorithm of appendix D of the W3C's SCXML recommendation, for one thread.
+// Computes the steps of a chart, for one thread, by the algorithm of appendix D of the W3C's SCXML
+// recommendation. A microstep selects transitions, leaves all below their domains, runs their
+// actions and enters their targets. Microsteps repeat until no eventless transition is enabled and
+// no event is queued, so a state at rest needs no queues. States are numbered in the document's
+// order, which makes the descendants of a state a range: two transitions conflict if their domains
+// are nested, and no set of states to leave or to enter is ever built.
 class Interpreter {
  public:
   static constexpr std::size_t kMaxMicrosteps = 100'000, kMaxOutcomes = 100'000;
@@ -56,6 +61,9 @@ class Interpreter {
   bool run_input(const Statechart::Input& input);
   bool expire(std::uint32_t timer);
   void settle();
+  void take_event();
+  void start_services();
+  [[noreturn]] void refuse_restless() const;
   std::size_t choose(std::size_t options);
 
   void select(std::optional<std::uint32_t> event);
@@ -67,6 +75,7 @@ class Interpreter {
   void record_histories(std::uint32_t state);
   void leave_below(std::uint32_t domain);
   void aim_at(std::span<const std::uint32_t> targets, std::uint32_t from);
+  void enter_children(std::uint32_t state);
   void enter_below(std::uint32_t state);
   void enter(std::uint32_t state);
   void announce_done(std::uint32_t final_state);
@@ -84,6 +93,7 @@ class Interpreter {
   std::uint64_t selection_ = 0;
   std::vector<std::uint32_t> next_child_;  // by state: the child to enter, or the root for none
   std::vector<std::uint32_t> enabled_, resolved_, defaulted_histories_, recorded_;
+  std::vector<std::uint32_t> to_invoke_;  // sorted: entered states whose services wait to start
   std::vector<bool> watched_;
 };
 

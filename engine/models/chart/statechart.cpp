@@ -32,6 +32,7 @@ std::uint32_t Statechart::timer_for(const Send& send) {
     inputs.push_back({event, event_for(event), id});
   }
   if (timers[id].id != send.id || timers[id].route != send.route) timers[id].varies = true;
+  if (send.id_location || send.route == Send::Route::addressed) timers[id].varies = true;
   return id;
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -23,6 +25,22 @@ struct Statechart {
 
   struct Run {
     ScriptId script = 0;
+    bool is_setting = false;  // it holds a value that the user gave, so it may not fail
+  };
+  // Is evaluated only because it may fail.
+  struct Log {
+    ScriptId script = 0;
+  };
+  struct Text {
+    std::string given;
+    std::optional<ScriptId> script;  // computes it instead
+  };
+  // Where a generated id is stored. The id is the stem and a number.
+  struct IdLocation {
+    std::string stem;
+    ScriptId store = 0;  // stores the placeholder, which the id then replaces
+
+    std::string placeholder() const { return stem + '?'; }
   };
   // How long a send waits among a timer's pending sends. With a delay of 0 it is sent at once.
   struct Delay {
@@ -32,18 +50,22 @@ struct Statechart {
   };
   struct Send {
     enum class Route : std::uint8_t {
-      internal,  // to the chart, before any other event
-      self,      // to the chart, after the internal events; an output unless the chart awaits it
-      outside,   // an output
+      internal,   // to the chart, before any other event
+      self,       // to the chart, after the internal events; an output unless the chart awaits it
+      outside,    // an output
+      addressed,  // its type and target decide when it is sent: see addresses.hpp
     };
     Route route = Route::outside;
     std::string name;
     std::optional<ScriptId> name_script, payload;
     std::string id;
     std::optional<Delay> delay;
+    std::optional<IdLocation> id_location;
+    Text type, target;
+    Location where;
   };
   struct Cancel {
-    std::string id;
+    Text id;
   };
   struct Branch {
     std::optional<ScriptId> condition;
@@ -52,8 +74,27 @@ struct Statechart {
   struct Choose {
     std::vector<Branch> branches;  // the first whose condition holds
   };
-  struct Action : std::variant<Run, Send, Cancel, Choose> {
+  struct ForEach {
+    std::string item, index;  // names of variables; the index may be empty
+    ScriptId array = 0;
+    ScriptId clear = 0;  // makes both variables undefined
+    ScriptId pick = 0;   // replaces a position in the item with the array's own object there
+    Block block;
+  };
+  struct Action : std::variant<Run, Log, Send, Cancel, Choose, ForEach> {
     using variant::variant;
+  };
+
+  // A service of the host that runs while a state is active. Its start and its cancellation are
+  // outputs, and what it returns are inputs.
+  struct Invocation {
+    std::string id;          // in the names of those outputs and inputs
+    std::uint32_t mark = 0;  // holds the id that scripts see, while the service runs
+    std::optional<IdLocation> id_location;
+    std::optional<ScriptId> type_script;
+    ScriptId arguments = 0;
+    Block finalize;         // runs on each event that the service returns
+    bool forwards = false;  // the service gets a copy of each external event
   };
 
   struct State {
@@ -64,7 +105,10 @@ struct Statechart {
     std::vector<std::uint32_t> initial;
     Block on_initial;
     std::vector<Block> on_entry, on_exit;
-    std::optional<ScriptId> done_data;
+    std::vector<ScriptId> done_data;  // one value, or objects whose fields are joined
+    std::vector<Block> on_first_entry;
+    std::uint32_t entered_mark = 0;  // is set once those have run
+    std::vector<std::uint32_t> invocations;
 
     bool is_history() const { return kind >= Kind::shallow_history; }
   };
@@ -92,6 +136,8 @@ struct Statechart {
     std::optional<std::uint32_t> timer;  // it is offered while this is pending
     std::optional<double> rate;
     double chance = 0;  // those with none share what the others of their state leave
+    // The service that returns it. The name may then end in "@ID", which is no part of the event.
+    std::optional<std::uint32_t> invocation;
   };
 
   // The delayed sends of one event. Each is an input while it is pending: see agenda.hpp.
@@ -132,17 +178,28 @@ struct Statechart {
   std::vector<Timer> timers;
   bool ignores_delays = false;  // pending sends expire in any order
   std::vector<Watch> watches;
+  std::vector<Invocation> invocations;
+  Texts marks;  // what a state must hold besides variables, timers and histories
+  Texts host;   // the targets and types of sends that are outputs, though SCXML lacks them
   std::vector<ScriptSource> scripts;
-  std::vector<std::string> scopes;  // see ScriptSet
-  std::vector<Block> set_up;        // run before the first state is entered
+  std::vector<ScriptId>
+      auxiliary;  // sorted: the scripts that have no branches to cover and no mutants
+  ScriptDialect dialect;
+  std::vector<std::string> scopes;    // see ScriptSet
+  std::vector<std::string> declared;  // variables that exist from the start, as undefined
+  std::vector<Block> set_up;          // run before the first state is entered
   // Whether each of a state's enabled transitions for an event makes a step, or only the first.
   bool nondeterministic = false;
+  // Whether a transition between the regions of a parallel state leaves that state, as in SCXML.
+  bool leaves_parallel = false;
   // The event that a failing script raises. Without one, that is a fault of the model.
   std::string error_event;
+  // Takes what is legal but most likely a slip. It is called from any thread, and again and again.
+  std::function<void(const Location&, std::string_view)> warn = [](const auto&, auto) {};
   bool note_branches = false;  // of its scripts and choices, in its outline and its steps
 };
 
-// Calls `visit` with each action of the block, those inside branches too.
+// Calls `visit` with each action of the block, those inside branches and loops too.
 template <class Visit>
 void for_each_action(const Statechart::Block& block, const Visit& visit) {
   for (const Statechart::Action& action : block) {
@@ -150,12 +207,27 @@ void for_each_action(const Statechart::Block& block, const Visit& visit) {
     if (const auto* choose = std::get_if<Statechart::Choose>(&action)) {
       for (const Statechart::Branch& branch : choose->branches)
         for_each_action(branch.block, visit);
+    } else if (const auto* loop = std::get_if<Statechart::ForEach>(&action)) {
+      for_each_action(loop->block, visit);
+    }
+  }
+}
+
+// The same for all actions that a step can carry out.
+template <class Visit>
+void for_each_action(const Statechart& chart, const Visit& visit) {
+  for (const auto& transition : chart.transitions) for_each_action(transition.actions, visit);
+  for (const auto& invocation : chart.invocations) for_each_action(invocation.finalize, visit);
+  for (const Statechart::State& state : chart.states) {
+    for_each_action(state.on_initial, visit);
+    for (const auto* blocks : {&state.on_first_entry, &state.on_entry, &state.on_exit}) {
+      for (const Statechart::Block& block : *blocks) for_each_action(block, visit);
     }
   }
 }
 
 // The model's parts are the chart's states and histories in their order, then its variables, then
-// its timers and their deadlines. Throws InputError.
+// its timers and their deadlines, then its marks. Throws InputError.
 ModelPtr make_model(Statechart chart);
 
 // The chart that make_model() was given, or null for any other model.

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/models/chart/addresses.hpp"
+
 namespace trawl::mutation {
 namespace {
 
@@ -14,7 +16,9 @@ void list_actions(Statechart::Block& block, PlainActions& actions) {
   for (Statechart::Action& action : block) {
     if (auto* choose = std::get_if<Statechart::Choose>(&action)) {
       for (Statechart::Branch& branch : choose->branches) list_actions(branch.block, actions);
-    } else {
+    } else if (auto* loop = std::get_if<Statechart::ForEach>(&action)) {
+      list_actions(loop->block, actions);
+    } else if (!std::holds_alternative<Statechart::Log>(action)) {
       actions.push_back(&action);
     }
   }
@@ -50,6 +54,7 @@ std::vector<bool> raised_events(const SurveyedChart& original) {
   for (const Statechart::Watch& watch : chart.watches) add(watch.event);
   for (std::uint32_t state = 0; state < chart.states.size(); ++state) add(chart.done_event(state));
   add(chart.error_event);
+  add(kCommunicationError);
   return raised;
 }
 
@@ -57,6 +62,7 @@ std::vector<bool> raised_events(const SurveyedChart& original) {
 
 SurveyedChart::SurveyedChart(Statechart source)
     : chart(std::move(source)), arrivals(chart.states.size()), leaving(chart.states.size()) {
+  chart.warn = [](const auto&, auto) {};  // a mutant's slips are not the user's
   const auto add_actions = [&](const PlainActions& own, bool of_transition, std::uint32_t owner) {
     for (std::uint32_t at = 0; at < own.size(); ++at) {
       actions.push_back({own[at], of_transition, owner, at});

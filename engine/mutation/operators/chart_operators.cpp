@@ -314,8 +314,10 @@ template <std::vector<std::string> (*kRewrites)(const ScriptSource&)>
 void rewrite_scripts(const SurveyedChart& original, ChartEdits& out) {
   const Statechart& chart = original.chart;
   std::map<std::tuple<std::size_t, std::string, std::string>, std::vector<ScriptId>> repeats;
-  for (ScriptId id = 0; const ScriptSource& script : chart.scripts) {
-    repeats[{script.where.line, script.where.element, script.text}].push_back(id++);
+  for (ScriptId id = 0; id < chart.scripts.size(); ++id) {
+    const ScriptSource& script = chart.scripts[id];
+    if (std::ranges::binary_search(chart.auxiliary, id)) continue;
+    repeats[{script.where.line, script.where.element, script.text}].push_back(id);
   }
   SyntaxCheck syntax;
   for (const auto& [written, ids] : repeats) {

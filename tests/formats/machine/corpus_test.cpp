@@ -69,7 +69,9 @@ TEST(MachineCorpus, ScxmlScriptsGiveTheirConfigurations) {
       }
       EXPECT_EQ(leaves, expected);
     };
-    const auto script = nlohmann::json::parse(test::contents_of(entry.path()));
+    // Where SCION departs from the recommendation, a script gives the latter's under this name.
+    const auto whole = nlohmann::json::parse(test::contents_of(entry.path()));
+    const auto script = whole.value("legacySemantics", whole);
     expect_leaves(script["initialConfiguration"]);
     for (const auto& step : script["events"]) {
       test::take(walker, step["event"]["name"].get<std::string>());

@@ -17,8 +17,9 @@ class ChartDraw {
 
   std::string text() {
     add_state(0, 0);
-    return scxml("<datamodel><data id='x' expr='0'/><data id='y' expr='0'/></datamodel>" +
-                 written(0) + "<final id='end'/>");
+    return scxml(
+        "<datamodel><data id='x' expr='0'/><data id='y' expr='0'/><data id='id'/></datamodel>" +
+        written(0) + "<final id='end'/>");
   }
 
  private:
@@ -47,13 +48,22 @@ class ChartDraw {
 
   std::string action() {
     const char variable = one_in(2) ? 'x' : 'y';
-    switch (below(5)) {
+    switch (below(8)) {
+      case 5:
+        return fmt::format("<log expr='{} ? null.field : 0'/>", variable);
+      case 6:
+        return fmt::format("<send event='r0' targetexpr='[\"#_internal\", \"#_service\"][{}]'/>",
+                           variable);
+      case 7:
+        return one_in(2)
+                   ? "<cancel sendidexpr='id'/><send event='later' idlocation='id' delay='2s'/>"
+                   : "<foreach array='[x, 0]' item='y'><raise event='r1'/></foreach>";
       case 0:
         return fmt::format("<assign location='{0}' expr='({0} + 1) % 2'/>", variable);
       case 1:
         return fmt::format("<raise event='r{}'/>", below(2));
       case 2:
-        return "<send id='t' event='late' delay='1s'/>";
+        return "<cancel sendid='t'/><send id='t' event='late' delay='1s'/>";
       case 3:
         return "<cancel sendid='t'/>";
       default:
@@ -64,12 +74,20 @@ class ChartDraw {
   std::string transition(int source) {
     const std::vector<int>& siblings = nodes_[nodes_[source].parent].children;
     const int target = one_in(10 * calm_) ? below(nodes_.size()) : siblings[below(siblings.size())];
-    const std::string events[] = {"",     "r0",     "r1",
-                                  "late", "shared", fmt::format("done.state.s{}", source)};
-    const std::string event = one_in(3 * calm_) ? events[below(6)] : fmt::format("e{}", source);
+    const std::string events[] = {"",
+                                  "r0",
+                                  "r1",
+                                  "late",
+                                  "shared",
+                                  fmt::format("done.state.s{}", source),
+                                  "error.execution",
+                                  "error.communication",
+                                  "done.invoke"};
+    const std::string event = one_in(3 * calm_) ? events[below(9)] : fmt::format("e{}", source);
     std::string guard;
     if (event.empty() || one_in(6 * calm_))
       guard = one_in(2) ? "x == 1" : fmt::format("In(\"s{}\")", below(nodes_.size()));
+    if (event.starts_with('e') && event.size() < 5 && one_in(20 * calm_)) guard = "[{}][y].field";
     const std::string to = one_in(60 * calm_) ? "end"
                            : one_in(12)       ? ""
                                               : fmt::format("s{}", target);
@@ -87,6 +105,10 @@ class ChartDraw {
       if (one_in(15 * calm_)) inside += fmt::format("<{0}>{1}</{0}>", tag, action());
     }
     if (node.tag != "final") {
+      if (one_in(20) && !std::exchange(invokes_, true)) {
+        inside +=
+            fmt::format("<invoke id='service' type='x' namelist='x' autoforward='{}'/>", one_in(3));
+      }
       for (int count = node.children.empty() ? 1 + below(2) : below(5) / 4; count > 0; --count)
         inside += transition(id);
     }
@@ -97,6 +119,7 @@ class ChartDraw {
   std::mt19937 random_;
   int calm_;  // how much rarer the features that tie regions together are
   std::vector<Node> nodes_;
+  bool invokes_ = false;
 };
 
 struct Census {

@@ -105,8 +105,8 @@ TEST(Scxml, FaultsAreNamed) {
   };
   expect_refusals({
       {"m.scxml", scxml(""), "no states"},
-      {"m.scxml", in_state("\n<invoke/>"), "m.scxml:2: <invoke>: this element is not supported"},
-      {"m.scxml", in_state("<onentry><x:beep/></onentry>"), "<x:beep>"},
+      {"m.scxml", in_state("\n<invoke/>"), "m.scxml:2: <invoke>: an invoked child chart"},
+      {"m.scxml", in_state("<onentry><beep/></onentry>"), "<beep>"},
       {"m.scxml", in_state("<state id='a'/>"), "another state has this id"},
       {"m.scxml", in_state("<transition target='b'/>"), "there is no state 'b'"},
       {"m.scxml", in_state("<transition target='a'/>"), "does not come to rest"},
@@ -116,7 +116,7 @@ TEST(Scxml, FaultsAreNamed) {
        "history of the same"},
       {"m.scxml", in_state("<state id='b' initial='a'/>"), "not inside"},
       {"m.scxml", in_state("<transition cond=\"In('z')\"/>"), "there is no state 'z'"},
-      {"m.scxml", scxml("<script src='other.js'/><state/>"), "'src' is not supported"},
+      {"m.scxml", scxml("<script src='other.js'/><state/>"), "cannot read 'other.js'"},
       {"m.xml", "<scxml datamodel='xpath'><state><transition cond='1'/></state></scxml>",
        "datamodel 'xpath'"},
   });

@@ -11,12 +11,12 @@
         <onexit><cancel sendid="timer"/></onexit>
         <transition event="go.* late" cond="small(sum)" target="end">
           <foreach array="list" item="item" index="at"><assign location="sum" expr="sum + item"/></foreach>
-          <if cond="sum > 3"><raise event="big"/><elseif cond="sum"/><send event="out" target="x"><param name="n" expr="sum"/></send><else/></if>
+          <if cond="sum > 3"><raise event="big"/><elseif cond="sum"/><send event="out" target="#_parent"><param name="n" expr="sum"/></send><else/></if>
         </transition>
       </state>
       <final id="end"><donedata><content>text</content></donedata></final>
     </state>
-    <state id="other"><state id="c"/><transition event="*" type="internal" target="c"><send eventexpr="'e' + 1" target="y"/></transition></state>
+    <state id="other"><state id="c"/><transition event="*" type="internal" target="c"><send eventexpr="'e' + 1" target="#_parent"/></transition></state>
     <transition event="done.state.café error.execution" target="h"/>
   </parallel>
 </scxml>

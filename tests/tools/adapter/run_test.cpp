@@ -166,12 +166,12 @@ TEST(Run, ResultsSurviveAFaultInTheModel) {
   const std::string model = scratch.write("faulty.scxml", R"(<scxml>
     <state id="s"><transition event="a" target="t"/></state>
     <state id="t"><transition event="b" target="u"/></state>
-    <state id="u"><transition event="c" cond="missing"/></state></scxml>)");
+    <state id="u"><transition event="c" cond="Math.random() > 0"/></state></scxml>)");
   const std::string all = scratch.path("all.txt");
   const Outcome outcome =
       run({model, "--suite", scratch.write("suite.txt", "a\na b c\n"), "-o", all});
   EXPECT_EQ(outcome.exit, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("missing"));
+  EXPECT_THAT(outcome.err, HasSubstr("Math.random"));
   EXPECT_EQ(outcome.json()["complete"], false);
   EXPECT_EQ(contents_of(all), "a\n");
 }
@@ -204,7 +204,7 @@ TEST(Run, ItsHelpShowsNoOptionOfOtherCommands) {
 
 // It never meets a state again, and says how far it has counted.
 constexpr std::string_view kCounter = R"(<scxml><script>n = 0</script><state id="s">
-  <transition event="up"><script>n++</script><send target="user" eventexpr="'' + n"/></transition>
+  <transition event="up"><script>n++</script><send target="#_parent" eventexpr="'' + n"/></transition>
   </state></scxml>)";
 
 TEST(Run, ALongTestNeedsNoMoreMemory) {
