@@ -1,6 +1,5 @@
 #include "formats/machine/scxml_content.hpp"
 
-#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
@@ -115,9 +114,7 @@ Statechart::Action ScxmlContent::custom_action(pugi::xml_node node) const {
     if (std::string_view(attribute.name()).starts_with("xmlns")) continue;
     fields.push_back(fmt::format("{}:{}", attribute.name(), script_string(attribute.value())));
   }
-  std::ostringstream content;
-  for (const pugi::xml_node child : node) child.print(content, "", pugi::format_raw);
-  if (const std::string text = on_one_line(content.str()); !text.empty()) {
+  if (const std::string text = markup_in(node); !text.empty()) {
     fields.push_back("content:" + script_string(text));
   }
   std::string name(local_name(node));
@@ -163,7 +160,7 @@ Statechart::Action ScxmlContent::loop(pugi::xml_node node) {
 }
 
 Statechart::Action ScxmlContent::send(pugi::xml_node node) {
-  Statechart::Send message{.payload = expressions_.payload(node), .where = xml_.locate(node)};
+  Statechart::Send message{.where = xml_.locate(node)};
   const Statechart::Text name = expressions_.text(node, "event");
   message.name = name.given;
   message.name_script = name.script;
@@ -172,6 +169,7 @@ Statechart::Action ScxmlContent::send(pugi::xml_node node) {
   message.type = expressions_.text(node, "type");
   message.target = expressions_.text(node, "target");
   message.route = route(message);
+  message.payload = expressions_.payload(node, message.route == Route::outside);
   if (!name.script && name.given.empty()) {
     // A message to the outside may be content alone.
     const bool bare =

@@ -167,6 +167,7 @@ std::string ScxmlExpressions::value(pugi::xml_node node) const {
   if (text.empty()) return "undefined";
   if (nlohmann::json::accept(content)) return content;
   if (text.find_first_of("[{") == 0) {
+    require_ecmascript(node);
     chart_.warn(xml_.locate(node),
                 "the content is no JSON, so it is a string; put an object or a list in 'expr'");
   }
@@ -192,23 +193,24 @@ std::vector<std::string> ScxmlExpressions::fields(pugi::xml_node node) const {
   return list;
 }
 
-std::string ScxmlExpressions::data(pugi::xml_node node) const {
+std::string ScxmlExpressions::data(pugi::xml_node node, bool for_host) const {
   const std::vector<std::string> list = fields(node);
   const pugi::xml_node content = child_named(node, "content");
   if (!content) return list.empty() ? "" : fmt::format("{{{}}}", fmt::join(list, ", "));
   if (!list.empty()) xml_.fail(node, "<content> cannot stand beside <param> or 'namelist'");
-  return value(content);
+  return for_host && !elements_of(content).empty() ? script_string(markup_in(content))
+                                                   : value(content);
 }
 
-std::optional<ScriptId> ScxmlExpressions::payload(pugi::xml_node node) {
-  std::string text = data(node);
+std::optional<ScriptId> ScxmlExpressions::payload(pugi::xml_node node, bool for_host) {
+  std::string text = data(node, for_host);
   if (text.empty()) return std::nullopt;
   const pugi::xml_node content = child_named(node, "content");
   return add(content.empty() ? node : content, std::move(text), ScriptUse::payload);
 }
 
 std::vector<ScriptId> ScxmlExpressions::done_data(pugi::xml_node node) {
-  if (!child_named(node, "content").empty()) return {payload(node).value()};
+  if (!child_named(node, "content").empty()) return {payload(node, false).value()};
   std::vector<ScriptId> scripts;
   for (const std::string& field : fields(node)) {
     scripts.push_back(add(node, '{' + field + '}', ScriptUse::payload));

@@ -28,7 +28,7 @@ class ScxmlExpressions {
   std::optional<Statechart::IdLocation> id_location(pugi::xml_node node, std::string stem);
   // The script of a <log>, unless it cannot fail.
   std::optional<ScriptId> log(pugi::xml_node node);
-  std::optional<ScriptId> payload(pugi::xml_node node);
+  std::optional<ScriptId> payload(pugi::xml_node node, bool for_host);
   // One script for each <param>, since one that fails leaves the others.
   std::vector<ScriptId> done_data(pugi::xml_node node);
 
@@ -36,8 +36,9 @@ class ScxmlExpressions {
   std::string expression(pugi::xml_node node, std::string_view attribute) const;
   // Of an element with an `expr`, a `src` or content.
   std::string value(pugi::xml_node node) const;
-  // Of an element's `namelist`, <param> and <content>. Empty if it has none.
-  std::string data(pugi::xml_node node) const;
+  // Of an element's `namelist`, <param> and <content>. Empty if it has none. The host gets XML as
+  // text.
+  std::string data(pugi::xml_node node, bool for_host) const;
 
   // The element's text, or that of the file that its `src` names.
   std::string source(pugi::xml_node node) const;

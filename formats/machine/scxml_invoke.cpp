@@ -34,7 +34,7 @@ std::string arguments_of(pugi::xml_node node, const ScxmlExpressions& expression
       fields.push_back(fmt::format("{}: {}", name, script_string(given)));
     }
   }
-  if (const std::string data = expressions.data(node); !data.empty()) {
+  if (const std::string data = expressions.data(node, true); !data.empty()) {
     fields.push_back(fmt::format("data: ({}\n)", data));
   }
   return fmt::format("{{{}}}", fmt::join(fields, ", "));

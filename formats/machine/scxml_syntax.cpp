@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <sstream>
 #include <vector>
 
 #include <fmt/format.h>
@@ -104,6 +105,12 @@ bool is_foreign(pugi::xml_node node) {
   if (uri == "http://www.w3.org/2005/07/scxml") return false;
   const auto is_root = [](pugi::xml_node top) { return top.type() == pugi::node_element; };
   return uri != namespace_of(node.root().find_child(is_root));
+}
+
+std::string markup_in(pugi::xml_node node) {
+  std::ostringstream content;
+  for (const pugi::xml_node child : node) child.print(content, "", pugi::format_raw);
+  return on_one_line(content.str());
 }
 
 void refuse_element(const XmlFile& xml, pugi::xml_node node) {

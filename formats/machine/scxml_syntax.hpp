@@ -16,6 +16,9 @@ std::string_view namespace_of(pugi::xml_node node);
 // Whether the element belongs neither to SCXML's namespace nor to that of the document's root.
 bool is_foreign(pugi::xml_node node);
 
+// The element's content with its markup, on one line.
+std::string markup_in(pugi::xml_node node);
+
 [[noreturn]] void refuse_element(const XmlFile& xml, pugi::xml_node node);
 
 // Refuses an attribute that SCXML lacks if it may be meant to change what the chart does, and warns

@@ -167,6 +167,8 @@ TEST(Scxml, TheHostGetsOutputs) {
       {on_input("<my:beep xmlns:my='urn:my' pitch='high'/><flash xmlns='urn:my'>twice</flash>"
                 "<s:send xmlns:s='http://www.w3.org/2005/07/scxml' event='up' target='#_parent'/>"),
        "e", R"(beep {pitch:"high"}, flash {content:"twice"}, up; a)"},
+      {on_input("<send event='say' target='#_parent'><content><b>hi</b></content></send>"), "e",
+       R"(say "<b>hi</b>"; a)"},
   });
   expect_runs(
       {
