@@ -6,6 +6,7 @@
 #include "engine/logic/graph_check.hpp"
 #include "engine/logic/passed_states.hpp"
 #include "engine/logic/safety.hpp"
+#include "engine/logic/split_zones.hpp"
 #include "engine/search/cluster/ranks.hpp"
 
 namespace trawl {
@@ -20,6 +21,25 @@ bool depends_on_starts(const Model& model, const Formula& formula) {
   throw InputError("'" + question.name.substr(0, 200) + "' needs the whole graph, so it " +
                    consequence +
                    "; deadlocks, bounds, and EF or AG of a condition on one state do");
+}
+
+// Returns whether every state has been seen. The fewest zones give the right verdicts, but a trace
+// through them may be no run. Its question is then asked again of the model itself.
+bool search_for_answers(const ModelPtr& model, std::vector<OpenQuestion> questions, Job& job,
+                        Ranks& ranks, Archive* archive) {
+  bool whole = false;
+  if (const ModelPtr coarser = archive == nullptr ? model->with_fewest_zones(job) : nullptr) {
+    whole = answer_safety_questions(remembering_for(coarser, questions), questions, job, ranks, {});
+    std::erase_if(questions, [](const OpenQuestion& question) {
+      const std::optional<Trace>& trace = question.answer->trace;
+      return !trace || trace->moves.empty() || trace->moves[0].wait;
+    });
+    if (questions.empty()) return whole;
+    for (const OpenQuestion& question : questions) *question.answer = {};
+  }
+  return answer_safety_questions(remembering_for(model, questions), questions, job, ranks,
+                                 archive) ||
+         whole;
 }
 
 }  // namespace
@@ -49,7 +69,8 @@ Question deadlock_question() {
 }
 
 bool needs_graph(const Model& model, const Formula& formula) {
-  return !is_safety_question(formula) || depends_on_starts(model, formula);
+  return !is_safety_question(formula) || depends_on_starts(model, formula) ||
+         asks_about_points(model.outline(), formula);
 }
 
 Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job, Ranks* given,
@@ -80,8 +101,7 @@ Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job
   bool whole = false;
   try {
     refuse_passed_states(model, questions, job);
-    if (!safety.empty())
-      whole = answer_safety_questions(remembering_for(model, safety), safety, job, ranks, archive);
+    if (!safety.empty()) whole = search_for_answers(model, safety, job, ranks, archive);
   } catch (const LimitReached& limit) {
     answers.stopped = limit;
   }

@@ -7,6 +7,8 @@
 #include "engine/graph/sweep.hpp"
 #include "engine/logic/conditions.hpp"
 #include "engine/logic/passed_states.hpp"
+#include "engine/logic/split_zones.hpp"
+#include "engine/model/timing.hpp"
 #include "engine/support/memory.hpp"
 
 namespace trawl {
@@ -51,6 +53,14 @@ CtlChecker& CtlChecker::for_formula(const Formula& formula) {
   const auto last_step = std::make_shared<const LastStepGraph>(graph_, events, job_);
   further_ = std::make_unique<CtlChecker>(last_step->graph(), job_);
   further_->last_step_ = last_step;
+  return *further_;
+}
+
+CtlChecker& CtlChecker::for_verdict(const Formula& formula) {
+  CtlChecker& telling = for_formula(formula);
+  const std::optional<Graph> split = split_zones_for(telling.graph_, {&formula, 1}, job_);
+  if (!split) return telling;
+  further_ = std::make_unique<CtlChecker>(*split, job_);
   return *further_;
 }
 
@@ -108,6 +118,13 @@ void CtlChecker::label_conditions(Labelling& labelling) {
   for (const Formula::NodeId root : roots) labelling.sets_[root] = StateSet(graph_.state_count());
   std::vector<std::unique_ptr<Conditions>> workers(job_.threads());
   const auto step_of = [&](LabelId label) -> const Step& { return graph_.steps()[label]; };
+  // Where a zone was split, the initial state's other parts are packed as it is.
+  const bool has_parts = has_timers(graph_.outline());
+  const std::vector<Word> initial = graph_.packed(kInitialState);
+  const auto is_start = [&](StateId state, StateView packed) {
+    return (state >= starts_.front() && state <= starts_.back()) ||
+           (has_parts && std::ranges::equal(packed, initial));
+  };
   const auto label_block = [&](std::size_t begin, std::size_t end, unsigned worker) {
     if (!workers[worker]) {
       workers[worker] = std::make_unique<Conditions>(*graph_.model(), labelling.formula_, roots);
@@ -115,7 +132,7 @@ void CtlChecker::label_conditions(Labelling& labelling) {
     Conditions& conditions = *workers[worker];
     graph_.for_each_state(begin, end, [&](StateId state, StateView packed) {
       if (state % Conditions::kLanes == 0) conditions.clear();
-      conditions.add_state(packed, state >= starts_.front() && state <= starts_.back());
+      conditions.add_state(packed, is_start(state, packed));
       for (const EdgeId edge : graph_.edges(state))
         conditions.add_edge(graph_.label(edge), step_of);
       if ((state + 1) % Conditions::kLanes != 0 && state + 1 != end) return;

@@ -31,6 +31,9 @@ class CtlChecker {
   // The checker whose graph tells all that the formula asks. That is this one, unless the formula
   // speaks of the last step. It lasts until the next call.
   CtlChecker& for_formula(const Formula& formula);
+  // Likewise, and with the zones of a timed model split as the formula needs. Its graph has the
+  // runs of the model's, but other numbers.
+  CtlChecker& for_verdict(const Formula& formula);
   // How the graph of such a further checker lies over the model's. Null for any other.
   const std::shared_ptr<const LastStepGraph>& last_step() const { return last_step_; }
 

@@ -48,7 +48,7 @@ void answer_on_graph(const Graph& graph, const std::vector<OpenQuestion>& questi
       *answer = bound_on_graph(graph, *formula, job);
       continue;
     }
-    CtlChecker& checker = plain.for_formula(*formula);
+    CtlChecker& checker = plain.for_verdict(*formula);
     const Labelling labelling = checker.judge(*formula);
     std::optional<Witness> witness = checker.witness(labelling);
     // A failure without a path still has a start that is to blame.

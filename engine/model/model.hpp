@@ -14,6 +14,7 @@
 
 namespace trawl {
 
+class Job;
 class Model;
 class StateCodec;
 using ModelPtr = std::shared_ptr<const Model>;
@@ -103,6 +104,9 @@ class Model {
   // The same model with further inputs: any of those that its outline's guesses leave out. It
   // ignores the other texts. Null if it gains no input, or cannot, as a saved graph.
   virtual ModelPtr with_inputs(std::span<const std::string> /*further*/) const { return nullptr; }
+  // For a model with timers, if that saves much: one with fewer and larger zones. It reaches just
+  // the same states but for their zones, and the same steps, yet some of its paths are no runs.
+  virtual ModelPtr with_fewest_zones(Job& /*job*/) const { return nullptr; }
   // For ranks and checkpoints. By default a state's words mean the same in every process.
   virtual std::unique_ptr<StateCodec> codec() const;
 };

@@ -1,6 +1,7 @@
 #include "engine/model/timing.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "engine/support/bytes.hpp"
 
@@ -22,6 +23,10 @@ Timing Timing::from_bytes(std::string_view bytes) {
   if (const std::uint32_t expires = in.number(); expires != 0) timing.expires = expires - 1;
   timing.ends.resize(in.count());
   for (std::uint32_t& timer : timing.ends) timer = in.number();
+  require_sound(
+      std::ranges::adjacent_find(timing.ends, std::greater_equal()) == timing.ends.end() &&
+          (!timing.expires || std::ranges::binary_search(timing.ends, *timing.expires)),
+      "a step's timers are out of order");
   while (!in.at_end()) timing.starts.push_back(in.number_below(kLongestDuration + 1));
   return timing;
 }

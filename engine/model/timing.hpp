@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,6 +11,8 @@
 #include "engine/model/outline.hpp"
 
 namespace trawl {
+
+inline constexpr std::size_t kMostTimers = 100;  // that may run at once
 
 // What a step does to the running timers, which are numbered from 0 in the order of their starting.
 // A step in which no timer expires may come at any moment until the next one is due. Timers that
@@ -24,6 +27,7 @@ struct Timing {
 
   // As Step::timing holds it: no bytes if it is empty().
   std::string bytes() const;
+  // Throws DamagedBytes.
   static Timing from_bytes(std::string_view bytes);
 };
 

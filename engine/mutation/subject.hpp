@@ -117,6 +117,8 @@ class Subject : public ReferenceSystem {
   virtual std::unique_ptr<Mutant> mutant() const = 0;
   // The mutant as a model of its own. Throws InputError if that fails at its very start.
   virtual ModelPtr build(Changes changes) const = 0;
+  // The original, if it has timers.
+  virtual ModelPtr timed_model() const { return nullptr; }
 
   StateId initial() final { return reference_.initial; }
   Arrows arrows(StateId state) override { return reference_.arrows(state); }

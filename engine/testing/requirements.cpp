@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/graph/starts.hpp"
+#include "engine/logic/split_zones.hpp"
 #include "engine/support/texts.hpp"
 #include "engine/testing/conformance/runs.hpp"
 
@@ -43,6 +44,18 @@ std::vector<Requirement> all_requirements(const Outline& outline, const TestOpti
     merged.formulas.insert(merged.formulas.end(), given.formulas.begin(), given.formulas.end());
   }
   return requirements;
+}
+
+Graph split_zones_for(const Graph& graph, const std::vector<Requirement>& requirements, Job& job) {
+  std::vector<Formula> formulas;
+  for (const Requirement& requirement : requirements) {
+    for (const Formula& formula : requirement.formulas) {
+      StepEvents untold;
+      add_untold_events(*graph.model(), formula, untold);
+      if (untold.empty()) formulas.push_back(formula);
+    }
+  }
+  return split_zones_for(graph, formulas, job).value_or(graph);
 }
 
 CoverageCondition::CoverageCondition(const Graph& graph, const Requirement& requirement,

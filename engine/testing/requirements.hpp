@@ -58,4 +58,8 @@ std::vector<CoverageCondition> coverage_conditions(const Graph& graph,
                                                    const std::vector<Requirement>& requirements,
                                                    Job& job);
 
+// As for formulas: a graph on which those of the requirements are exact, unless they speak of the
+// last step.
+Graph split_zones_for(const Graph& graph, const std::vector<Requirement>& requirements, Job& job);
+
 }  // namespace trawl

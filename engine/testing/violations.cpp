@@ -15,7 +15,7 @@ std::optional<Trace> counterexample_to(const Requirement& requirement, CtlChecke
                                        Job& job) {
   std::optional<Trace> first;
   for (const Formula& formula : requirement.formulas) {
-    CtlChecker& checker = plain.for_formula(formula);
+    CtlChecker& checker = plain.for_verdict(formula);
     const Labelling labelling = checker.judge(formula);
     const std::optional<Witness> run =
         labelling.holds() ? std::nullopt : checker.witness(labelling);

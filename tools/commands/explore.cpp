@@ -62,13 +62,14 @@ class Explore final : public Command {
   bool breadth_first() const { return search_.order == SearchOrder::breadth_first; }
 
   Exploration count(const ModelPtr& model, Session& session) const {
+    const ModelPtr coarser = model->with_fewest_zones(session.job());
     const auto archive = checkpoint_.open(
         session, *model, breadth_first() ? "explore --search bfs" : "explore --search dfs",
         CheckpointOptions::Saved::states);
     SearchOptions options = search_;
     options.ranks = &session.ranks();
     options.archive = archive.get();
-    return explore(model, session.job(), options);
+    return explore(coarser ? coarser : model, session.job(), options);
   }
 
   // A graph is always numbered breadth first, whatever the order.

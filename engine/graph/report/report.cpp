@@ -1,7 +1,13 @@
 #include "engine/graph/report/report.hpp"
 
+#include <algorithm>
+#include <span>
+#include <utility>
+
 #include "engine/graph/components.hpp"
 #include "engine/graph/reached.hpp"
+#include "engine/graph/zoned_graph.hpp"
+#include "engine/support/sorted.hpp"
 
 namespace trawl {
 namespace {
@@ -32,25 +38,76 @@ std::vector<std::uint32_t> live_transitions(const Graph& graph, const Components
   return live;
 }
 
+std::vector<ComponentId> terminals_of(const Components& components) {
+  std::vector<ComponentId> terminals;
+  for (ComponentId component = 0; component < components.count(); ++component) {
+    if (components.terminal(component)) terminals.push_back(component);
+  }
+  return terminals;
+}
+
+void add_home_and_live(const Graph& graph, const Components& components, Report& report) {
+  const std::vector<ComponentId> terminals = terminals_of(components);
+  const auto home =
+      terminals.size() == 1 ? components.members(terminals[0]) : std::span<const StateId>();
+  report.home_states.assign(home.begin(), home.end());
+  if (report.dead_states.empty()) {
+    report.live_transitions = live_transitions(graph, components, terminals);
+  }
+}
+
+// Some points in time of a state may have lost the way on that the others have. A state without
+// timers is one point, so if all points reach those of the terminal components, none has.
+void check_every_point(const Graph& graph, const Components& components, Job& job, Report& report) {
+  ZonedGraph zoned(graph, job);
+  const auto split_by_reaching = [&](const StateSet& goals) {
+    StateSet all(goals.state_count());
+    all.complement();
+    return zoned.split_by_until(all, goals);
+  };
+  StateSet anchors(graph.state_count());
+  bool in_doubt = false;
+  for (const ComponentId terminal : terminals_of(components)) {
+    const std::span<const StateId> members = components.members(terminal);
+    const auto timeless =
+        std::ranges::find_if(members, [&](StateId state) { return !zoned.has_timers(state); });
+    in_doubt |= timeless == members.end();
+    anchors.insert(timeless == members.end() ? members[0] : *timeless);
+  }
+  if (!split_by_reaching(anchors) && !in_doubt) return;
+
+  for (const std::uint32_t transition : report.live_transitions) {
+    const auto fires = [&](const Step& step) {
+      return std::ranges::binary_search(step.transitions, transition);
+    };
+    zoned.split_by_step(fires);
+    const Graph& split = zoned.graph();
+    StateSet enabling(split.state_count());
+    for (StateId state = 0; state < split.state_count(); ++state) {
+      for (const EdgeId edge : split.edges(state)) {
+        if (fires(split.step_of(edge))) enabling.insert(state);
+      }
+    }
+    split_by_reaching(enabling);
+  }
+  add_home_and_live(zoned.graph(), Components(zoned.graph(), job), report);
+  for (StateId& state : report.home_states) state = zoned.origin(state);
+  sort_unique(report.home_states);
+}
+
 void add_behaviour(const Graph& graph, Job& job, Report& report) {
   const Components components(graph, job);
   report.components = components.count();
   report.crossing_edges = components.crossing_edges();
   report.dead_transitions = unfired_transitions(graph);
   report.fairness = find_fairness(graph, components, job);
-  std::vector<ComponentId> terminals;
-  for (ComponentId component = 0; component < components.count(); ++component) {
-    if (components.terminal(component)) terminals.push_back(component);
-  }
-  if (terminals.size() == 1) {
-    const std::span<const StateId> home = components.members(terminals[0]);
-    report.home_states.assign(home.begin(), home.end());
-  }
   for (StateId state = 0; state < graph.state_count(); ++state) {
     if (graph.edges(state).empty()) report.dead_states.push_back(state);
   }
-  if (report.dead_states.empty()) {
-    report.live_transitions = live_transitions(graph, components, terminals);
+  add_home_and_live(graph, components, report);
+  if ((!report.home_states.empty() || !report.live_transitions.empty()) &&
+      most_timers_in(graph) > 1) {
+    check_every_point(graph, components, job, report);
   }
 }
 

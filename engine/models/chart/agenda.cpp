@@ -38,7 +38,7 @@ void Deadlines::read(std::string_view value) {
   }
   require_sound(value[0] == kDeadlinesMark, "the timers have no deadlines");
   ByteReader in(value.substr(1));
-  timers.resize(in.number_below(Agenda::kMaxPending + 1));
+  timers.resize(in.number_below(kMostTimers + 1));
   for (std::uint32_t& timer : timers) timer = in.number();
   zone.read(in, timers.size());
   in.finish();
@@ -94,10 +94,11 @@ PendingSend Agenda::expire(std::uint32_t timer, std::uint32_t copy) {
 void Agenda::add(std::uint32_t timer, const PendingSend& send, Duration delay) {
   load(timer);
   load_deadlines();
-  if (std::max(sends_.size(), deadlines_.timers.size() - timing_.ends.size()) >= kMaxPending) {
-    throw LimitReached(Limit::size,
-                       fmt::format("more than {} delayed events are pending, the last of them '{}'",
-                                   kMaxPending, send.event));
+  if (std::max(sends_.size(), deadlines_.timers.size() - timing_.ends.size()) >= kMostTimers) {
+    throw LimitReached(
+        Limit::size, fmt::format("more than {} delayed events are pending, the last of them '{}': "
+                                 "each <send> stays pending until it is delivered or cancelled",
+                                 kMostTimers, send.event));
   }
   if (chart_.measures_time()) {
     sends_.push_back(send);

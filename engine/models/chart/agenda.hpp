@@ -40,8 +40,6 @@ struct Deadlines {
 // Changes the pending sends of a snapshot during one step, for one thread.
 class Agenda {
  public:
-  static constexpr std::size_t kMaxPending = 250;
-
   Agenda(const IndexedChart& chart, Snapshot& now, Values::Worker& values)
       : chart_(chart), now_(now), values_(values) {}
 

@@ -53,13 +53,15 @@ class MoveMaker {
   // was entered afresh, and keeps what the step left alone.
   void append_move(std::uint32_t input, const Macrostep& step, double weight,
                    std::vector<Word>& moves) {
-    if (!packed_.packing.fits(step.after)) throw Outgrown{packed_.roomier_for(step.after)};
+    if (packed_.cover != nullptr) packed_.cover->widen(widened_ = step.after);
+    const Snapshot& after = packed_.cover != nullptr ? widened_ : step.after;
+    if (!packed_.packing.fits(after)) throw Outgrown{packed_.roomier_for(after)};
     const std::size_t words = state_.size();
     packed_.steps.note(step);
     moves.push_back(numbers_steps_ ? steps_.intern(input, step, weight) : 0);
     moves.resize(moves.size() + 2 * words);
     Word *set = moves.data() + moves.size() - words, *keep = set - words;
-    packed_.packing.pack(step.after, set);
+    packed_.packing.pack(after, set);
     for (const std::uint32_t domain : step.domains) packed_.packing.mark_below(domain, keep);
     for (std::size_t i = 0; i < words; ++i) {
       const Word overwritten = keep[i] | (set[i] ^ state_[i]);
@@ -73,7 +75,7 @@ class MoveMaker {
   Interpreter interpreter_;
   ChartSteps::Worker steps_;
   std::vector<Word> state_;
-  Snapshot snapshot_;
+  Snapshot snapshot_, widened_;
   std::vector<std::uint32_t> offered_;
 };
 

@@ -11,6 +11,7 @@
 #include "engine/models/chart/chart_steps.hpp"
 #include "engine/models/chart/input_groups.hpp"
 #include "engine/models/chart/packing.hpp"
+#include "engine/models/chart/zone_cover.hpp"
 
 namespace trawl {
 
@@ -20,6 +21,7 @@ struct PackedChart {
   const InputGroups& groups;
   ChartSteps& steps;
   std::function<ModelPtr(const Snapshot&)> roomier_for;
+  const ZoneCover* cover = nullptr;  // widens the zone of each successor
 };
 
 std::unique_ptr<Expander> make_chart_expander(const PackedChart& packed, Edges edges);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iterator>
 #include <memory>
+#include <numeric>
 #include <utility>
 
 #include "engine/model/passing_states.hpp"
@@ -71,6 +72,13 @@ std::vector<Transition> transitions_of(const IndexedChart& chart,
   return transitions;
 }
 
+// A cover chooses each zone by all else that the state holds.
+std::vector<Footprint> whole_footprints(const IndexedChart& chart) {
+  std::vector<std::uint32_t> cells(chart.cell_count());
+  std::iota(cells.begin(), cells.end(), 0);
+  return {chart.inputs.size(), Footprint{cells, cells}};
+}
+
 // What all packings of a chart share.
 struct SharedChart {
   explicit SharedChart(Statechart source)
@@ -106,11 +114,13 @@ struct SharedChart {
 
 class ChartModel : public Model, public PassingStates {
  public:
-  ChartModel(std::shared_ptr<SharedChart> shared, ChartPacking packing)
+  ChartModel(std::shared_ptr<SharedChart> shared, ChartPacking packing,
+             std::shared_ptr<const ZoneCover> cover = nullptr)
       : shared_(std::move(shared)),
         chart_(shared_->chart),
         packing_(std::move(packing)),
-        groups_(chart_, shared_->footprints, packing_) {}
+        cover_(std::move(cover)),
+        groups_(chart_, cover_ ? whole_footprints(chart_) : shared_->footprints, packing_) {}
 
   const Statechart& chart() const { return chart_; }
 
@@ -120,9 +130,10 @@ class ChartModel : public Model, public PassingStates {
 
   std::unique_ptr<Expander> expander(Edges edges, std::uint64_t /*seed*/) const override {
     const auto roomier_for = [this](const Snapshot& snapshot) {
-      return std::make_shared<ChartModel>(shared_, packing_.widened_for(snapshot));
+      return std::make_shared<ChartModel>(shared_, packing_.widened_for(snapshot), cover_);
     };
-    return make_chart_expander({chart_, packing_, groups_, shared_->steps, roomier_for}, edges);
+    return make_chart_expander(
+        {chart_, packing_, groups_, shared_->steps, roomier_for, cover_.get()}, edges);
   }
 
   Step step(StepId id) const override { return shared_->steps[id]; }
@@ -157,7 +168,8 @@ class ChartModel : public Model, public PassingStates {
 
   Growth growth(const Batch& recent, std::uint64_t effort) const override {
     constexpr std::size_t kStarts = 2;
-    std::vector<Snapshot> starts;
+    // Recent states may have so many pending sends that no cycle fits on top.
+    std::vector<Snapshot> starts(chart_.timers.empty() ? 0 : 1, shared_->first);
     for (std::size_t at = 0; at < recent.size; at += recent.size / kStarts + 1) {
       starts.push_back(unpacked(recent.states + at * state_words()));
     }
@@ -190,9 +202,16 @@ class ChartModel : public Model, public PassingStates {
     };
   }
 
+  ModelPtr with_fewest_zones(Job& job) const override {
+    auto cover = ZoneCover::find(chart_, shared_->first, job);
+    if (!cover) return nullptr;
+    return std::make_shared<ChartModel>(shared_, packing_,
+                                        std::make_shared<ZoneCover>(std::move(*cover)));
+  }
+
   std::unique_ptr<StateCodec> codec() const override {
     const auto repacked = [this](ChartPacking packing) {
-      return std::make_shared<ChartModel>(shared_, std::move(packing));
+      return std::make_shared<ChartModel>(shared_, std::move(packing), cover_);
     };
     return make_chart_codec({chart_, packing_, shared_->first, shared_->steps, repacked});
   }
@@ -250,6 +269,7 @@ class ChartModel : public Model, public PassingStates {
   std::shared_ptr<SharedChart> shared_;
   const IndexedChart& chart_;
   ChartPacking packing_;
+  std::shared_ptr<const ZoneCover> cover_;
   InputGroups groups_;
 };
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/models/chart/agenda.hpp"
 #include "engine/models/chart/interpreter.hpp"
 #include "engine/models/script/analysis.hpp"
 
@@ -63,13 +64,23 @@ class CyclePumper {
     return next;
   }
 
-  // The variables that differ, if nothing else does.
-  std::set<std::uint32_t> changed(const Snapshot& before, const Snapshot& after) const {
-    std::set<std::uint32_t> variables;
+  // The variables that differ, if nothing else does. A cycle without an expiry needs no time, so
+  // the sends that it adds to a timer change nothing for the next round, and count as a variable.
+  std::set<std::uint32_t> changed(const Snapshot& before, const Snapshot& after,
+                                  const std::vector<std::uint32_t>& cycle) const {
     if (before.active != after.active) return {};
+    const bool instant = std::ranges::none_of(
+        cycle, [&](std::uint32_t input) { return chart_.inputs[input].timer.has_value(); });
+    const auto pending = [&](ValueId value) { return pending_sends(chart_.values[value]).size(); };
+    std::set<std::uint32_t> variables;
     for (std::uint32_t slot = 0; slot < before.slots.size(); ++slot) {
       if (before.slots[slot] == after.slots[slot]) continue;
-      if (!chart_.is_variable(slot)) return {};
+      if (instant && chart_.measures_time() && slot == chart_.deadlines_slot()) continue;
+      if (!chart_.is_variable(slot) &&
+          (!instant || slot >= chart_.deadlines_slot() ||
+           pending(after.slots[slot]) <= pending(before.slots[slot]))) {
+        return {};
+      }
       variables.insert(slot);
     }
     return variables;
@@ -81,7 +92,7 @@ class CyclePumper {
     for (std::size_t at = visits.size() - 1; at != 0 && cycle.size() < kLongestCycle;) {
       cycle.insert(cycle.begin(), visits[at].input);
       at = visits[at].parent;
-      if (proven_.empty() && !changed(visits[at].snapshot, end).empty()) pump(end, cycle);
+      if (proven_.empty() && !changed(visits[at].snapshot, end, cycle).empty()) pump(end, cycle);
     }
   }
 
@@ -95,9 +106,10 @@ class CyclePumper {
       });
       const auto end = go_round(rounds.back(), cycle);
       interpreter_.observe(nullptr);
-      const auto variables = end ? changed(rounds.back(), *end) : std::set<std::uint32_t>();
+      const auto variables = end ? changed(rounds.back(), *end, cycle) : std::set<std::uint32_t>();
       if (!end || variables.empty()) return;
       const auto endless = [&](std::uint32_t variable) {
+        if (!chart_.is_variable(variable)) return true;
         const double gain = gain_of(rounds.back().slots[variable], end->slots[variable]);
         return gain != 0 && std::ranges::all_of(calls, [&](const Call& call) {
                  return is_blind(call, variable, gain);
@@ -107,7 +119,7 @@ class CyclePumper {
       if (!proven_.empty()) return;
       rounds.push_back(*end);
     }
-    for (const std::uint32_t variable : changed(start, rounds.back())) {
+    for (const std::uint32_t variable : changed(start, rounds.back(), cycle)) {
       std::set<ValueId> values;
       for (const Snapshot& round : rounds) values.insert(round.slots[variable]);
       if (values.size() == rounds.size()) suspects_.insert(variable);
@@ -166,7 +178,7 @@ class CyclePumper {
 
 Growth find_growth(const IndexedChart& chart, std::span<const Snapshot> starts,
                    std::uint64_t effort) {
-  if (chart.linked.variables().size() == 0) return {};
+  if (chart.linked.variables().size() == 0 && chart.timers.empty()) return {};
   CyclePumper pumper(chart);
   for (const Snapshot& start : starts) pumper.search(start, effort / starts.size());
   return pumper.result();

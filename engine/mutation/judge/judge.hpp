@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "engine/mutation/judge/equivalence_checker.hpp"
 #include "engine/mutation/judge/runner.hpp"
+#include "engine/mutation/judge/timing_checker.hpp"
 
 namespace trawl::mutation {
 
@@ -15,7 +17,10 @@ struct Judge {
       : max_pairs(subject.max_pairs()),
         mutant(subject.mutant()),
         runner(subject.reference(), *mutant),
-        checker(subject.reference(), *mutant, job) {}
+        checker(subject.reference(), *mutant, job),
+        subject_(subject) {
+    if (const ModelPtr timed = subject.timed_model()) timing_.emplace(timed, job);
+  }
 
   // Fills `killers` as Runner::find_killers() does. A survivor is `undecided` unless `separate`.
   Fate decide(Changes changes, const Traces& traces, const Enough& enough = {},
@@ -24,7 +29,7 @@ struct Judge {
     try {
       mutant->become(changes);
       runner.find_killers(traces, enough, killers);
-      if (killers.empty() && separate) return checker.separate(max_pairs);
+      if (killers.empty() && separate) return fate_of_survivor(changes);
     } catch (const LimitReached& reached) {
       if (!is_explosion(reached)) throw;
     }
@@ -41,6 +46,16 @@ struct Judge {
   Runner runner;
   EquivalenceChecker checker;
   std::vector<std::uint32_t> killers;
+
+ private:
+  Fate fate_of_survivor(Changes changes) {
+    const Fate fate = checker.separate(max_pairs);
+    if (fate != Fate::equivalent || !timing_) return fate;
+    return timing_->agrees(subject_.build(changes), max_pairs) ? fate : Fate::undecided;
+  }
+
+  const Subject& subject_;
+  std::optional<TimingChecker> timing_;
 };
 
 }  // namespace trawl::mutation

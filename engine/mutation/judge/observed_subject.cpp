@@ -152,6 +152,7 @@ class ObservedSubject final : public LazySubject {
   std::uint64_t element(Change change) const override { return marked_->element(change); }
   Description describe(Change change) const override { return marked_->describe(change); }
   ModelPtr build(Changes changes) const override { return marked_->build(changes); }
+  ModelPtr timed_model() const override { return marked_->timed_model(); }
   SuspensionAutomaton* automaton() override { return &original_->automaton; }
 
  private:

@@ -36,6 +36,7 @@ class ChartSubject final : public Catalogued<ChartEdit> {
     return draft;
   }
   ModelPtr build(Changes changes) const override { return make_model(draft_of(changes).chart()); }
+  ModelPtr timed_model() const override { return original.chart.measures_time() ? model : nullptr; }
 
   const ModelPtr model;
   const SurveyedChart original;

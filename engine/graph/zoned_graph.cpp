@@ -1,0 +1,263 @@
+#include "engine/graph/zoned_graph.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <iterator>
+#include <memory>
+#include <numeric>
+#include <utility>
+
+#include "engine/graph/owned_graph.hpp"
+#include "engine/graph/paths.hpp"
+#include "engine/support/bytes.hpp"
+#include "engine/support/texts.hpp"
+
+namespace trawl {
+namespace {
+
+constexpr const char* kTimingsClash = "the graph's timers do not fit its steps";
+
+std::vector<Timing> timings_of(const Graph& graph) {
+  std::vector<Timing> timings;
+  for (const Step& step : graph.steps()) timings.push_back(Timing::from_bytes(step.timing));
+  return timings;
+}
+
+Zone first_zone(const Graph& graph) {
+  Zone zone;
+  zone.take(Timing::from_bytes(graph.outline().start.timing));
+  return zone;
+}
+
+// The points of the zone that lie in none of the others, as disjoint zones.
+std::vector<Zone> outside(const Zone& zone, std::span<const Zone> others) {
+  std::vector<Zone> rest{zone};
+  for (const Zone& other : others) {
+    for (const Zone& piece : std::exchange(rest, {})) piece.subtract(other, rest);
+  }
+  return rest;
+}
+
+// The edges of a split graph, and its states, which are packed as those that they came from.
+struct SplitStates final : PackedStates {
+  explicit SplitStates(Graph graph) : whole(std::move(graph)) {}
+
+  void read(StateId first, std::size_t count, std::vector<Word>& out) const override {
+    out.clear();
+    for (const StateId state : std::span(wholes).subspan(first, count)) {
+      std::ranges::copy(whole.packed(state), std::back_inserter(out));
+    }
+  }
+
+  Graph whole;
+  std::vector<StateId> wholes;
+  OwnedGraph edges;
+  std::vector<LabelId> labels;
+};
+
+Graph graph_of(const std::shared_ptr<SplitStates>& split) {
+  Exploration figures = split->whole.figures();
+  figures.states = split->wholes.size();
+  figures.edges = split->labels.size();
+  return Graph({.adjacency = split->edges.view(),
+                .labels = {split->labels.data(), sizeof(LabelId)},
+                .memory = split,
+                .steps = {split, &split->whole.steps()},
+                .model = split->whole.model(),
+                .states = split,
+                .figures = figures});
+}
+
+}  // namespace
+
+std::size_t most_timers_in(const Graph& graph) {
+  if (!has_timers(graph.outline())) return 0;
+  const auto running_after = [](std::size_t before, const Timing& step) {
+    require_sound(step.ends.empty() || step.ends.back() < before, kTimingsClash);
+    const std::size_t after = before - step.ends.size() + step.starts.size();
+    require_sound(after <= kMostTimers, kTimingsClash);
+    return static_cast<std::uint8_t>(after);
+  };
+  const std::vector<Timing> timings = timings_of(graph);
+  std::vector running{running_after(0, Timing::from_bytes(graph.outline().start.timing))};
+  for (StateId state = 0; state < graph.state_count(); ++state) {
+    for (const EdgeId edge : graph.edges(state)) {
+      const std::uint8_t after = running_after(running[state], timings[graph.label(edge)]);
+      if (graph.target(edge) == running.size()) running.push_back(after);
+      require_sound(running[graph.target(edge)] == after, kTimingsClash);
+    }
+  }
+  return std::ranges::max(running);
+}
+
+// States are numbered breadth first, so each one's first edge comes before its own turn.
+ZonedGraph::ZonedGraph(Graph graph, Job& job)
+    : graph_(std::move(graph)),
+      job_(job),
+      timings_(timings_of(graph_)),
+      zones_{first_zone(graph_)},
+      origins_(graph_.state_count()) {
+  std::iota(origins_.begin(), origins_.end(), 0);
+  for (StateId state = 0; state < graph_.state_count(); ++state) {
+    job_.check();
+    zones_[state].let_time_pass();
+    for (const EdgeId edge : graph_.edges(state)) {
+      if (graph_.target(edge) != zones_.size()) continue;
+      Zone next = zones_[state];
+      require_sound(next.take(timings_[graph_.label(edge)]), kTimingsClash);
+      zones_.push_back(std::move(next));
+    }
+  }
+}
+
+bool ZonedGraph::add_before(StateId source, EdgeId edge, Zone after, Points& points) const {
+  const Zone& all = zones_[source];
+  if (points.size() == 1 && points[0] == all) return false;
+  if (!after.take_back(timings_[graph_.label(edge)])) return false;
+  after.let_time_go_back();
+  if (!after.intersect(all) ||
+      std::ranges::any_of(points, [&](const Zone& old) { return old.includes(after); })) {
+    return false;
+  }
+  std::erase_if(points, [&](const Zone& old) { return after.includes(old); });
+  points.push_back(std::move(after));
+  // One zone in place of many pieces keeps the work on the states before this one small.
+  if (points.size() > 1 && outside(all, points).empty()) points = {all};
+  return true;
+}
+
+template <class Test>
+bool ZonedGraph::split_by_edges(const Test& is_wanted) {
+  std::vector<Points> wanted(graph_.state_count());
+  for (StateId state = 0; state < graph_.state_count(); ++state) {
+    job_.check();
+    for (const EdgeId edge : graph_.edges(state)) {
+      if (is_wanted(edge)) add_before(state, edge, zones_[graph_.target(edge)], wanted[state]);
+    }
+  }
+  return split_along(wanted);
+}
+
+bool ZonedGraph::split_by_step(const std::function<bool(const Step&)>& is_wanted) {
+  return split_by_edges([&](EdgeId edge) { return is_wanted(graph_.step_of(edge)); });
+}
+
+bool ZonedGraph::split_by_next(const StateSet& a) {
+  return split_by_edges([&](EdgeId edge) { return a.contains(graph_.target(edge)); });
+}
+
+bool ZonedGraph::split_by_until(const StateSet& a, const StateSet& b) {
+  const Predecessors before(graph_, job_, Predecessors::Keep::sources_and_edges);
+  std::vector<Points> wanted(graph_.state_count());
+  StateSet is_waiting = b;
+  std::deque<StateId> waiting;
+  b.for_each(StateSet::Order::down, [&](StateId state) {
+    wanted[state] = {zones_[state]};
+    waiting.push_back(state);
+  });
+  for (; !waiting.empty(); waiting.pop_front()) {
+    job_.check();
+    const StateId state = waiting.front();
+    is_waiting.erase(state);
+    for (const Zone& zone : Points(wanted[state])) {
+      for (std::size_t i = 0; i < before.sources(state).size(); ++i) {
+        const StateId source = before.sources(state)[i];
+        if (a.contains(source) &&
+            add_before(source, before.edges(state)[i], zone, wanted[source]) &&
+            !is_waiting.contains(source)) {
+          is_waiting.insert(source);
+          waiting.push_back(source);
+        }
+      }
+    }
+  }
+  return split_along(wanted);
+}
+
+bool ZonedGraph::split_by_globally(const StateSet& a) {
+  const Predecessors before(graph_, job_);
+  std::vector<Points> wanted(graph_.state_count());
+  StateSet is_waiting = a;
+  std::deque<StateId> waiting;
+  a.for_each(StateSet::Order::down, [&](StateId state) {
+    wanted[state] = {zones_[state]};
+    waiting.push_back(state);
+  });
+  for (; !waiting.empty(); waiting.pop_front()) {
+    job_.check();
+    const StateId state = waiting.front();
+    is_waiting.erase(state);
+    if (graph_.edges(state).empty()) continue;  // a path may end here
+    Points staying;
+    for (const EdgeId edge : graph_.edges(state)) {
+      for (const Zone& zone : wanted[graph_.target(edge)]) add_before(state, edge, zone, staying);
+    }
+    const auto stays = [&](const Zone& zone) { return outside(zone, staying).empty(); };
+    if (std::ranges::all_of(wanted[state], stays)) continue;
+    wanted[state] = std::move(staying);
+    for (const StateId source : before.sources(state)) {
+      if (wanted[source].empty() || is_waiting.contains(source)) continue;
+      is_waiting.insert(source);
+      waiting.push_back(source);
+    }
+  }
+  return split_along(wanted);
+}
+
+// Waiting only loses options, so a zone often disagrees just at late points at which its state is
+// never entered. If no state is entered at points of both kinds, the graph was right as it is.
+bool ZonedGraph::split_along(std::span<const Points> wanted) {
+  const auto agrees = [](const Points& points, const Zone& all) {
+    return points.empty() || points[0] == all;
+  };
+  if (std::ranges::equal(wanted, zones_, agrees)) return false;
+
+  const auto split = std::make_shared<SplitStates>(graph_);
+  std::vector<Zone> zones;
+  Texts keys;
+  std::vector<std::uint8_t> kinds_met(graph_.state_count());  // a bit for each answer
+  const auto piece = [&](StateId whole, const Zone& zone, bool is_wanted) {
+    kinds_met[whole] |= is_wanted ? 1 : 2;
+    ByteWriter key;
+    zone.write(key.number(whole));
+    const StateId id = keys.intern(key.bytes);
+    if (id == zones.size()) {
+      zones.push_back(zone);
+      split->wholes.push_back(whole);
+    }
+    split->edges.targets.push_back(id);
+  };
+  const auto enter = [&](StateId whole, const Zone& entry) {
+    const std::vector<Zone> unwanted = outside(entry, wanted[whole]);
+    if (unwanted.empty()) return piece(whole, entry, true);
+    for (const Zone& zone : unwanted) piece(whole, zone, false);
+    for (Zone zone : wanted[whole]) {
+      if (zone.intersect(entry)) piece(whole, zone, true);
+    }
+  };
+  enter(kInitialState, first_zone(graph_));
+  split->edges.targets.clear();
+  for (StateId state = 0; state < zones.size(); ++state) {
+    job_.check();
+    Zone waited = zones[state];
+    waited.let_time_pass();
+    for (const EdgeId edge : graph_.edges(split->wholes[state])) {
+      Zone entry = waited;
+      if (entry.take(timings_[graph_.label(edge)]) && entry.intersect(zones_[graph_.target(edge)]))
+        enter(graph_.target(edge), entry);
+      split->labels.resize(split->edges.targets.size(), graph_.label(edge));
+    }
+    split->edges.end_state();
+  }
+  if (std::ranges::find(kinds_met, 3) == kinds_met.end()) return false;
+
+  std::vector<StateId> origins;
+  for (const StateId whole : split->wholes) origins.push_back(origins_[whole]);
+  origins_ = std::move(origins);
+  zones_ = std::move(zones);
+  graph_ = graph_of(split);
+  is_split_ = true;
+  return true;
+}
+
+}  // namespace trawl

@@ -1,0 +1,69 @@
+#pragma once
+
+// In the graph of a model with timers, a state stands for a zone of points in time, and has an edge
+// if any of its points can take that step. Every path is then a real run, so what can be reached is
+// exact. A question about each point, such as whether a goal can still be reached, is not: some of
+// a zone's points may have missed their chance. This class splits the states until their points
+// agree on one such question, and no further. A coarsest bisimulation (Tripakis and Yovine,
+// "Analysis of timed systems using time-abstracting bisimulations", 2001) would serve all questions
+// at once, but for a short timer beside a long one its size goes by the square of their ratio.
+//
+// A fixed point, computed backwards on unions of zones, gives the points at which the answer is
+// yes. The graph is then built again from the start, with each zone cut along those. A point is
+// the moment of a step, and a step includes the wait before it.
+//
+// Invariant: each point of an edge's target comes from a point of its source.
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "engine/graph/graph.hpp"
+#include "engine/graph/state_set.hpp"
+#include "engine/model/zone.hpp"
+#include "engine/support/job.hpp"
+
+namespace trawl {
+
+// The most timers that run at once. With one, all points of a state have the same future. Throws
+// InputError if the steps' timings do not fit together, as in a damaged file.
+std::size_t most_timers_in(const Graph& graph);
+
+class ZonedGraph {
+ public:
+  // The graph must be whole.
+  ZonedGraph(Graph graph, Job& job);
+
+  // Its steps and labels are those of the first graph, and so are its states' names.
+  const Graph& graph() const { return graph_; }
+  bool is_split() const { return is_split_; }
+  // The state of the first graph of which this one is a part.
+  StateId origin(StateId state) const { return origins_[state]; }
+  bool has_timers(StateId state) const { return zones_[state].timers() != 0; }
+
+  // Each makes the points of every state agree: on whether such a step can come next; on EX a; on
+  // E [a U b]; on EG a. It returns whether graph() has changed, which outdates all sets of states.
+  bool split_by_step(const std::function<bool(const Step&)>& is_wanted);
+  bool split_by_next(const StateSet& a);
+  bool split_by_until(const StateSet& a, const StateSet& b);
+  bool split_by_globally(const StateSet& a);
+
+ private:
+  using Points = std::vector<Zone>;  // their union
+
+  template <class Test>
+  bool split_by_edges(const Test& is_wanted);
+  // Adds the points of the source from which the edge leads into `after`. False if none is new.
+  bool add_before(StateId source, EdgeId edge, Zone after, Points& points) const;
+  bool split_along(std::span<const Points> wanted);
+
+  Graph graph_;
+  Job& job_;
+  std::vector<Timing> timings_;  // by label
+  std::vector<Zone> zones_;      // by state: at least the points at which it can be entered
+  std::vector<StateId> origins_;
+  bool is_split_ = false;
+};
+
+}  // namespace trawl
