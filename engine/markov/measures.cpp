@@ -6,6 +6,7 @@
 #include "engine/logic/conditions.hpp"
 #include "engine/markov/inflows.hpp"
 #include "engine/model/value_syntax.hpp"
+#include "engine/logic/passed_states.hpp"
 
 namespace trawl::markov {
 namespace {
@@ -71,6 +72,7 @@ StateFlags states_where(const Chain& chain, const Formula& condition, Job& job) 
       std::ranges::count(condition.nodes(), Formula::Op::initial, &Formula::Node::op) > 0) {
     ask_for_start("the condition");
   }
+  if (chain.explored) refuse_passed_states(*chain.explored, condition, job);
   const RateGraph& graph = chain.graph;
   const auto step_of = [&](LabelId label) { return chain.step(label); };
   std::vector<Word> lanes(graph.state_count() / kLanes + 1);

@@ -10,6 +10,7 @@
 #include "formats/markov/writers.hpp"
 #include "tools/command.hpp"
 #include "tools/estimates.hpp"
+#include "engine/markov/last_step_conditions.hpp"
 
 namespace trawl {
 namespace {
@@ -86,22 +87,30 @@ class Markov final : public Command {
     if (at_ && !chain.continuous && !chain.kind_is_open) require_exact_steps();
     solver_.tolerance =
         std::isnan(tolerance_) ? markov::default_tolerance(chain.graph.state_count()) : tolerance_;
+    const std::optional<Chain> remembering = remembering_chain(chain, conditions, options, job);
+    const Chain& asked = remembering ? *remembering : chain;
     std::vector<markov::StateFlags> watched;
     watched.reserve(conditions.size());
     for (const Formula& condition : conditions)
-      watched.push_back(states_where(chain, condition, job));
-    const markov::LongRun run =
-        at_ ? markov::LongRun{distribution_at(chain, at_->time, solver_, job)}
-            : long_run(chain, watched, solver_, job);
+      watched.push_back(lasting_states_where(asked, condition, job));
+    const markov::LongRun run = remembering ? solve(chain, {}, job) : solve(chain, watched, job);
+    const markov::LongRun further = remembering ? solve(asked, watched, job) : markov::LongRun();
+    const markov::Estimate& x = remembering ? further.x : run.x;
     Estimates result;
     describe(chain, result);
     markov::Quality quality = run.x.quality;
+    if (remembering) quality.include(x.quality);
     Estimates::Figures shares;
-    for (const markov::StateFlags& states : watched) {
-      shares.emplace_back(probability_of(states, chain, run.x));
+    for (std::size_t i = 0; i < watched.size(); ++i) {
+      Figure share = probability_of(watched[i], asked, x);
+      if (at_) share += correction_for_arrivals(asked, conditions[i], x, at_->time, solver_, job);
+      shares.emplace_back(share);
     }
     if (!shares.empty()) result.add("probability", shares, names_in(conditions_));
-    if (!goals.empty()) quality.include(add_passages(chain, goals, result, job));
+    if (!goals.empty()) {
+      const std::optional<Chain> for_goals = remembering_chain(chain, goals, options, job);
+      quality.include(add_passages(for_goals ? *for_goals : chain, goals, result, job));
+    }
     add_classes(chain, run, result);
     add_averages(chain, run.x, result, job);
     result.fact("error", total_error(chain, run.x));
@@ -130,6 +139,10 @@ class Markov final : public Command {
     if (discrete_) options.time = markov::ChainOptions::Time::discrete;
     if (continuous_) options.time = markov::ChainOptions::Time::continuous;
     return options;
+  }
+
+  markov::LongRun solve(const Chain& chain, const std::vector<markov::StateFlags>& watched, Job& job) const {
+    return at_ ? markov::LongRun{distribution_at(chain, at_->time, solver_, job)} : long_run(chain, watched, solver_, job);
   }
 
   // A periodic chain is somewhere else after a count of steps that was rounded.
@@ -164,7 +177,7 @@ class Markov final : public Command {
     markov::Quality quality;
     Estimates::Figures chances, times;
     for (const Formula& goal : goals) {
-      const markov::StateFlags states = states_where(chain, goal, job);
+      const markov::StateFlags states = goal_states_of(chain, goal, job);
       if (at_) {
         const markov::TimelyPassage passage = passage_by(chain, states, at_->time, solver_, job);
         chances.emplace_back(passage.probability);

@@ -10,6 +10,9 @@
 #include "tools/command.hpp"
 #include "tools/estimates.hpp"
 #include "tools/mark_options.hpp"
+#include "engine/logic/last_step_graph.hpp"
+#include <optional>
+#include <utility>
 
 namespace trawl {
 namespace {
@@ -33,20 +36,26 @@ class UsageStatistics final : public Command {
     const ModelPtr model = session.load_model();
     const markov::NamedNumbers weights = read_named_numbers(weights_path_);
     Job& job = session.job();
-    const Graph graph = build_graph(model, job);
-    const markov::UsageModel usage(graph, weights, sinks(graph, weights, job));
+    Vocabulary vocabulary(model->outline());
+    const Formula sink = sink_.empty() ? Formula() : parse_conditions({sink_}, vocabulary)[0];
+    const Graph plain = build_graph(model, job);
+    StepEvents events;
+    add_untold_events(*model, sink, events);
+    std::optional<LastStepGraph> last_step;
+    const Graph& graph = events.empty() ? plain : last_step.emplace(plain, events, job).graph();
+    const markov::UsageModel usage(graph, weights, sinks(graph, sink, weights, job));
     const markov::UsageModel::Statistics statistics = usage.statistics(job);
     markov::Quality quality = statistics.quality;
 
     Estimates result;
-    result.fact("states", std::uint64_t{graph.state_count()});
+    result.fact("states", std::uint64_t{plain.state_count()});
     result.fact("weights", usage.basis());
     result.add("expected_length", statistics.length);
     if (!statistics.length) {
       session.tell("a use may never end; --sink names the states in which it does");
     }
     if (!passed_path_.empty() || !failed_path_.empty()) {
-      const markov::Experience tested = experience(graph, session);
+      const markov::Experience tested = experience(*model, graph, session);
       const auto unused = [](std::uint64_t count) { return count == 0; };
       if (std::ranges::all_of(tested.passed, unused) &&
           std::ranges::all_of(tested.failed, unused)) {
@@ -58,26 +67,26 @@ class UsageStatistics final : public Command {
       result.add("reliability", survival.probability);
     }
     if (statistics.length) {
-      result.add("occupancy", {statistics.occupancy.begin(), statistics.occupancy.end()},
-                 [&](StateId state) { return graph.state_name(state); });
+      Estimates::Figures occupancy(plain.state_count(), markov::Figure());
+      for (StateId state = 0; state < graph.state_count(); ++state)
+        *occupancy[last_step ? last_step->original(state) : state] += statistics.occupancy[state];
+      result.add("occupancy", std::move(occupancy), [&](StateId state) { return plain.state_name(state); });
     }
     return result.print(quality, session);
   }
 
  private:
-  markov::StateFlags sinks(const Graph& graph, const markov::NamedNumbers& weights,
+  markov::StateFlags sinks(const Graph& graph, const Formula& condition, const markov::NamedNumbers& weights,
                            Job& job) const {
     if (sink_.empty()) return {};
-    Vocabulary vocabulary(graph.outline());
-    const Formula condition = parse_conditions({sink_}, vocabulary)[0];
     return markov::states_where(
         markov::chain_of(graph, {weights, markov::ChainOptions::Time::discrete}, job), condition,
         job);
   }
 
-  markov::Experience experience(const Graph& graph, Session& session) const {
+  markov::Experience experience(const Model& model, const Graph& graph, Session& session) const {
     const auto read = [&](const std::string& path) {
-      return path.empty() ? Suite() : read_suite(path, origin_of(*graph.model(), session));
+      return path.empty() ? Suite() : read_suite(path, origin_of(model, session));
     };
     const Suite passed = read(passed_path_), failed = read(failed_path_);
     const Roles roles =

@@ -11,6 +11,7 @@
 #include "engine/testing/coverage/scout.hpp"
 #include "engine/testing/coverage/tours.hpp"
 #include "engine/testing/paths/criteria.hpp"
+#include "engine/logic/last_step_graph.hpp"
 
 namespace trawl {
 namespace {
@@ -29,12 +30,12 @@ struct SubPath {
 
 class Apco {
  public:
-  Apco(const Graph& graph, const TestOptions& options, Job& job)
+  Apco(const Graph& graph, const std::vector<bool>& ends, const TestOptions& options, Job& job)
       : graph_(graph),
         options_(options),
         job_(job),
-        test_graph_(graph, options, job),
-        uncapped_(graph, ends_of(graph, options.ending), kUnlimited, job),
+        test_graph_(graph, ends, options.max_length, job),
+        uncapped_(graph, ends, kUnlimited, job),
         components_(graph, job),
         scout_(uncapped_),
         required_(graph.edge_count(), options.scenarios.empty()),
@@ -333,10 +334,37 @@ class Apco {
   std::size_t scenario_count_ = 0;
 };
 
+// Passes walks of a LastStepGraph on as those of the model's graph.
+class WalksInBase final : public WalkSink {
+ public:
+  WalksInBase(const LastStepGraph& last_step, WalkSink& sink) : last_step_(last_step), sink_(sink) {}
+
+  void expect_steps(std::uint64_t at_least) override { sink_.expect_steps(at_least); }
+  void add(Walk walk, std::span<const Refusal> refusals) override {
+    sink_.add(last_step_.in_base({walk.begin(), walk.end()}), refusals);
+  }
+
+ private:
+  const LastStepGraph& last_step_;
+  WalkSink& sink_;
+};
+
 }  // namespace
 
 Achieved apco_tests(const Graph& graph, const TestOptions& options, WalkSink& sink, Job& job) {
-  return Apco(graph, options, job).solve(sink);
+  const std::vector<bool> ends = ends_of(graph, options.ending);
+  StepEvents events;
+  for (const auto& [entry, exit] : options.scenarios) {
+    add_untold_events(*graph.model(), entry, events);
+    add_untold_events(*graph.model(), exit, events);
+  }
+  if (events.empty()) return Apco(graph, ends, options, job).solve(sink);
+
+  const LastStepGraph last_step(graph, events, job);
+  std::vector<bool> copied_ends(last_step.graph().state_count());
+  for (StateId state = 0; state < copied_ends.size(); ++state) copied_ends[state] = ends[last_step.original(state)];
+  WalksInBase in_base(last_step, sink);
+  return Apco(last_step.graph(), copied_ends, options, job).solve(in_base);
 }
 
 }  // namespace trawl
