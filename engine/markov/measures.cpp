@@ -4,9 +4,9 @@
 #include <unordered_map>
 
 #include "engine/logic/conditions.hpp"
+#include "engine/logic/passed_states.hpp"
 #include "engine/markov/inflows.hpp"
 #include "engine/model/value_syntax.hpp"
-#include "engine/logic/passed_states.hpp"
 
 namespace trawl::markov {
 namespace {

@@ -30,7 +30,10 @@ class PassingChart : public InFolder {
   }
 
   void chart(const std::string& name, const std::string& body) const {
-    scratch.write(name, R"(<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" datamodel="ecmascript">)" + body + "</scxml>");
+    scratch.write(
+        name,
+        R"(<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" datamodel="ecmascript">)" +
+            body + "</scxml>");
   }
   nlohmann::json json_of(const std::string& command) const {
     const Outcome outcome = shell(command + " --json");
@@ -43,7 +46,8 @@ TEST_F(PassingChart, HasNothingDeadUnreachableOrInfeasible) {
   EXPECT_THAT(shell("trawl report p.scxml").out,
               testing::AllOf(testing::HasSubstr("Unreachable states: none"),
                              testing::HasSubstr("Dead transitions: none")));
-  for (const std::string criterion : {"states", "transitions", "ordered-state-pairs", "ordered-transition-pairs"}) {
+  for (const std::string criterion :
+       {"states", "transitions", "ordered-state-pairs", "ordered-transition-pairs"}) {
     const auto made = json_of("trawl tests p.scxml -o s.jsonl --criterion " + criterion);
     EXPECT_EQ(made["infeasible"], 0) << criterion;
     const auto measured = json_of("trawl replay p.scxml s.jsonl --criterion " + criterion);
@@ -51,7 +55,8 @@ TEST_F(PassingChart, HasNothingDeadUnreachableOrInfeasible) {
     EXPECT_EQ(measured["covered"], made["required"]) << criterion;
   }
   // The start meets boot and idle at once, so each comes before all four states.
-  EXPECT_EQ(json_of("trawl tests p.scxml --criterion ordered-state-pairs")["required"], 4 + 4 + 3 + 1);
+  EXPECT_EQ(json_of("trawl tests p.scxml --criterion ordered-state-pairs")["required"],
+            4 + 4 + 3 + 1);
   EXPECT_EQ(json_of("trawl run p.scxml --tests 20")["coverage"], 1);
 }
 
@@ -76,7 +81,8 @@ TEST_F(PassingChart, StartOutputIsWrittenAndReplayed) {
 }
 
 TEST_F(PassingChart, StartOutputIsCheckedOnlyIfTheAdapterGivesOne) {
-  scratch.write("a.py", "import sys\nfor line in sys.stdin:\n"
+  scratch.write("a.py",
+                "import sys\nfor line in sys.stdin:\n"
                 "    print(open('reset').read() if 'reset' in line else '{}', flush=True)\n");
   const auto exit_with = [&](const char* answer) {
     scratch.write("reset", answer);
@@ -89,7 +95,8 @@ TEST_F(PassingChart, StartOutputIsCheckedOnlyIfTheAdapterGivesOne) {
 
 TEST_F(PassingChart, MutantOfTheStartOutputIsNotEquivalent) {
   scratch.write("none.jsonl", "");
-  const Outcome mutated = shell("trawl mutate p.scxml none.jsonl --operators omit-action -o s.jsonl");
+  const Outcome mutated =
+      shell("trawl mutate p.scxml none.jsonl --operators omit-action -o s.jsonl");
   EXPECT_THAT(text("s.jsonl"), testing::HasSubstr(R"("start_output": "hello")")) << mutated.err;
   const auto judged = json_of("trawl mutate p.scxml s.jsonl --operators omit-action");
   EXPECT_EQ(judged["killed"], 1);
@@ -111,31 +118,39 @@ TEST_F(PassingChart, NamingAStateThatIsOnlyPassedIsRefused) {
 
 TEST_F(PassingChart, EarlyVerdictWaitsOnlyIfItDependsOnThePassedState) {
   EXPECT_EQ(shell("trawl check endless.scxml --ctl 'AG !(alarm | off)'").exit, 1);
-  const Outcome open = shell("trawl check endless.scxml --ctl 'AG (off -> alarm)' --max-states 500");
+  const Outcome open =
+      shell("trawl check endless.scxml --ctl 'AG (off -> alarm)' --max-states 500");
   EXPECT_EQ(open.exit, 3);
   EXPECT_THAT(open.err, testing::HasSubstr("entered(alarm)"));
 }
 
 TEST_F(PassingChart, EnteredStopsAtTheFirstHitAndResumes) {
-  const auto trace = json_of("trawl check endless.scxml --ctl 'AG !entered(alarm)'")["results"][0]["trace"];
+  const auto trace =
+      json_of("trawl check endless.scxml --ctl 'AG !entered(alarm)'")["results"][0]["trace"];
   ASSERT_EQ(trace.size(), 4);
   EXPECT_EQ(trace[3]["state"], "idle, n=3");
-  const std::string far = "trawl check endless.scxml --ctl 'EF (entered(alarm) & n == 40)' --checkpoint c";
+  const std::string far =
+      "trawl check endless.scxml --ctl 'EF (entered(alarm) & n == 40)' --checkpoint c";
   EXPECT_EQ(shell(far + " --max-states 20").exit, 3);
   EXPECT_EQ(json_of(far)["results"][0]["trace"].size(), 41);
-  EXPECT_EQ(shell("trawl explore p.scxml -o p.trawl && trawl check p.trawl --ctl 'entered(boot) & EX entered(alarm)'").exit, 0);
+  EXPECT_EQ(shell("trawl explore p.scxml -o p.trawl && trawl check p.trawl --ctl 'entered(boot) & "
+                  "EX entered(alarm)'")
+                .exit,
+            0);
 }
 
 TEST_F(PassingChart, EnteredServesRequirementsAndScenarios) {
   scratch.write("p.requirements",
                 "R1: state entered(alarm)\nR2: ctl EF (entered(alarm) & EX entered(alarm))\n"
                 "R3: state entered(boot)\nH: ctl AG !entered(alarm)\n");
-  const auto made = json_of("trawl tests p.scxml --criterion requirements --end initial -o s.jsonl");
+  const auto made =
+      json_of("trawl tests p.scxml --criterion requirements --end initial -o s.jsonl");
   EXPECT_EQ(made["covered"], 3);
   EXPECT_EQ(made["violations"][0]["name"], "H");
   EXPECT_EQ(json_of("trawl replay p.scxml s.jsonl --criterion requirements")["covered"], 3);
   scratch.write("once.txt", "go\n");
-  EXPECT_EQ(json_of("trawl replay p.scxml once.txt --criterion requirements")["missed"], nlohmann::json({"R2", "H"}));
+  EXPECT_EQ(json_of("trawl replay p.scxml once.txt --criterion requirements")["missed"],
+            nlohmann::json({"R2", "H"}));
 
   json_of("trawl tests p.scxml --criterion apco --scenario 'entered(alarm) .. off' -o s.txt");
   EXPECT_THAT(text("s.txt"), testing::HasSubstr("go stop"));

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "engine/markov/last_step_conditions.hpp"
 #include "engine/markov/listed_chain.hpp"
 #include "engine/markov/measures.hpp"
 #include "engine/markov/transient.hpp"
@@ -10,7 +11,6 @@
 #include "formats/markov/writers.hpp"
 #include "tools/command.hpp"
 #include "tools/estimates.hpp"
-#include "engine/markov/last_step_conditions.hpp"
 
 namespace trawl {
 namespace {
@@ -141,8 +141,10 @@ class Markov final : public Command {
     return options;
   }
 
-  markov::LongRun solve(const Chain& chain, const std::vector<markov::StateFlags>& watched, Job& job) const {
-    return at_ ? markov::LongRun{distribution_at(chain, at_->time, solver_, job)} : long_run(chain, watched, solver_, job);
+  markov::LongRun solve(const Chain& chain, const std::vector<markov::StateFlags>& watched,
+                        Job& job) const {
+    return at_ ? markov::LongRun{distribution_at(chain, at_->time, solver_, job)}
+               : long_run(chain, watched, solver_, job);
   }
 
   // A periodic chain is somewhere else after a count of steps that was rounded.

@@ -1,8 +1,11 @@
 #include "engine/markov/usage.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "engine/graph/build.hpp"
+#include "engine/logic/last_step_graph.hpp"
 #include "engine/markov/measures.hpp"
 #include "engine/ranking/routes.hpp"
 #include "formats/markov/readers.hpp"
@@ -10,9 +13,6 @@
 #include "tools/command.hpp"
 #include "tools/estimates.hpp"
 #include "tools/mark_options.hpp"
-#include "engine/logic/last_step_graph.hpp"
-#include <optional>
-#include <utility>
 
 namespace trawl {
 namespace {
@@ -70,14 +70,15 @@ class UsageStatistics final : public Command {
       Estimates::Figures occupancy(plain.state_count(), markov::Figure());
       for (StateId state = 0; state < graph.state_count(); ++state)
         *occupancy[last_step ? last_step->original(state) : state] += statistics.occupancy[state];
-      result.add("occupancy", std::move(occupancy), [&](StateId state) { return plain.state_name(state); });
+      result.add("occupancy", std::move(occupancy),
+                 [&](StateId state) { return plain.state_name(state); });
     }
     return result.print(quality, session);
   }
 
  private:
-  markov::StateFlags sinks(const Graph& graph, const Formula& condition, const markov::NamedNumbers& weights,
-                           Job& job) const {
+  markov::StateFlags sinks(const Graph& graph, const Formula& condition,
+                           const markov::NamedNumbers& weights, Job& job) const {
     if (sink_.empty()) return {};
     return markov::states_where(
         markov::chain_of(graph, {weights, markov::ChainOptions::Time::discrete}, job), condition,

@@ -6,12 +6,12 @@
 #include "engine/graph/components.hpp"
 #include "engine/graph/path_search.hpp"
 #include "engine/logic/ctl.hpp"
+#include "engine/logic/last_step_graph.hpp"
 #include "engine/testing/coverage/criteria.hpp"
 #include "engine/testing/coverage/goals.hpp"
 #include "engine/testing/coverage/scout.hpp"
 #include "engine/testing/coverage/tours.hpp"
 #include "engine/testing/paths/criteria.hpp"
-#include "engine/logic/last_step_graph.hpp"
 
 namespace trawl {
 namespace {
@@ -337,7 +337,8 @@ class Apco {
 // Passes walks of a LastStepGraph on as those of the model's graph.
 class WalksInBase final : public WalkSink {
  public:
-  WalksInBase(const LastStepGraph& last_step, WalkSink& sink) : last_step_(last_step), sink_(sink) {}
+  WalksInBase(const LastStepGraph& last_step, WalkSink& sink)
+      : last_step_(last_step), sink_(sink) {}
 
   void expect_steps(std::uint64_t at_least) override { sink_.expect_steps(at_least); }
   void add(Walk walk, std::span<const Refusal> refusals) override {
@@ -362,7 +363,8 @@ Achieved apco_tests(const Graph& graph, const TestOptions& options, WalkSink& si
 
   const LastStepGraph last_step(graph, events, job);
   std::vector<bool> copied_ends(last_step.graph().state_count());
-  for (StateId state = 0; state < copied_ends.size(); ++state) copied_ends[state] = ends[last_step.original(state)];
+  for (StateId state = 0; state < copied_ends.size(); ++state)
+    copied_ends[state] = ends[last_step.original(state)];
   WalksInBase in_base(last_step, sink);
   return Apco(last_step.graph(), copied_ends, options, job).solve(in_base);
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -15,7 +16,6 @@
 #include "formats/logic/formula_text.hpp"
 #include "tests/support/graphs.hpp"
 #include "tests/support/program.hpp"
-#include <optional>
 
 namespace trawl::test {
 namespace {
@@ -117,7 +117,8 @@ class UnfoldedSteps {
   Piece atom() {
     const auto choice = random_() % 8;
     if (choice == 0) return {"deadlock", where([&](auto at) { return is_dead(at); })};
-    if (choice == 1) return {"initial", where([&](auto at) { return nodes_[at].state == kInitialState; })};
+    if (choice == 1)
+      return {"initial", where([&](auto at) { return nodes_[at].state == kInitialState; })};
     if (choice == 2) {
       const StateId state = random_() % graph_.state_count();
       return {graph_.state_name(state), where([&](auto at) { return nodes_[at].state == state; })};
