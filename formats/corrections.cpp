@@ -1,5 +1,7 @@
 #include "formats/corrections.hpp"
 
+#include "engine/models/chart/statechart.hpp"
+#include "engine/models/chart/walker_project.hpp"
 #include "engine/models/coloured/coloured_model.hpp"
 #include "formats/cpn/corrections.hpp"
 #include "formats/io/files.hpp"
@@ -65,6 +67,10 @@ Corrections corrections_of_format(const LoadedModel& loaded) {
   if (extension == ".tra" || extension == ".drn") {
     if (!may_mark_deadlocks(loaded.path)) return {};
     return {{1, "a state that is labelled 'deadlock' is now dead, without the loop of its list"}};
+  }
+  if (const Statechart* chart = chart_of(loaded.model); chart != nullptr && chart->walker_project) {
+    const std::string& reason = chart->walker_project->correction;
+    return reason.empty() ? Corrections() : Corrections{{2, reason}};
   }
   const std::string root = extension == ".xml" ? lower_case(root_name_of(loaded.path)) : "";
   const auto* coloured = dynamic_cast<const coloured::ColouredModel*>(&loaded.model);

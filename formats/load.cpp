@@ -25,10 +25,11 @@ namespace {
 // --set. An option passes in silence only where the model has nothing that it could change, as with
 // --time on a model without time.
 enum FormatTraits : unsigned {
-  kHasNets = 1,       // honours --net
-  kHasOpenStart = 2,  // honours --start
-  kHasFixedTime = 4,  // has delays or rates, on which --time has no effect
-  kHasFixedInts = 8,  // may stem from a .cpn file, whose code has already run
+  kHasNets = 1,           // honours --net
+  kHasOpenStart = 2,      // honours --start
+  kHasFixedTime = 4,      // has delays or rates, on which --time has no effect
+  kHasFixedInts = 8,      // may stem from a .cpn file, whose code has already run
+  kHasFurtherFiles = 16,  // honours --with
 };
 
 struct ModelFormat {
@@ -50,8 +51,8 @@ constexpr ModelFormat kModelFormats[]{
     {".mfee", "MFEE", load_without_variables<read_mfee>},
     {".pcml", "PcML", load_without_variables<read_pcml>, kHasFixedTime},
     {".scxml", "scxml", load_scripted<read_scxml>},
-    {".json", "", load_scripted<read_graphwalker_json>},
-    {".graphml", "graphml", load_scripted<read_graphwalker_yed>},
+    {".json", "", load_scripted<read_graphwalker>, kHasOpenStart | kHasFurtherFiles},
+    {".graphml", "graphml", load_scripted<read_graphwalker>, kHasOpenStart | kHasFurtherFiles},
     {".tra", "", read_tra, kHasOpenStart | kHasFixedTime},
     {".drn", "", read_drn, kHasOpenStart | kHasFixedTime},
     {".trawl", "", read_trawl, kHasFixedTime | kHasFixedInts},
@@ -66,8 +67,10 @@ ModelPtr load_as(const ModelFormat& format, const std::filesystem::path& path,
                                                   option, format.extension, served));
   };
   refuse_if(!options.net.empty() && !has(kHasNets), spelled(Setting::net), "a GreatSPN project");
+  refuse_if(!options.further_files.empty() && !has(kHasFurtherFiles),
+            spelled(Setting::further_files), "a GraphWalker project");
   refuse_if(!options.start.empty() && !has(kHasOpenStart), spelled(Setting::start),
-            "a .tra or .drn file");
+            "a .tra or .drn file, or a GraphWalker project");
   refuse_if(options.time != TimeMode::absolute && has(kHasFixedTime), spelled(Setting::time_mode),
             "a .cpn or .scxml file");
   refuse_if(options.wide_integers && has(kHasFixedInts), spelled(Setting::wide_integers),

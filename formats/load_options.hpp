@@ -39,6 +39,7 @@ struct LoadOptions {
       [](const std::string&, std::string_view) {};
   // By event: the data that this input of a statechart can carry, as a JavaScript array.
   std::map<std::string, std::string> data = {};
+  std::vector<std::string> further_files = {};  // of the same GraphWalker project
 };
 
 }  // namespace trawl

@@ -94,12 +94,8 @@ void MarkOptions::warn_if_overruled(const Outline& outline, const NamedSuite& na
   }
 }
 
-SuiteOrigin origin_of(const Model& model, const Session& session) {
-  return origin_of(model, std::filesystem::path(session.options().model));
-}
-
 SuiteOrigin origin_of(const ModelPtr& model, const Marking& marking, const Session& session) {
-  SuiteOrigin origin = origin_of(*model, session);
+  SuiteOrigin origin = origin_of(*model);
   origin.other_answers = [model, roles = marking.roles, job = session.options().job] {
     return make_other_answers(model, roles, job);
   };

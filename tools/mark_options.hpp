@@ -41,7 +41,6 @@ class MarkOptions {
 };
 
 // For a suite that is read.
-SuiteOrigin origin_of(const Model& model, const Session& session);
 // For a suite that is written.
 SuiteOrigin origin_of(const ModelPtr& model, const Marking& marking, const Session& session);
 

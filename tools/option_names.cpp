@@ -14,6 +14,8 @@ std::string_view option_for(Setting setting) {
       return "--time";
     case Setting::net:
       return "--net";
+    case Setting::further_files:
+      return "--with";
     case Setting::start:
       return "--start";
     case Setting::wide_integers:

@@ -138,6 +138,8 @@ void Options::declare_load_options() {
   declared_.back().option->type_name("NAME");
   add("--start", load.start, "The initial state, where the file leaves it open");
   declared_.back().option->type_name("STATE");
+  input("--with", load.further_files,
+        "A further file of the same GraphWalker project; may be repeated");
   flag("--wide-integers", load.wide_integers,
        "Give the int of a .cpn file 63 bits, where CPN Tools has 31");
   add("--host", load.host,
@@ -146,7 +148,7 @@ void Options::declare_load_options() {
   declared_.back().option->type_name("NAME");
   // NAME.trawl shares its setup file with the model that it was saved from.
   standing_only_if([this] { return extension_of(shared_.model) != ".trawl"; },
-                   {"--set", "--time", "--net", "--start", "--host", "--wide-integers"});
+                   {"--set", "--time", "--net", "--start", "--with", "--host", "--wide-integers"});
 }
 
 void Options::declare_limits() {

@@ -120,9 +120,22 @@ LabelId ModelGraph::learn(StepId step) {
   const Step met = model()->step(step);
   const LabelId label = seen_.size();
   seen_.push_back(arrow_of(met, roles_, texts_, texts_));
+  models_.push_back(met.model.value_or(kNoText));
   if (options_.on_label) options_.on_label(met, label);
   if (step >= by_step_.size()) by_step_.resize(std::size_t{step} + 1, kNoLabel);
   return by_step_[step] = label;
+}
+
+TextId ModelGraph::model_id(std::string_view name) const {
+  const std::vector<std::string>& names = model()->outline().models;
+  if (names.empty() || name.empty()) return kNoText;
+  return std::ranges::find(names, name) - names.begin();
+}
+
+std::string_view ModelGraph::model_name(TextId id) const {
+  if (id == kNoText) return {};
+  const std::vector<std::string>& names = model()->outline().models;
+  return id < names.size() ? names[id] : std::string_view();
 }
 
 std::uint64_t ModelGraph::fingerprint(StateId state) const {
@@ -163,6 +176,7 @@ void ModelGraph::renew(ModelPtr fresh, std::span<StateId> kept, Texts texts) {
   start_on(carried);
   texts_ = std::move(texts);
   seen_.clear();
+  models_.clear();
   by_step_.clear();
   keep_only(states, kept);
 }

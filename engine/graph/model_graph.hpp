@@ -38,6 +38,8 @@ class ModelGraph final : public TransitionSystem {
   // In the model's order.
   Arrows arrows(StateId state) override;
   LabelId label(const Arrow& arrow) const override { return labels_[graph_.number_of(arrow)]; }
+  TextId model_of_arrow(const Arrow& arrow) const override { return model_of_label(label(arrow)); }
+  TextId model_id(std::string_view name) const override;
   std::string state_name(StateId state) override { return model()->state_name(packed(state)); }
   TextId input_id(std::string_view text) override { return texts_.intern(text); }
   TextId output_id(std::string_view text) override { return texts_.intern(text); }
@@ -51,6 +53,9 @@ class ModelGraph final : public TransitionSystem {
   LabelId label_count() const { return seen_.size(); }
   // The label's input and output.
   const Arrow& seen(LabelId label) const { return seen_[label]; }
+  TextId model_of_label(LabelId label) const { return models_[label]; }
+  // Empty for a number that is no model's.
+  std::string_view model_name(TextId id) const;
   // Those of inputs and outputs alike.
   Texts& texts() { return texts_; }
   const Roles& roles() const { return roles_; }
@@ -92,6 +97,7 @@ class ModelGraph final : public TransitionSystem {
   std::vector<LabelId> labels_;  // by arrow
   Texts texts_;
   std::vector<Arrow> seen_;       // by label
+  std::vector<TextId> models_;    // by label
   std::vector<LabelId> by_step_;  // for the present packing
 
   // The targets of the last state that was expanded and has inputs, which is asked for most.

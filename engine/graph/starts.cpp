@@ -36,7 +36,7 @@ bool start_is_open(const Model& model) {
     return open;
   }
   const auto* listed = dynamic_cast<const ListedStarts*>(&model);
-  return listed != nullptr && listed->start_is_open();
+  return listed != nullptr ? listed->start_is_open() : model.outline().start_is_open;
 }
 
 void ask_for_start(std::string_view what) {

@@ -57,6 +57,10 @@ class TransitionSystem {
   }
   // Tells the steps of a model apart, also those that look alike to a tester.
   virtual std::uint32_t label(const Arrow& /*arrow*/) const { return 0; }
+  // Numbers in Outline::models, or kNoText in a system without those. A name that is none of them
+  // gets a number that no arrow has.
+  virtual TextId model_of_arrow(const Arrow& /*arrow*/) const { return kNoText; }
+  virtual TextId model_id(std::string_view /*name*/) const { return kNoText; }
 
   virtual std::string state_name(StateId state) = 0;
   virtual TextId input_id(std::string_view text) = 0;

@@ -59,12 +59,14 @@ TraceBuilder::TraceBuilder(const Model& model)
 
 void TraceBuilder::add(const Step& step, StateView reached) {
   Trace::Move move{step.input, step.output, model_.state_name(reached), {}};
+  move.model = model_.outline().model_of(step);
   const std::vector<Holding> earlier = std::exchange(held_, {});
   model_.contents(reached, held_);
   const auto first_part = [](Held held) { return held.empty() ? ~0U : held[0].part; };
   for (Held before = earlier, after = held_; !before.empty() || !after.empty();) {
     const std::uint32_t part = std::min(first_part(before), first_part(after));
     const Held was = take_part(before, part), is = take_part(after, part);
+    if (model_.outline().parts[part].is_partner) continue;
     // The waits say more about time than the deadlines do.
     if (std::ranges::equal(was, is) || model_.outline().parts[part].name == kDeadlinesPart)
       continue;

@@ -17,6 +17,7 @@ struct Trace {
     std::string state;                  // the one that it reaches
     std::vector<std::string> changes;   // such as "Buffer: 2 -> 1", "-idle" and "+busy"
     std::optional<Duration> wait = {};  // since the move before, in a model with timers
+    std::string model = {};             // as in Outline::model_of()
 
     bool operator==(const Move&) const = default;
   };

@@ -14,6 +14,7 @@ std::string Model::state_name(StateView state) const {
   std::string name;
   for (std::size_t i = 0; i < held.size(); ++i) {
     const Part& part = outline().parts[held[i].part];
+    if (part.is_partner) continue;
     if (i > 0 && held[i - 1].part == held[i].part) {
       name += "++";
     } else {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct Part {
   std::string name;
   Kind kind = Kind::place;
   std::string id;  // in the file, if that is not its name; formulas may use either
+  // It is active exactly when an earlier part is, as the vertices of GraphWalker's shared states
+  // are. So the names of states leave it out.
+  bool is_partner = false;
 };
 
 // A transition as the user drew it.
@@ -54,6 +58,7 @@ struct Step {
   // Outline::notes_entered.
   std::vector<std::uint32_t> entered = {};
   std::string timing = {};  // how it starts and ends timers: see engine/model/timing.hpp
+  std::optional<std::uint32_t> model = {};  // which of Outline::models the input is for
 
   bool operator==(const Step&) const = default;
 };
@@ -109,6 +114,15 @@ struct Outline {
   std::vector<Role> own_roles = {};
   // Set if tests need the model in another form, which LoadOptions::for_tests gives.
   std::string why_untestable = {};
+  // The models of a GraphWalker project, if it has several. They may have inputs of one name.
+  std::vector<std::string> models = {};
+  // The file names no start, and any state may be the true one: see engine/graph/starts.hpp.
+  bool start_is_open = false;
+
+  // Empty if the step has none.
+  std::string_view model_of(const Step& step) const {
+    return step.model ? models[*step.model] : std::string_view();
+  }
 
   // A state is a marking: the parts are places, and their tokens have bounds.
   bool has_places() const { return kind == Kind::net; }

@@ -17,7 +17,7 @@ std::vector<ObservedStep> observe(std::span<const Step* const> run, const Roles&
     const Step& step = *run[taken];
     const Role role = roles.of(step);
     if (role == Role::input) {
-      observed.push_back({step.input, roles.marked() ? "" : step.output});
+      observed.push_back({step.input, roles.marked() ? "" : step.output, 0, step.model});
     } else if (role == Role::output) {
       std::string& output = (observed.empty() ? observed.emplace_back() : observed.back()).output;
       Roles::append_output(output, step.input);

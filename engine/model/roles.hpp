@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -46,6 +47,7 @@ class Roles {
 struct ObservedStep {
   std::string input, output;
   std::size_t end = 0;  // how many steps of the run have been taken by the next input
+  std::optional<std::uint32_t> model = {};  // as in a Step
 };
 
 std::vector<ObservedStep> observe(std::span<const Step* const> run, const Roles& roles);

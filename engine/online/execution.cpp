@@ -30,6 +30,7 @@ bool Execution::begin(std::span<const HistoryStep> prepared, Outputs outputs) {
   result_ = {};
   on_course_ = outputs == Outputs::expected;
   Answer answer = system_ != nullptr ? system_->reset() : Answer{};
+  heeds_models_ = system_ == nullptr || answer.heeds_models;
   if (is_broken(answer)) return fail_adapter(answer);
   if (answer.kind == Answer::Kind::refusal) {
     return stop(Verdict::refused, "the system refuses to reset: " + answer.text.value_or(""));
@@ -88,7 +89,7 @@ bool Execution::open(const HistoryStep& prepared, Answer answer) {
 
 bool Execution::take(const HistoryStep& step) {
   if (step.input == kNoText) return true;  // begin() has dealt with the opening
-  const Tracker::Choice* choice = tracker_.choice_for(step.input);
+  const Tracker::Choice* choice = choice_for(step);
   if (!on_course_ && step.refused == (choice != nullptr)) {
     return stop(Verdict::inconclusive, "the system took another way that the model allows");
   }
@@ -99,22 +100,37 @@ bool Execution::take(const HistoryStep& step) {
   return stop(Verdict::invalid_event, "the model does not allow this input");
 }
 
+// A step that names no model means an edge that has its output, if there is one.
+const Tracker::Choice* Execution::choice_for(const HistoryStep& step) {
+  const Tracker::Choice* first = tracker_.choice_for(step.input, step.model);
+  if (first == nullptr || step.model != kNoText ||
+      graph_.model_of_label(first->move.label) == kNoText)
+    return first;
+  for (const Tracker::Choice& choice : tracker_.choices()) {
+    if (choice.input == step.input && choice.output == step.output) return &choice;
+  }
+  return first;
+}
+
 bool Execution::give(Tracker::Choice choice, const HistoryStep& prepared) {
   Texts& texts = graph_.texts();
   const TextId input = choice.input;
-  if (system_ != nullptr) system_->send(texts[input]);
+  const MeantModel to{graph_.model_of_label(choice.move.label), heeds_models_};
+  if (system_ != nullptr && to.model == kNoText) system_->send(texts[input]);
+  if (system_ != nullptr && to.model != kNoText)
+    system_->send_to(graph_.model_name(to.model), texts[input]);
 
   // While the system is busy, the model goes ahead with the likeliest answer.
   note_place();
   const bool expects = prepared.output != kNoText;
   const auto predicted = tracker_.draw_answer(choice, random_);
   const bool prepared_fits =
-      expects && tracker_.rehearse(input, {texts[prepared.output], prepared.hurried});
-  const HistoryStep likely =
+      expects && tracker_.rehearse(input, {texts[prepared.output], prepared.hurried}, to);
+  HistoryStep likely =
       prepared_fits ? prepared
                     : HistoryStep{input, texts.intern(predicted.outputs), false, predicted.hurried};
   const bool rehearsed =
-      prepared_fits || tracker_.rehearse(input, {predicted.outputs, predicted.hurried});
+      prepared_fits || tracker_.rehearse(input, {predicted.outputs, predicted.hurried}, to);
   Answer answer{.text = texts[likely.output]};
   if (system_ != nullptr) {
     if (rehearsed) tracker_.list_rehearsed_choices();
@@ -139,14 +155,17 @@ bool Execution::give(Tracker::Choice choice, const HistoryStep& prepared) {
   if (on_course_) on_course_ = expects ? is_likely : !has_other_answers(choice);
   if (rehearsed && is_likely) {
     tracker_.commit();
+    const bool as_meant =
+        to.heeded || (output == predicted.outputs && tracker_.belief().size() == 1);
+    likely.model = as_meant ? to.model : kNoText;
     record(likely);
     return true;
   }
-  const bool waits = tracker_.follow(input, {output});
-  if (!waits && (expects || !prepared.hurried || !tracker_.follow(input, {output, true}))) {
+  const bool waits = tracker_.follow(input, {output}, to);
+  if (!waits && (expects || !prepared.hurried || !tracker_.follow(input, {output, true}, to))) {
     return fail_output(choice, answer);
   }
-  record({input, texts.intern(output), false, !waits});
+  record({input, texts.intern(output), false, !waits, 0, to.heeded ? to.model : kNoText});
   return was_on_course && expects && prepared.hurried ? answer_first() : true;
 }
 
@@ -199,15 +218,17 @@ bool Execution::has_other_answers(const Tracker::Choice& choice) {
 
 bool Execution::fail_output(const Tracker::Choice& choice, const Answer& answer) {
   constexpr std::size_t kMostListed = 5, kMarkedSamples = 8;
+  const TextId model = graph_.model_of_label(choice.move.label);
   std::set<std::string> allowed;
   for (const Tracker::Choice& other : tracker_.choices()) {
-    if (other.input != choice.input) continue;
+    if (other.input != choice.input || graph_.model_of_label(other.move.label) != model) continue;
     for (std::size_t n = graph_.marked() ? kMarkedSamples : 1; n > 0; --n) {
       if (allowed.size() == kMostListed) break;
       allowed.insert(tracker_.draw_answer(other, random_).outputs);
     }
   }
-  record({choice.input, graph_.texts().intern(*allowed.begin())});
+  record(
+      {.input = choice.input, .output = graph_.texts().intern(*allowed.begin()), .model = model});
   if (is_broken(answer)) return fail_adapter(answer);
 
   std::string expected;

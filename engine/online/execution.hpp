@@ -48,6 +48,7 @@ class Execution {
   Result& result() { return result_; }
 
  private:
+  const Tracker::Choice* choice_for(const HistoryStep& step);
   bool give(Tracker::Choice choice, const HistoryStep& prepared);
   bool give_refused(TextId input);
   bool judge_start(const Answer& answer);
@@ -69,6 +70,7 @@ class Execution {
   Result result_;
   std::uint64_t place_ = 0;  // see HistoryStep
   bool on_course_ = false;   // the prepared steps still say what must happen
+  bool heeds_models_ = true;
 };
 
 }  // namespace trawl::online

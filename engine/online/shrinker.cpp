@@ -34,7 +34,7 @@ bool Shrinker::take_shortest_way(Result& failure) {
     History candidate;
     for (const LabelId label : way.labels) {
       if (const Arrow& seen = guide_.graph().seen(label); seen.is_input())
-        candidate.push_back({seen.input});
+        candidate.push_back({.input = seen.input, .model = guide_.graph().model_of_label(label)});
     }
     candidate.insert(candidate.end(), trace.begin() + replaced, trace.end());
     if (try_out(candidate, failure)) return true;

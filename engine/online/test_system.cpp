@@ -17,6 +17,9 @@ class BorrowedSystem final : public System {
 
   Answer reset() override { return system_.reset(); }
   void send(std::string_view input) override { system_.send(input); }
+  void send_to(std::string_view model, std::string_view input) override {
+    system_.send_to(model, input);
+  }
   Answer receive() override { return system_.receive(); }
 
  private:

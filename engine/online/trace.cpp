@@ -35,6 +35,7 @@ History history_of(const Suite& suite, std::size_t test, ObservedModel& model) {
     const bool hurried = at < reading.hurries.size() && reading.hurries[at];
     trace.push_back({opening ? kNoText : texts.intern(step.input),
                      step.output ? texts.intern(*step.output) : kNoText, step.refused, hurried});
+    trace.back().model = model.graph.model_id(step.model);
     ++at;
   }
   return trace;
@@ -69,7 +70,7 @@ History without_loops(std::span<const HistoryStep> steps) {
 bool Retracer::take(const HistoryStep& step) {
   if (step.refused) return tracker_.refuse(step.input);
   return step.input != kNoText && step.output != kNoText &&
-         tracker_.follow(step.input, {graph_.texts()[step.output], true});
+         tracker_.follow(step.input, {graph_.texts()[step.output], true}, {step.model});
 }
 
 StateId Retracer::state_after(std::span<const HistoryStep> steps) {
@@ -110,6 +111,7 @@ void Retracer::send(std::string_view name, const History& trace, bool name_state
     TestStep step{.refused = trace[at].refused};
     if (trace[at].input != kNoText) step.input = texts[trace[at].input];
     if (trace[at].output != kNoText) step.output = texts[trace[at].output];
+    step.model = graph_.model_name(trace[at].model);
     if (const auto fork = names.find(at); fork != names.end()) step.state = fork->second;
     sink.add_step(step);
   }

@@ -20,6 +20,7 @@ struct HistoryStep {
   bool refused = false;
   bool hurried = false;     // the tester does not wait for silence after the output
   std::uint64_t place = 0;  // once it has run: a hash of where the model was before it
+  TextId model = kNoText;   // a number in Outline::models
 };
 using History = std::vector<HistoryStep>;
 

@@ -15,6 +15,8 @@ std::string_view name_in_library(Setting setting) {
       return "LoadOptions::time";
     case Setting::net:
       return "LoadOptions::net";
+    case Setting::further_files:
+      return "LoadOptions::further_files";
     case Setting::start:
       return "LoadOptions::start";
     case Setting::wide_integers:

@@ -15,6 +15,7 @@ enum class Setting {
   time_mode,
   net,
   start,
+  further_files,
   wide_integers,
   host,
   criterion,

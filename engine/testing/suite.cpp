@@ -14,7 +14,8 @@ void Suite::add_step(const TestStep& step) {
   steps_.push_back({.input = inputs_.intern(step.input),
                     .output = step.output ? outputs_.intern(*step.output) : kNoText,
                     .state = step.state ? states_.intern(*step.state) : kNoText,
-                    .refused = step.refused});
+                    .refused = step.refused,
+                    .model = step.model.empty() ? kNoText : models_.intern(step.model)});
   if (!step.wait) return;
   waits_.resize(steps_.size());
   waits_.back() = step.wait;
@@ -36,6 +37,7 @@ TestStep Suite::texts_of(const SuiteStep& step) const {
   TestStep texts{.input = inputs_[step.input], .refused = step.refused};
   if (step.output != kNoText) texts.output = outputs_[step.output];
   if (step.state != kNoText) texts.state = states_[step.state];
+  if (step.model != kNoText) texts.model = models_[step.model];
   return texts;
 }
 

@@ -19,6 +19,7 @@ namespace trawl {
 struct SuiteStep {
   TextId input = kNoText, output = kNoText, state = kNoText;
   bool refused = false;
+  TextId model = kNoText;
 };
 
 // Tests held in memory. Each starts in the initial state.
@@ -44,6 +45,7 @@ class Suite final : public TestSink {
   const Texts& inputs() const { return inputs_; }
   const Texts& outputs() const { return outputs_; }
   const Texts& states() const { return states_; }
+  const Texts& models() const { return models_; }
   TestStep texts_of(const SuiteStep& step) const;
   // Waits are kept apart from the steps, since most suites have none.
   bool has_waits() const { return !waits_.empty(); }
@@ -64,7 +66,7 @@ class Suite final : public TestSink {
   std::vector<SuiteStep> steps_;
   std::vector<TextId> start_outputs_;           // by test, up to the last that has one
   std::vector<std::optional<Duration>> waits_;  // by step, up to the last that has one
-  Texts inputs_, outputs_, states_;
+  Texts inputs_, outputs_, states_, models_;
   std::set<Marks> marks_;
 };
 

@@ -15,6 +15,7 @@ struct TestStep {
   std::optional<std::string_view> state;  // the state reached
   bool refused = false;                   // the step must not be possible
   std::optional<Duration> wait = {};      // since the step before, in a model with timers
+  std::string_view model = {};            // of a GraphWalker project, whose edge the input is
 
   bool operator==(const TestStep&) const = default;
 };

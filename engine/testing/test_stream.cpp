@@ -35,13 +35,16 @@ void TestStream::add(std::uint64_t steps, const std::function<void(TestSink&)>& 
 
 void TestStream::add_observed(std::span<const ObservedStep> steps, std::string identity,
                               const std::function<std::string_view(std::size_t)>& state_after) {
-  for (const ObservedStep& step : steps)
+  for (const ObservedStep& step : steps) {
     (((identity += '\0') += step.input) += '\0') += step.output;
+    if (step.model) (identity += '\0') += models_[*step.model];
+  }
   const XXH128_hash_t hash = XXH3_128bits(identity.data(), identity.size());
   if (!fingerprints_.emplace(hash.low64, hash.high64).second) return;
   add(steps.size(), [&](TestSink& sink) {
     for (const ObservedStep& step : steps) {
       TestStep texts{step.input, step.output};
+      if (step.model) texts.model = models_[*step.model];
       if (wants_states()) texts.state = state_after(step.end);
       sink.add_step(texts);
     }

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "engine/testing/criterion.hpp"
 #include "engine/testing/test_sink.hpp"
@@ -23,6 +24,7 @@ class TestStream {
   TestStream(const Outline& outline, const TestOptions& options, TestSink* sink, Job& job)
       : options_(options),
         start_output_(options.roles.start_output(outline)),
+        models_(outline.models),
         sink_(sink),
         job_(job) {}
 
@@ -43,6 +45,7 @@ class TestStream {
  private:
   const TestOptions& options_;
   std::string start_output_;
+  std::vector<std::string> models_;
   TestSink* sink_;
   Job& job_;
   std::uint64_t tests_ = 0, steps_ = 0;

@@ -36,6 +36,7 @@ void WalkStream::add(Walk walk, std::span<const Refusal> refusals) {
       if (taken % kBetweenChecks == 0) job_.check();
       const Step& step = graph_.step_of(walk[taken]);
       TestStep texts{step.input, step.output};
+      texts.model = graph_.outline().model_of(step);
       if (!names_.empty()) texts.state = name_of(graph_.target(walk[taken]));
       sink.add_step(texts);
     }

@@ -54,11 +54,15 @@ void transfer(Archive& io, OutlineType& outline, Steps& steps) {
   indexes(outline.start.transitions, outline.transitions);
   indexes(outline.start.entered, outline.parts);
   for (auto& step : steps) indexes(step.entered, outline.parts);
-  if (!io.goes_on(has_rules_for_tests(outline))) return;
+  if (!io.goes_on(has_rules_for_tests(outline) || !outline.models.empty())) return;
   io.index(outline.outputs_are_cubes, 2);
   io.list(outline.own_roles,
           [&](auto& role) { io.index(role, static_cast<std::size_t>(Role::input) + 1); });
   io.text(outline.why_untestable);
+  if (!io.goes_on(!outline.models.empty())) return;
+  io.list(outline.models, [&](auto& name) { io.text(name); });
+  for (auto& part : outline.parts) io.index(part.is_partner, 2);
+  for (auto& step : steps) io.optional_index(step.model, outline.models.size());
 }
 
 struct CatalogueWriter {
@@ -71,6 +75,9 @@ struct CatalogueWriter {
   void optional(const std::optional<double>& number) {
     append_varint(bytes, number ? 1 : 0);
     if (number) real(*number);
+  }
+  void optional_index(const std::optional<std::uint32_t>& number, std::size_t /*count*/) {
+    append_varint(bytes, number ? *number + 1 : 0);
   }
   void text(const std::string& name) {
     append_varint(bytes, name.size());
@@ -99,6 +106,9 @@ struct CatalogueReader {
   void real(double& number) { number = std::bit_cast<double>(take_varint(bytes)); }
   void optional(std::optional<double>& number) {
     if (below(2) == 1) real(number.emplace());
+  }
+  void optional_index(std::optional<std::uint32_t>& number, std::size_t count) {
+    if (const std::uint64_t stored = below(count + 1); stored > 0) number = stored - 1;
   }
   void text(std::string& name) {
     const std::size_t size = below(bytes.size());

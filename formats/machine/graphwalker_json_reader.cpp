@@ -1,4 +1,6 @@
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
@@ -6,7 +8,6 @@
 
 #include "formats/io/text.hpp"
 #include "formats/machine/graphwalker.hpp"
-#include "formats/machine/readers.hpp"
 
 namespace trawl {
 namespace {
@@ -79,14 +80,18 @@ WalkerModel read_json_model(const Json& object, const std::string& file, std::si
   if (model.name.empty()) model.name = fmt::format("model{}", number);
   model.where = {file, 0, fmt::format("model '{}'", model.name)};
   model.actions = fields.texts("actions");
+  std::set<std::string> vertex_ids;
   for (const Json& item : fields.list("vertices")) {
     JsonFields vertex(item, model.where);
     model.vertices.push_back({vertex.element("vertex"), vertex.text("sharedState")});
+    vertex_ids.insert(model.vertices.back().id);
   }
   for (const Json& item : fields.list("edges")) {
     JsonFields edge(item, model.where);
     model.edges.push_back({edge.element("edge"), edge.text("sourceVertexId"),
                            edge.text("targetVertexId"), edge.text("guard"), edge.number("weight")});
+    // GraphWalker gives an edge no source if the id is stale, and Studio saves such start edges.
+    if (!vertex_ids.contains(model.edges.back().source)) model.edges.back().source.clear();
   }
   return model;
 }
@@ -104,18 +109,16 @@ Json parse_json(const std::filesystem::path& path) {
 
 }  // namespace
 
-Statechart read_graphwalker_json(const std::filesystem::path& path, const LoadOptions& options) {
+void read_json_models(const std::filesystem::path& path, WalkerModels& models) {
   const std::string file = path.string();
   const Json root = parse_json(path);
   if (!root.contains("models")) {
     throw InputError({file},
                      "no supported format has this root; GraphWalker's has the key 'models'");
   }
-  std::vector<WalkerModel> models;
   const JsonFields fields(root, {file});
   for (const Json& model : fields.list("models"))
     models.push_back(read_json_model(model, file, models.size() + 1));
-  return join_walker_models(models, file, options);
 }
 
 }  // namespace trawl

@@ -1,6 +1,10 @@
 #include <algorithm>
+#include <initializer_list>
+#include <iterator>
 #include <set>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -9,7 +13,6 @@
 #include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
 #include "formats/machine/graphwalker.hpp"
-#include "formats/machine/readers.hpp"
 
 namespace trawl {
 namespace {
@@ -17,7 +20,7 @@ namespace {
 // The fields of a label, such as `name [guard] / action; REQTAG=a,b weight=0.3`, in any order.
 class YedLabel {
  public:
-  YedLabel(std::string_view text, Location where) : rest_(text) {
+  YedLabel(std::string_view text, Location where, bool of_edge) : rest_(text), of_edge_(of_edge) {
     element.where = std::move(where);
     while (!(rest_ = trimmed(rest_)).empty()) read_field();
   }
@@ -88,16 +91,26 @@ class YedLabel {
     return *number;
   }
 
+  // GraphWalker's grammar has other fields for a vertex than for an edge.
+  void require_owner(bool edge, std::string_view fault) const {
+    if (of_edge_ != edge) throw InputError(element.where, std::string(fault));
+  }
+
   void read_field() {
     if (rest_.starts_with("/*") || rest_.starts_with("//")) {
       const std::string_view closer = rest_[1] == '*' ? "*/" : "\n";
       take(std::min(rest_.find(closer, 2), rest_.size()) + closer.size());
     } else if (rest_.starts_with('[') && guard.empty()) {
+      require_owner(true, "a vertex has no guard");
       guard = take_guard();
     } else if (rest_.starts_with('/')) {
+      require_owner(true,
+                    "GraphWalker allows no action after '/' on a yEd vertex; put it on the edges "
+                    "that enter the vertex, or write INIT: for code that runs once at the start");
       take(1);
       element.actions.push_back(take_code());
     } else if (accept("INIT")) {
+      require_owner(false, "INIT: belongs on a vertex; an edge's action follows '/'");
       element.actions.push_back(take_code());
     } else if (accept("REQTAG")) {
       const std::string tags = take(std::min(next_keyword(0), rest_.find('\n')));
@@ -108,8 +121,10 @@ class YedLabel {
     } else if (accept("BLOCKED")) {
       element.blocked = true;
     } else if (accept("SHARED")) {
+      require_owner(false, "SHARED: belongs on a vertex");
       shared = take_word();
     } else if (accept("weight")) {
+      require_owner(true, "a weight belongs on an edge");
       weight = take_number();
     } else if (accept("dependency")) {
       take_number();
@@ -122,11 +137,21 @@ class YedLabel {
   }
 
   std::string_view rest_;
+  bool of_edge_;
 };
+
+bool holds_any(pugi::xml_node owner, std::initializer_list<std::string_view> tags) {
+  return !owner
+              .find_node([&](pugi::xml_node node) {
+                return std::ranges::any_of(tags, [&](auto tag) { return is_element(node, tag); });
+              })
+              .empty();
+}
 
 class YedReader {
  public:
-  explicit YedReader(const std::filesystem::path& path) : xml_(path) {
+  YedReader(const std::filesystem::path& path, const LoadOptions& options)
+      : xml_(path), options_(options) {
     model_.name = path.stem().string();
     model_.where = {path.string(), 0, "an INIT"};
   }
@@ -159,7 +184,7 @@ class YedReader {
       if (is_element(node, tag)) text.append(own_text(node)).append("\n");
       return false;
     });
-    YedLabel label(text, xml_.locate(owner));
+    YedLabel label(text, xml_.locate(owner), is_element(owner, "edge"));
     label.element.id = attribute_of(owner, "id");
     if (!label.element.name.empty()) {
       label.element.where.element = fmt::format("{} '{}'", local_name(owner), label.element.name);
@@ -167,13 +192,31 @@ class YedReader {
     return label;
   }
 
+  // Other editors keep names and guards under keys of their own choice, which GraphWalker ignores.
+  [[noreturn]] void refuse_without_graphics(pugi::xml_node node) const {
+    xml_.fail(
+        node,
+        "it lacks the graphics of the yEd desktop editor, and GraphWalker reads names, guards "
+        "and actions only from their labels; save the model with yEd, or write it as "
+        "GraphWalker's JSON");
+  }
+
   void add_vertex(pugi::xml_node node) {
-    if (node.find_node([](pugi::xml_node inside) { return is_element(inside, "UMLNoteNode"); })) {
+    const bool is_picture = holds_any(node, {"SVGNode", "UMLClassNode"});
+    if (is_picture) {
+      options_.warn(InputError(xml_.locate(node),
+                               "left out with its edges, as in GraphWalker, which does not take "
+                               "this kind of shape for a vertex")
+                        .what());
+    }
+    if (is_picture || holds_any(node, {"UMLNoteNode"})) {
       notes_.emplace(attribute_of(node, "id"));
       return;
     }
+    if (!holds_any(node, {"NodeLabel", "GenericNode", "ShapeNode", "ImageNode"}))
+      refuse_without_graphics(node);
     YedLabel fields = label(node, "NodeLabel");
-    if (!fields.guard.empty()) xml_.fail(node, "a vertex has no guard");
+    ids_.insert(fields.element.id);
     // A vertex's INIT runs once, before the first step.
     std::ranges::move(std::exchange(fields.element.actions, {}),
                       std::back_inserter(model_.actions));
@@ -188,8 +231,14 @@ class YedReader {
     std::string source(xml_.required(node, "source"));
     const std::string target(xml_.required(node, "target"));
     if (notes_.contains(source) || notes_.contains(target)) return;
+    if (!holds_any(node, {"EdgeLabel", "PolyLineEdge", "GenericEdge", "ArcEdge", "QuadCurveEdge",
+                          "SplineEdge", "BezierEdge"})) {
+      refuse_without_graphics(node);
+    }
     YedLabel fields = label(node, "EdgeLabel");
-    fields.element.id = fmt::format("edge {}", model_.edges.size());
+    // GraphML needs no id for an edge, and lets a node have the same one.
+    if (!ids_.insert(fields.element.id).second)
+      fields.element.id = fmt::format("edge {}", model_.edges.size());
     if (target == start_) xml_.fail(node, "no edge may lead to Start");
     if (source == start_) {
       if (!std::exchange(model_.start, fields.element.id).empty())
@@ -201,16 +250,18 @@ class YedReader {
   }
 
   XmlFile xml_;
+  const LoadOptions& options_;
   WalkerModel model_;
   std::vector<pugi::xml_node> edges_;
-  std::set<std::string> notes_;
+  std::set<std::string> notes_, ids_{""};
   std::string start_;
 };
 
 }  // namespace
 
-Statechart read_graphwalker_yed(const std::filesystem::path& path, const LoadOptions& options) {
-  return join_walker_models({YedReader(path).read()}, path.string(), options);
+void read_yed_model(const std::filesystem::path& path, const LoadOptions& options,
+                    WalkerModels& models) {
+  models.push_back(YedReader(path, options).read());
 }
 
 }  // namespace trawl

@@ -16,7 +16,6 @@ Statechart read_pcml(const std::filesystem::path& path);
 
 ModelPtr load_dot(const std::filesystem::path& path, const LoadOptions& options);
 Statechart read_scxml(const std::filesystem::path& path, const LoadOptions& options);
-Statechart read_graphwalker_json(const std::filesystem::path& path, const LoadOptions& options);
-Statechart read_graphwalker_yed(const std::filesystem::path& path, const LoadOptions& options);
+Statechart read_graphwalker(const std::filesystem::path& path, const LoadOptions& options);
 
 }  // namespace trawl

@@ -115,20 +115,28 @@ std::string input_request(std::string_view input, bool of_net) {
   return request += "}\n";
 }
 
+std::string model_request(std::string_view model, std::string_view input) {
+  std::string request = R"({"input": )";
+  append_json_string(request, input);
+  append_json_string(request += R"(, "model": )", model);
+  return request += "}\n";
+}
+
 Answer parse_answer(std::string_view line) {
   const nlohmann::json json = nlohmann::json::parse(line, nullptr, false);
   if (!json.is_object()) {
     return no_answer(line, "which is no JSON object; logs belong on standard error");
   }
+  const bool heeds_models = json.contains("models") && json["models"] == true;
   for (const auto& [key, kind] :
        {std::pair{"error", Answer::Kind::refusal}, {"output", Answer::Kind::output}}) {
     const auto value = json.find(key);
     if (value == json.end() || value->is_null()) continue;
     if (kind == Answer::Kind::refusal && says_no(*value)) continue;
     if (value->is_structured()) return no_answer(line, "whose " + std::string(key) + " is no text");
-    return {kind, value->is_string() ? value->get<std::string>() : value->dump()};
+    return {kind, value->is_string() ? value->get<std::string>() : value->dump(), heeds_models};
   }
-  if (json.contains("output")) return {};
+  if (json.contains("output")) return {.heeds_models = heeds_models};
   // What is left would count as "taken, with no output", which must not come of a misunderstanding.
   for (const auto& [key, value] : json.items()) {
     if (key == "error" && value.is_string()) {
@@ -138,7 +146,7 @@ Answer parse_answer(std::string_view line) {
       return no_answer(line, "whose key '" + key + R"(' is unknown; use "output" or "error")");
     }
   }
-  return {};
+  return {.heeds_models = heeds_models};
 }
 
 std::string excerpt(std::string_view bytes) {

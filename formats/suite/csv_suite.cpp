@@ -1,7 +1,7 @@
 // One step a row, under the header test,step,input,output,state,refused. A suite with marks has the
 // further column `marks`, which is filled in the first row of each test. Step 0 has no input. It
 // holds the output of the start, or else stands for a test without steps.
-// A suite for a model with timers has the column `wait`.
+// A suite for a model with timers has the column `wait`, and one for several models `model`.
 
 #include <algorithm>
 #include <array>
@@ -28,8 +28,9 @@ class CsvWriter final : public TextSuiteWriter {
   CsvWriter(const std::filesystem::path& path, const SuiteOrigin& origin)
       : TextSuiteWriter(path),
         marks_(origin.marks ? csv_cell(stored_marks(origin.marks)) : ""),
-        timed_(origin.timed_model != nullptr) {
-    put("test,step,input,output,state,refused", timed_ ? ",wait" : "",
+        timed_(origin.timed_model != nullptr),
+        with_models_(origin.has_models) {
+    put("test,step,input,output,state,refused", timed_ ? ",wait" : "", with_models_ ? ",model" : "",
         marks_.empty() ? "\n" : ",marks\n");
   }
 
@@ -48,7 +49,7 @@ class CsvWriter final : public TextSuiteWriter {
     }
     put_cell(step.state.value_or(""));
     if (step.refused) put("true");
-    end_row(step.wait);
+    end_row(step);
   }
   void write_test_end() override {
     if (step_number_ == 0 && !start_output_) put_step_zero();
@@ -59,11 +60,12 @@ class CsvWriter final : public TextSuiteWriter {
     put("0,,");
     put_cell(start_output_.value_or(""));
     put(',');
-    end_row(std::nullopt);
+    end_row({});
   }
 
-  void end_row(std::optional<Duration> wait) {
-    if (timed_) put(',', wait ? milliseconds_text(*wait) : "");
+  void end_row(const TestStep& step) {
+    if (timed_) put(',', step.wait ? milliseconds_text(*step.wait) : "");
+    if (with_models_) put(',', csv_cell(step.model));
     if (!marks_.empty()) put(',');
     if (step_number_ <= 1) put(marks_);
     put('\n');
@@ -73,7 +75,7 @@ class CsvWriter final : public TextSuiteWriter {
   }
 
   std::string marks_;
-  bool timed_;
+  bool timed_, with_models_;
 };
 
 // The rows of a table, as RFC 4180 has them.
@@ -120,9 +122,9 @@ class CsvRows {
 // Reads the rows that follow the header.
 class CsvSuiteReader {
  public:
-  enum Column { test, step, input, output, state, refused, wait, marks };
-  static constexpr std::array kNames{"test",  "step",    "input", "output",
-                                     "state", "refused", "wait",  "marks"};
+  enum Column { test, step, input, output, state, refused, wait, model, marks };
+  static constexpr std::array kNames{"test",    "step", "input", "output", "state",
+                                     "refused", "wait", "model", "marks"};
 
   CsvSuiteReader(CsvRows& rows, std::vector<std::string> header)
       : rows_(rows), header_(std::move(header)) {
@@ -158,7 +160,8 @@ class CsvSuiteReader {
       for (std::size_t at = 0; at < whole.steps.size(); ++at) {
         const SuiteStep& row = whole.steps[at];
         sink.add_step({texts_[row.input], held(row.output), held(row.state), row.refused,
-                       at < whole.waits.size() ? whole.waits[at] : std::nullopt});
+                       at < whole.waits.size() ? whole.waits[at] : std::nullopt,
+                       held(row.model).value_or("")});
       }
       sink.end_test();
     }
@@ -239,6 +242,7 @@ class CsvSuiteReader {
     if (has(output) && !row.refused && cell(output) != kAnyOutput)
       row.output = texts_.intern(text(output));
     if (!cell(state).empty()) row.state = texts_.intern(text(state));
+    if (!cell(model).empty()) row.model = texts_.intern(text(model));
     return row;
   }
 

@@ -64,6 +64,7 @@ WriterPtr open_txt_suite(const std::filesystem::path& path, const SuiteOrigin& o
 WriterPtr open_csv_suite(const std::filesystem::path& path, const SuiteOrigin& origin);
 WriterPtr open_xml_suite(const std::filesystem::path& path, const SuiteOrigin& origin);
 WriterPtr open_graphwalker_suite(const std::filesystem::path& path, const SuiteOrigin& origin);
+WriterPtr open_altwalker_suite(const std::filesystem::path& path, const SuiteOrigin& origin);
 WriterPtr open_gtest_suite(const std::filesystem::path& path, const SuiteOrigin& origin);
 WriterPtr open_pytest_suite(const std::filesystem::path& path, const SuiteOrigin& origin);
 

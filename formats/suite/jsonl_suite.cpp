@@ -28,6 +28,7 @@ class JsonlWriter final : public TextSuiteWriter {
   void write_step(const TestStep& step) override {
     if (step_number_ > 1) put(", ");
     put_member(R"({"input": )", step.input);
+    if (!step.model.empty()) put_member(R"(, "model": )", step.model);
     if (step.wait) put(R"(, "wait": )", milliseconds_text(*step.wait));
     if (step.output) put_member(R"(, "output": )", *step.output);
     if (step.state) put_member(R"(, "state": )", *step.state);
@@ -73,8 +74,8 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
     sink.begin_test(name_ ? *name_ : default_test_name(number));
     if (start_output_) sink.add_start_output(*start_output_);
     for (const Step& step : std::span(steps_).first(count_)) {
-      sink.add_step(
-          {step.input.text, step.output.view(), step.state.view(), step.refused, step.wait});
+      sink.add_step({step.input.text, step.output.view(), step.state.view(), step.refused,
+                     step.wait, step.model.view().value_or("")});
     }
     sink.end_test();
   }
@@ -114,6 +115,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
                : name == "output"  ? Field::output
                : name == "state"   ? Field::state
                : name == "wait"    ? Field::wait
+               : name == "model"   ? Field::model
                : name == "refused" ? Field::refused
                                    : Field::other;
     } else {
@@ -130,7 +132,8 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
     } else if (field_ == Field::step) {
       if (count_ == steps_.size()) steps_.emplace_back();
       Step& step = steps_[count_++];
-      step.input.given = step.output.given = step.state.given = step.refused = false;
+      step.input.given = step.output.given = step.state.given = step.model.given = step.refused =
+          false;
       step.wait.reset();
       step_outputs_ = {};
       field_ = Field::other;
@@ -174,7 +177,19 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
   static constexpr std::size_t kInTest = 1, kInMarks = 2, kInStep = 3;
   static constexpr std::string_view kKnownOutput = R"(the key "output" in each step)";
 
-  enum class Field { other, name, start_output, steps, step, input, output, state, wait, refused };
+  enum class Field {
+    other,
+    name,
+    start_output,
+    steps,
+    step,
+    input,
+    output,
+    state,
+    model,
+    wait,
+    refused
+  };
 
   struct Text {
     std::string text;
@@ -185,7 +200,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
     }
   };
   struct Step {
-    Text input, output, state;
+    Text input, output, state, model;
     bool refused = false;
     std::optional<Duration> wait;
   };
@@ -217,6 +232,9 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
       case Field::state:
         set(&Step::state);
         break;
+      case Field::model:
+        set(&Step::model);
+        break;
       case Field::wait:
         steps_[count_ - 1].wait = wait_of(text, *where_);
         break;
@@ -233,7 +251,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
     if (field_ == Field::steps || field_ == Field::step) {
       fail(R"("steps" must be a list of objects such as {"input": "a"})");
     }
-    fail("a name, input, output or state must be a string");
+    fail("a name, input, output, state or model must be a string");
   }
   [[noreturn]] void fail(const std::string& cause) const { throw InputError(*where_, cause); }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/models/chart/statechart.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/suggestion.hpp"
 #include "formats/io/destination.hpp"
@@ -17,6 +18,7 @@ struct SuiteFormat {
   std::string_view extension;
   WriterPtr (*open)(const std::filesystem::path&, const SuiteOrigin&);
   void (*read)(const std::filesystem::path&, TestSink&, const SuiteOrigin&);
+  bool needs_walker_project = false;
 };
 
 constexpr std::array kSuiteFormats{
@@ -25,15 +27,18 @@ constexpr std::array kSuiteFormats{
     SuiteFormat{".csv", open_csv_suite, read_csv_suite},
     SuiteFormat{".xml", open_xml_suite, read_xml_suite},
     SuiteFormat{".gw", open_graphwalker_suite, read_graphwalker_suite},
+    SuiteFormat{".json", open_altwalker_suite, read_graphwalker_suite, true},
     SuiteFormat{".cpp", open_gtest_suite, nullptr},
     SuiteFormat{".py", open_pytest_suite, nullptr},
 };
 
-const SuiteFormat& suite_format(const std::filesystem::path& path, bool reading) {
+const SuiteFormat& suite_format(const std::filesystem::path& path, const SuiteOrigin& origin,
+                                bool reading) {
   const std::string extension = reading ? extension_of(path) : output_extension(path, ".jsonl");
   std::vector<std::string_view> known;
   for (const SuiteFormat& format : kSuiteFormats) {
     if (reading && format.read == nullptr) continue;
+    if (format.needs_walker_project && !origin.walker_project) continue;
     if (format.extension == extension) return format;
     known.push_back(format.extension);
   }
@@ -44,28 +49,20 @@ const SuiteFormat& suite_format(const std::filesystem::path& path, bool reading)
 
 }  // namespace
 
-SuiteOrigin origin_of(const Model& model, const std::filesystem::path& model_path) {
-  const std::string extension = extension_of(model_path);
-  if (extension != ".json" && extension != ".graphml")
-    return {model.state_name(model.initial_state())};
-  // A GraphWalker model, whose states' names also hold its variables.
-  std::vector<Holding> held;
-  model.contents(model.initial_state(), held);
-  SuiteOrigin origin{.outputs_are_vertices = true};
-  for (const Holding& holding : held) {
-    const Part& part = model.outline().parts[holding.part];
-    if (part.kind == Part::Kind::state && part.name != "Start") origin.start_vertex = part.name;
-  }
+SuiteOrigin origin_of(const Model& model) {
+  SuiteOrigin origin{.has_models = !model.outline().models.empty()};
+  if (const Statechart* chart = chart_of(model)) origin.walker_project = chart->walker_project;
+  if (!origin.walker_project) origin.start_vertex = model.state_name(model.initial_state());
   return origin;
 }
 
 std::unique_ptr<SuiteWriter> open_suite(const std::filesystem::path& path,
                                         const SuiteOrigin& origin) {
-  return suite_format(path, false).open(path, origin);
+  return suite_format(path, origin, false).open(path, origin);
 }
 
 void read_suite(const std::filesystem::path& path, TestSink& sink, const SuiteOrigin& origin) {
-  suite_format(path, true).read(path, sink, origin);
+  suite_format(path, origin, true).read(path, sink, origin);
 }
 
 Suite read_suite(const std::filesystem::path& path, const SuiteOrigin& origin) {

@@ -13,6 +13,8 @@
 
 namespace trawl {
 
+struct WalkerProject;
+
 // A suite on its way to a file, which appears whole on commit() or not at all.
 class SuiteWriter : public TestSink {
  public:
@@ -21,18 +23,19 @@ class SuiteWriter : public TestSink {
 
 // What some formats need to know of the model.
 struct SuiteOrigin {
-  // GraphWalker's format lists vertices between the steps.
-  std::string start_vertex = {};      // empty if a test starts with an edge
-  bool outputs_are_vertices = false;  // otherwise the states are
+  // GraphWalker's format lists vertices between the steps: those of a project, or else the states.
+  std::string start_vertex = {};
+  std::shared_ptr<const WalkerProject> walker_project = {};
   // Generated source runs without the model, so it must list what else a correct system may answer.
   std::function<std::unique_ptr<OtherAnswers>()> other_answers = {};
   // Stored with each test, in the formats that have room for them.
   std::optional<Marks> marks = {};
   // Set if the model has timers and the tests no marks: the steps then get their waits.
   ModelPtr timed_model = {};
+  bool has_models = false;  // as in Outline::models
 };
 
-SuiteOrigin origin_of(const Model& model, const std::filesystem::path& model_path);
+SuiteOrigin origin_of(const Model& model);
 
 // These pick the format by the extension, and throw InputError.
 std::unique_ptr<SuiteWriter> open_suite(const std::filesystem::path& path,

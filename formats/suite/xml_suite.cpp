@@ -44,6 +44,7 @@ class XmlSuiteWriter final : public TextSuiteWriter {
     const std::string number = std::to_string(step_number_);
     put("      <Input Step=\"", number, '"');
     if (step.state) put(" State=\"", in_xml(*step.state), '"');
+    if (!step.model.empty()) put(" Model=\"", in_xml(step.model), '"');
     if (step.wait) put(" Wait=\"", milliseconds_text(*step.wait), '"');
     if (step.refused) put(" Refused=\"true\"");
     put('>', in_xml(step.input), "</Input>\n");
@@ -86,6 +87,7 @@ std::vector<TestStep> steps_of_case(const XmlFile& file, pugi::xml_node test) {
       file.fail(input, fmt::format("expected step {}", steps.size()));
     }
     step.input = input.text().get();
+    step.model = input.attribute("Model").value();
     step.refused = input.attribute("Refused").as_bool();
     if (const pugi::xml_attribute state = input.attribute("State")) step.state = state.value();
     if (const pugi::xml_attribute wait = input.attribute("Wait")) {

@@ -70,6 +70,10 @@ class Adapter final : public online::System {
                           [&](auto text) { return online::input_request(text, options_.of_net); }));
   }
 
+  void send_to(std::string_view model, std::string_view input) override {
+    request(online::model_request(model, input));
+  }
+
   Answer receive() override {
     constexpr std::size_t kLongestLine = 16 << 20;
     auto now = std::chrono::steady_clock::now();

@@ -80,10 +80,8 @@ class Check final : public Command {
     for (const std::string& file : contest_files_) {
       std::ranges::move(read_mcc_formulas(file, vocabulary), std::back_inserter(questions));
     }
-    const SuiteOrigin whole = origin_of(model, {}, session);
-    const SuiteOrigin origin{.other_answers = whole.other_answers,
-                             .marks = whole.marks,
-                             .timed_model = whole.timed_model};
+    SuiteOrigin origin = origin_of(model, {}, session);
+    origin.start_vertex.clear();
     const bool writes = !suite_path_.empty() && session.ranks().leads();
     const auto suite = writes ? open_suite(suite_path_, origin) : nullptr;
     const auto archive = open_checkpoint(*model, questions, session);

@@ -67,7 +67,7 @@ class Mutate final : public Command {
     std::deque<Suite> suites;
     std::vector<NamedSuite> named;
     for (const std::string& path : suite_paths()) {
-      named.push_back({path, &suites.emplace_back(read_suite(path, origin_of(*model, session)))});
+      named.push_back({path, &suites.emplace_back(read_suite(path, origin_of(*model)))});
     }
     // An empty suite may be built on, or be the baseline of a comparison.
     if (output_path_.empty() && mutant_.empty()) require_steps(suites.front(), suite_path_);

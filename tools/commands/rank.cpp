@@ -53,7 +53,7 @@ class Rank final : public Command {
     SuiteOptions().tell_if_unchecked(model->outline(), session);
     options_.weights = read_named_numbers(weights_path_);
     options_.limits = read_named_numbers(limits_path_);
-    const Suite suite = read_suite(suite_path_, origin_of(*model, session));
+    const Suite suite = read_suite(suite_path_, origin_of(*model));
     require_steps(suite, suite_path_);
     const Marking marking = marks_.resolve(model->outline(), session, {{suite_path_, &suite}});
     options_.roles = marking.roles;

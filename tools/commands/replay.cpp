@@ -65,7 +65,7 @@ class Replay final : public Command {
     Vocabulary vocabulary(model->outline());
     TestOptions options = shared_.resolve(criterion_, vocabulary, session);
     shared_.tell_if_unchecked(model->outline(), session);
-    const Suite suite = read_suite(path_, origin_of(*model, session));
+    const Suite suite = read_suite(path_, origin_of(*model));
     // Even an empty test covers the transitions of the start.
     if (suite.size() == 0 || criterion_.empty() || model->outline().start.transitions.empty())
       require_steps(suite, path_);

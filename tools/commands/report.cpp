@@ -186,7 +186,7 @@ class StandardReport final : public Command {
     request_.chain.weights = read_named_numbers(weights_path_);
     if (!weights_path_.empty()) record.add_file("Weights", weights_path_);
     if (!suite_path_.empty()) {
-      request_.suite = read_suite(suite_path_, origin_of(model, session));
+      request_.suite = read_suite(suite_path_, origin_of(model));
       require_steps(*request_.suite, suite_path_);
       record.add_file("Suite", suite_path_);
     }

@@ -129,12 +129,21 @@ std::vector<Requirement> requirements_to_seek(const Outline& outline, const Test
   return requirements;
 }
 
+using WriteTimes = std::vector<std::filesystem::file_time_type>;
+
+WriteTimes write_times(const std::filesystem::path& path, const LoadOptions& options) {
+  std::error_code gone;
+  WriteTimes times{std::filesystem::last_write_time(path, gone)};
+  for (const std::string& further : options.further_files)
+    times.push_back(std::filesystem::last_write_time(further, gone));
+  return times;
+}
+
 // Throws LimitReached if the files no longer give the model that the campaign began with, so that
 // its results until then are kept.
 ModelPtr reloaded(const std::filesystem::path& path, const LoadOptions& options,
-                  const Outline& first, std::filesystem::file_time_type written) {
-  std::error_code gone;
-  if (std::filesystem::last_write_time(path, gone) == written) {
+                  const Outline& first, const WriteTimes& written) {
+  if (write_times(path, options) == written) {
     ModelPtr model = load_model(path, options);
     if (model->outline().branches == first.branches) return model;
   }
@@ -198,14 +207,14 @@ class Run final : public Command {
     LoadOptions load = session.options().load;
     load.note_branches = true;
     const ModelPtr model = load_model(path, load);
-    const auto written = std::filesystem::last_write_time(path);
+    const auto written = write_times(path, load);
     load.warn = LoadOptions().warn;  // once is enough
 
     const Outline& outline = model->outline();
     Vocabulary vocabulary(outline);
     const TestOptions tests = shared_.resolve("requirements", vocabulary, session);
     shared_.tell_if_unchecked(outline, session);
-    online::CampaignOptions options = arguments_.resolve(outline, origin_of(*model, session));
+    online::CampaignOptions options = arguments_.resolve(outline, origin_of(*model));
     const Marking marking = marks_.resolve(outline, session, arguments_.suites());
     const SuiteOrigin origin = origin_of(model, marking, session);
     options.roles = marking.roles;

@@ -87,7 +87,7 @@ class UsageStatistics final : public Command {
 
   markov::Experience experience(const Model& model, const Graph& graph, Session& session) const {
     const auto read = [&](const std::string& path) {
-      return path.empty() ? Suite() : read_suite(path, origin_of(model, session));
+      return path.empty() ? Suite() : read_suite(path, origin_of(model));
     };
     const Suite passed = read(passed_path_), failed = read(failed_path_);
     const Roles roles =

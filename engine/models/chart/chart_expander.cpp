@@ -1,6 +1,7 @@
 #include "engine/models/chart/chart_expander.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -34,18 +35,26 @@ class MoveMaker {
 
  private:
   void append_weighted(std::vector<Word>& moves) {
+    struct Lot {
+      double left = 1, sharers = 0;
+      double total() const { return sharers > 0 && left > 0 ? 1 : 1 - left; }
+    };
     std::vector<std::pair<std::uint32_t, Macrostep>> found;
-    double left = 1, sharers = 0;
+    std::map<std::uint32_t, Lot> lots;
     for (const std::uint32_t input : offered_) {
+      const Statechart::Input& own = packed_.chart.inputs[input];
       interpreter_.react(snapshot_, input, [&](const Macrostep& step) {
         found.emplace_back(input, step);
-        left -= packed_.chart.inputs[input].chance;
-        if (packed_.chart.inputs[input].chance == 0) ++sharers;
+        lots[own.lot].left -= own.chance;
+        if (own.chance == 0) ++lots[own.lot].sharers;
       });
     }
     for (const auto& [input, step] : found) {
-      const double chance = packed_.chart.inputs[input].chance;
-      append_move(input, step, chance > 0 ? chance : std::max(left, 0.0) / sharers, moves);
+      const Statechart::Input& own = packed_.chart.inputs[input];
+      const Lot& lot = lots[own.lot];
+      double chance = own.chance > 0 ? own.chance : std::max(lot.left, 0.0) / lot.sharers;
+      if (lots.size() > 1) chance /= lot.total() * static_cast<double>(lots.size());
+      append_move(input, step, chance, moves);
     }
   }
 

@@ -13,6 +13,7 @@
 #include "engine/models/chart/pumping.hpp"
 #include "engine/models/chart/statechart.hpp"
 #include "engine/models/chart/structure.hpp"
+#include "engine/models/chart/walker_project.hpp"
 #include "engine/models/script/sandbox.hpp"
 #include "engine/models/script/tokens.hpp"
 
@@ -33,7 +34,26 @@ std::vector<Part> parts_of(const IndexedChart& chart) {
   }
   if (chart.measures_time()) parts.push_back({std::string(kDeadlinesPart), Part::Kind::variable});
   for (const std::string& name : chart.marks.list()) parts.push_back({name, Part::Kind::variable});
+  for (const Statechart::Partner& partner : chart.partners)
+    parts.push_back({partner.name, Part::Kind::state, "", true});
   return parts;
+}
+
+// Calls `visit` with the parts that are further names of this part. The outline has `parts` in all.
+template <class Visit>
+void for_each_partner(const Statechart& chart, std::uint32_t part, std::size_t parts,
+                      const Visit& visit) {
+  auto partner =
+      std::ranges::lower_bound(chart.partners, part + 1, {}, &Statechart::Partner::state);
+  for (; partner != chart.partners.end() && partner->state == part + 1; ++partner)
+    visit(static_cast<std::uint32_t>(parts - (chart.partners.end() - partner)));
+}
+
+Step with_partners(Step step, const Statechart& chart, std::size_t parts) {
+  for (std::size_t at = 0, states = step.entered.size(); at < states; ++at)
+    for_each_partner(chart, step.entered[at], parts,
+                     [&](auto part) { step.entered.push_back(part); });
+  return step;
 }
 
 void add_parts(std::vector<std::uint32_t>& parts, const std::vector<std::uint32_t>& cells) {
@@ -100,7 +120,9 @@ struct SharedChart {
     }
     Interpreter interpreter(chart);
     const Macrostep& start = interpreter.start();
-    outline.start = steps.note_start(start);
+    outline.start = with_partners(steps.note_start(start), chart, outline.parts.size());
+    if (chart.walker_project && chart.scopes.size() > 1) outline.models = chart.scopes;
+    outline.start_is_open = chart.walker_project && chart.walker_project->start_is_open;
     outline.notes_entered = true;
     first = start.after;
   }
@@ -136,7 +158,9 @@ class ChartModel : public Model, public PassingStates {
         {chart_, packing_, groups_, shared_->steps, roomier_for, cover_.get()}, edges);
   }
 
-  Step step(StepId id) const override { return shared_->steps[id]; }
+  Step step(StepId id) const override {
+    return with_partners(shared_->steps[id], chart_, outline().parts.size());
+  }
 
   void contents(StateView state, std::vector<Holding>& out) const override {
     thread_local Snapshot snapshot;
@@ -144,6 +168,9 @@ class ChartModel : public Model, public PassingStates {
     const auto first = static_cast<std::ptrdiff_t>(out.size());
     for (const std::uint32_t id : std::span(snapshot.active).subspan(1)) {
       out.push_back({id - 1, kPlainToken, 1});
+      for_each_partner(chart_, id - 1, outline().parts.size(), [&](auto part) {
+        out.push_back({part, kPlainToken, 1});
+      });
     }
     for (std::uint32_t slot = 0; slot < snapshot.slots.size(); ++slot) {
       const ValueId value = snapshot.slots[slot];

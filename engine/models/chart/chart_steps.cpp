@@ -103,6 +103,7 @@ Step ChartSteps::operator[](StepId id) const {
                          std::back_inserter(step.branches));
   set_parts(step, chart_, numbers.first(header.transitions),
             numbers.subspan(header.transitions, header.entered));
+  step.model = input.model;
   if (input.rate) step.rate = *input.rate * header.probability;
   if (header.weight >= 0) step.weight = header.weight;
   return step;

@@ -250,6 +250,7 @@ void Interpreter::microstep() {
   }
   for (const Selected& selected : selected_) {
     step_.fired.push_back(selected.transition);
+    if (const auto via = chart_.transitions[selected.transition].via) step_.entered.push_back(*via);
     executor_.execute(chart_.transitions[selected.transition].actions);
   }
   for (const Selected& selected : selected_) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@
 #include "engine/support/texts.hpp"
 
 namespace trawl {
+
+struct WalkerProject;
 
 // A statechart, or a flat machine with scripts, as its reader found it.
 struct Statechart {
@@ -127,6 +130,7 @@ struct Statechart {
     std::optional<std::uint32_t> copy_of;
     // How many of the last actions belong to the target, as those of a GraphWalker vertex do.
     std::uint32_t arrival_actions = 0;
+    std::optional<std::uint32_t> via;  // a state that it passes, without that state's actions
   };
 
   // What can start a step.
@@ -135,9 +139,12 @@ struct Statechart {
     std::optional<std::uint32_t> event;
     std::optional<std::uint32_t> timer;  // it is offered while this is pending
     std::optional<double> rate;
-    double chance = 0;  // those with none share what the others of their state leave
+    double chance = 0;  // those with none share what the others of their lot leave
     // The service that returns it. The name may then end in "@ID", which is no part of the event.
     std::optional<std::uint32_t> invocation;
+    // Where chances count, one of the lots that have a step is drawn first, each as likely.
+    std::uint32_t lot = 0;
+    std::optional<std::uint32_t> model;  // one of `scopes`: see Step::model
   };
 
   // The delayed sends of one event. Each is an input while it is pending: see agenda.hpp.
@@ -147,6 +154,12 @@ struct Statechart {
     std::string id;
     Send::Route route = Send::Route::self;
     bool varies = false;
+  };
+
+  // A further name of a state: see Part::is_partner.
+  struct Partner {
+    std::string name;
+    std::uint32_t state = kRoot;
   };
 
   // Raises an internal event whenever a condition turns true.
@@ -181,6 +194,8 @@ struct Statechart {
   std::vector<Invocation> invocations;
   Texts marks;  // what a state must hold besides variables, timers and histories
   Texts host;   // the targets and types of sends that are outputs, though SCXML lacks them
+  std::vector<Partner> partners;                        // sorted by state
+  std::shared_ptr<const WalkerProject> walker_project;  // null for the other formats
   std::vector<ScriptSource> scripts;
   std::vector<ScriptId>
       auxiliary;  // sorted: the scripts that have no branches to cover and no mutants
@@ -227,7 +242,7 @@ void for_each_action(const Statechart& chart, const Visit& visit) {
 }
 
 // The model's parts are the chart's states and histories in their order, then its variables, then
-// its timers and their deadlines, then its marks. Throws InputError.
+// its timers and their deadlines, then its marks, then its partners. Throws InputError.
 ModelPtr make_model(Statechart chart);
 
 // The chart that make_model() was given, or null for any other model.

@@ -18,6 +18,7 @@ std::vector<bool> reachable_states(const Statechart& chart) {
   for (const Statechart::Transition& transition : chart.transitions) {
     if (transition.source == Statechart::kRoot) continue;
     std::ranges::copy(transition.targets, std::back_inserter(leads_to[transition.source]));
+    if (transition.via) leads_to[transition.source].push_back(*transition.via);
   }
   std::vector<bool> reached(chart.states.size()), defaulted(chart.states.size());
   for (std::vector waiting{Statechart::kRoot}; !waiting.empty();) {

@@ -191,6 +191,7 @@ std::vector<std::uint32_t> put_in_order(Statechart& chart, std::uint32_t first) 
   }
   for (Statechart::State& state : chart.states) renumber(state, numbers);
   for (Statechart::Transition& transition : chart.transitions) renumber(transition, numbers);
+  for (Statechart::Partner& partner : chart.partners) partner.state = numbers[partner.state];
   return numbers;
 }
 
@@ -201,6 +202,7 @@ void renumber(Statechart::State& state, const std::vector<std::uint32_t>& number
 
 void renumber(Statechart::Transition& transition, const std::vector<std::uint32_t>& numbers) {
   transition.source = numbers[transition.source];
+  if (transition.via) transition.via = numbers[*transition.via];
   for (std::uint32_t& target : transition.targets) target = numbers[target];
 }
 

@@ -186,13 +186,22 @@ BelievedState SuspensionAutomaton::follow(BelievedState from, Arrows all, const 
 }
 
 void SuspensionAutomaton::after_input(const Belief& before, TextId input, TextId output,
-                                      Belief& after, RunRecorder* runs) {
+                                      Belief& after, RunRecorder* runs, MeantModel to) {
   members_.clear();
   members_by_said_.assign(1, 0);
   for (const BelievedState from : before) {
     const Arrows arrows = system_.arrows(from.state);
     for (const Arrow& arrow : arrows) {
       if (arrow.input != input || (output != kNoText && arrow.output != output)) continue;
+      if (to.model != kNoText && system_.model_of_arrow(arrow) != to.model) {
+        // Where nothing shows that the system took another edge, the one that was meant counts.
+        const auto is_meant_twin = [&](const Arrow& other) {
+          return other.input == input && other.output == arrow.output &&
+                 system_.model_of_arrow(other) == to.model &&
+                 system_.target(from.state, other) == system_.target(from.state, arrow);
+        };
+        if (to.heeded || std::ranges::any_of(arrows, is_meant_twin)) continue;
+      }
       add_member(follow(from, arrows, arrow, runs), 0, runs);
     }
   }

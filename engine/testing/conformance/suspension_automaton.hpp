@@ -50,6 +50,13 @@ struct BelievedState {
 using Belief = std::vector<BelievedState>;
 
 // Serves one thread. Any call may throw what the system throws, and LimitReached.
+// The model of a GraphWalker project that an input is meant for, if any.
+struct MeantModel {
+  TextId model = kNoText;
+  // A system that does not heed the model may take another's edge of that name instead.
+  bool heeded = true;
+};
+
 class SuspensionAutomaton {
  public:
   // Unless the job allows fewer, a belief may hold so many states.
@@ -70,7 +77,7 @@ class SuspensionAutomaton {
   // Without marks an input has its own output, and `output` is that or kNoText for any. With marks,
   // after_outputs() must follow, as it must at the start.
   void after_input(const Belief& before, TextId input, TextId output, Belief& after,
-                   RunRecorder* runs);
+                   RunRecorder* runs, MeantModel to = {});
   // The state of this name is all that remains, if the outputs can lead there. So many further
   // states are searched for other ways to it, since internal steps may have no end.
   struct Destination {

@@ -36,6 +36,11 @@ Verdict ArrowPicker::pick(StateId state, const SuiteStep& step,
   for (const Arrow& arrow : system_.arrows_for(state, input)) {
     if (arrow.input == input) picked_.push_back(&arrow);
   }
+  if (step.model != kNoText) {
+    const TextId model = system_.model_id(suite_.models()[step.model]);
+    std::erase_if(picked_,
+                  [&](const Arrow* arrow) { return system_.model_of_arrow(*arrow) != model; });
+  }
   if (step.refused) return picked_.empty() ? Verdict::success : Verdict::not_refused;
   if (picked_.empty()) return Verdict::invalid_event;
   if (on_time && !narrow(on_time)) return Verdict::wrong_time;
@@ -53,8 +58,13 @@ Verdict ArrowPicker::pick(StateId state, const SuiteStep& step,
   // A step that says what to expect cannot tell arrows with one output and target apart.
   const bool expects = step.output != kNoText || step.state != kNoText;
   const auto is_like_first = [&](const Arrow* arrow) { return *arrow == *picked_[0]; };
-  return expects && std::ranges::all_of(picked_, is_like_first) ? Verdict::success
-                                                                : Verdict::non_deterministic_event;
+  if (!expects || !std::ranges::all_of(picked_, is_like_first))
+    return Verdict::non_deterministic_event;
+  // Even so, one step runs the edge of only one model.
+  const TextId model = system_.model_of_arrow(*picked_[0]);
+  std::erase_if(picked_,
+                [&](const Arrow* arrow) { return system_.model_of_arrow(*arrow) != model; });
+  return Verdict::success;
 }
 
 const Reading& MarkedTestReader::as_tested(std::span<const SuiteStep> test) {
@@ -106,7 +116,8 @@ Verdict MarkedTestReader::take(const TestStep& step, bool first, bool last, Pace
     return next_.empty() ? Verdict::not_refused : Verdict::success;
   }
   if (!first || !is_opening(step)) {
-    automaton_.after_input(reading_.belief, input, kNoText, next_, runs_);
+    automaton_.after_input(reading_.belief, input, kNoText, next_, runs_,
+                           {automaton_.system().model_id(step.model)});
     if (next_.empty()) return Verdict::invalid_event;
   }
   reading_.hurries.push_back(listen(step, last, pace));

@@ -17,9 +17,12 @@ std::span<const Tracker::Choice> Tracker::list_choices(Position& position) {
   return position.choices;
 }
 
-const Tracker::Choice* Tracker::choice_for(TextId input) {
+const Tracker::Choice* Tracker::choice_for(TextId input, TextId model) {
   const std::span<const Choice> all = choices();
-  const auto found = std::ranges::find(all, input, &Choice::input);
+  const auto found = std::ranges::find_if(all, [&](const Choice& choice) {
+    return choice.input == input &&
+           (model == kNoText || graph_.model_of_label(choice.move.label) == model);
+  });
   return found == all.end() ? nullptr : &*found;
 }
 
@@ -43,13 +46,13 @@ bool Tracker::open(const Reaction& reaction) {
   return true;
 }
 
-bool Tracker::rehearse(TextId input, const Reaction& reaction) {
+bool Tracker::rehearse(TextId input, const Reaction& reaction, MeantModel to) {
   const bool has_own_output = !graph_.marked() && reaction.output;
   const TextId output = has_own_output ? graph_.output_id(*reaction.output) : kNoText;
   // A draw that cannot be listed has one outcome at a time, and the system may have had another.
   constexpr int kMostDraws = 200;
   for (int draws = 1;; ++draws) {
-    automaton_.after_input(now_.belief, input, output, next_.belief, runs_);
+    automaton_.after_input(now_.belief, input, output, next_.belief, runs_, to);
     if (listen(reaction)) return true;
     if (!graph_.samples() || draws == kMostDraws) return false;
     automaton_.bound_memory(edit_belief());
@@ -68,8 +71,8 @@ void Tracker::commit() {
   if (automaton_.bound_memory(now_.belief)) now_.listed = false;
 }
 
-bool Tracker::follow(TextId input, const Reaction& reaction) {
-  if (!rehearse(input, reaction)) return false;
+bool Tracker::follow(TextId input, const Reaction& reaction, MeantModel to) {
+  if (!rehearse(input, reaction, to)) return false;
   commit();
   return true;
 }

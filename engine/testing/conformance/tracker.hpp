@@ -50,8 +50,8 @@ class Tracker {
     return now_.belief;
   }
   std::span<const Choice> choices() { return list_choices(now_); }
-  // Null if no state of the belief has the input.
-  const Choice* choice_for(TextId input);
+  // Null if no state of the belief has the input, for this model if one is given.
+  const Choice* choice_for(TextId input, TextId model = kNoText);
   StateId target(const Choice& choice) {
     return graph_.target(choice.move.source, graph_.arrows(choice.move.source)[choice.move.choice]);
   }
@@ -62,11 +62,11 @@ class Tracker {
   // may get other numbers when it does.
   // Goes to the start in any case, and past the outputs that precede all inputs.
   bool open(const Reaction& reaction);
-  bool follow(TextId input, const Reaction& reaction);
+  bool follow(TextId input, const Reaction& reaction, MeantModel to = {});
   bool refuse(TextId input);
 
   // follow() in two parts, so that its work can be done before the reaction is certain.
-  bool rehearse(TextId input, const Reaction& reaction);
+  bool rehearse(TextId input, const Reaction& reaction, MeantModel to = {});
   bool rehearse_refusal(TextId input);
   void list_rehearsed_choices() { list_choices(next_); }
   void commit();

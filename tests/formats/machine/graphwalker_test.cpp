@@ -1,3 +1,8 @@
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include <fmt/core.h>
 
 #include "engine/models/chart/statechart.hpp"
@@ -54,7 +59,7 @@ TEST(GraphWalker, TheExampleHasGuardsRequirementsAndWeights) {
 }
 
 constexpr const char* kTwoModels = R"({{"models": [
-    {{"name": "A", "startElementId": "a", "actions": ["n = 1; global.g = 0"], "vertices": [{{"id": "a", "name": "home", "sharedState": "s"}}],
+    {{"name": "A", "startElementId": "a", "actions": ["n = 1", "global.g = 0"], "vertices": [{{"id": "a", "name": "home", "sharedState": "s"}}],
       "edges": [{{"name": "up", "sourceVertexId": "a", "targetVertexId": "a", "guard": "global.g > 0", "actions": ["n = 3"]}}]}},
     {{"name": "B", "actions": ["n = 2"], "vertices": [{{"id": "a", "name": "door", "sharedState": "s", "actions": ["{}"]}}],
       "edges": [{{"name": "set", "sourceVertexId": "a", "targetVertexId": "a", "actions": ["global.g = n"]}}]}}]}})";
@@ -83,7 +88,9 @@ TEST(GraphWalker, YedLabels) {
   EXPECT_EQ(run(model, "e_Go e_Off e_On v_B->v_A"), "v_A; !; v_B; v_A; v_A, k=[4], weight=0, n=3");
   EXPECT_EQ(model->outline().transitions[0].requirements, (std::vector<std::string>{"r 1", "r2"}));
   EXPECT_EQ(model->outline().transitions[1].requirements, std::vector<std::string>{"r3"});
-  EXPECT_EQ(warnings_of("m.graphml", text), "left out as blocked: v_C");
+  EXPECT_EQ(warnings_of("m.graphml", text),
+            "no other model has the shared state s; LoadOptions::further_files adds a further file"
+            "left out as blocked: v_C");
 }
 
 TEST(GraphWalker, AStartEdgeInsideTheGraphIsOneTransition) {
@@ -95,8 +102,83 @@ TEST(GraphWalker, AStartEdgeInsideTheGraphIsOneTransition) {
   EXPECT_EQ(Walker(model).model()->state_name(model->initial_state()), "Start");
 }
 
+// Two models of two vertices and one edge each, with further members for the models and the edges.
+std::string two_chains(std::string_view first, std::string_view first_edge, std::string_view second,
+                       std::string_view second_edge) {
+  return fmt::format(R"({{"models": [
+    {{"name": "A", {}, "vertices": [{{"id": "0", "name": "a"}}, {{"id": "1", "name": "same"}}],
+      "edges": [{{"id": "x", "name": "x", "sourceVertexId": "0", "targetVertexId": "1"{}}}]}},
+    {{"name": "B", {}, "vertices": [{{"id": "0", "name": "b"}}, {{"id": "1", "name": "same"}}],
+      "edges": [{{"id": "y", "name": "y", "sourceVertexId": "0", "targetVertexId": "1"{}}}]}}]}})",
+                     first, first_edge, second, second_edge);
+}
+constexpr const char* kStartsAt0 = R"("startElementId": "0")";
+
+TEST(GraphWalker, EachModelWithAStartIsRun) {
+  const ModelPtr both = load_text("m.json", two_chains(kStartsAt0, "", kStartsAt0, ""));
+  EXPECT_EQ(both->outline().transitions.size(), 2);
+  EXPECT_EQ(run(both, "x y"), "same; !; A.same");
+  EXPECT_EQ(run(both, "y"), "same; B.same");
+  const ModelPtr in_turn =
+      load_text("m.json", two_chains(R"("startElementId": "0", "actions": ["global.on = false"])",
+                                     R"(, "actions": ["global.on = true"])", kStartsAt0,
+                                     R"(, "guard": "global.on")"));
+  EXPECT_EQ(run(in_turn, "y x y"), "!; same; same; B.same, global.on=true");
+
+  const std::string stale = two_chains(R"("startElementId": "y")", "", R"("startElementId": "y")",
+                                       R"(, "guard": "false")");
+  EXPECT_EQ(run(load_text("m.json", stale), "x y"), "!; same; B.same");
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "'y' of model 'A'", warnings_of("m.json", stale));
+}
+
+TEST(GraphWalker, TheUserNamesTheStart) {
+  const auto from = [](const char* start) {
+    return load_text("m.json", two_chains(kStartsAt0, "", kStartsAt0, ""), {.start = start});
+  };
+  EXPECT_EQ(run(from("b"), "x y"), "!; same; B.same");
+  EXPECT_EQ(run(from("y"), "x y"), "!; same; B.same");
+  EXPECT_EQ(run(from("B.same"), "y"), "!; B.same");
+  EXPECT_EQ(run(from("A.0"), "y"), "!; a");
+  EXPECT_THROW(from("same"), InputError);
+  EXPECT_THROW(from("z"), InputError);
+}
+
+TEST(GraphWalker, AStartEdgeIsGuardedOnlyLater) {
+  const ModelPtr model =
+      load_text("m.json", R"({"models": [{"startElementId": "e", "vertices": [{"id": "v"}],
+      "edges": [{"id": "e", "name": "e", "guard": "false", "sourceVertexId": "v", "targetVertexId": "v"}]}]})");
+  EXPECT_EQ(run(model, "e e"), "!; v");
+}
+
+TEST(GraphWalker, TheVertexOfASharedStateIsDrawnBeforeItsEdge) {
+  Walker walker(load_text("m.json", R"({"models": [
+    {"startElementId": "v", "vertices": [{"id": "v", "sharedState": "s"}], "edges": [
+      {"name": "a", "weight": 0.75, "sourceVertexId": "v", "targetVertexId": "v"},
+      {"name": "b", "weight": 0.25, "sourceVertexId": "v", "targetVertexId": "v"}]},
+    {"vertices": [{"id": "v", "sharedState": "s"}], "edges": [{"name": "c", "sourceVertexId": "v", "targetVertexId": "v"}]},
+    {"vertices": [{"id": "v", "sharedState": "s"}], "edges": [{"guard": "false", "sourceVertexId": "v", "targetVertexId": "v"}]}]})"));
+  std::vector<double> weights;
+  for (const Step& step : steps_of(walker)) {
+    weights.push_back(step.weight.value_or(0));
+    EXPECT_EQ(step.entered, (std::vector<std::uint32_t>{0, 1, 2}));
+  }
+  EXPECT_EQ(weights, (std::vector{0.375, 0.125, 0.5}));
+}
+
+TEST(GraphWalker, AScriptThatMentionsGlobalHasOnlyGlobals) {
+  const std::string text = loop(R"(n = 0", "global.g = 0; m = 1)", "n == 0", "global.g = m; n = 5");
+  EXPECT_EQ(run(load_text("m.json", text), "e e"), "v, n=0, global.g=1, global.m=1, global.n=5");
+}
+
 TEST(GraphWalker, FaultsAreNamed) {
   expect_refusals({
+      {"m.graphml", yed({"Start", "v / n++;"}, {{0, 1, "e"}}),
+       "no action after '/' on a yEd vertex"},
+      {"m.graphml", yed({"Start", "v"}, {{0, 1, "e INIT: n = 1;"}}), "INIT: belongs on a vertex"},
+      {"m.graphml",
+       "<graphml><graph><node id='v'><data key='name'>v</data></node></graph></graphml>",
+       "lacks the graphics"},
+      {"m.json", two_chains(R"("id": "A")", "", R"("id": "B")", ""), "such as A.a, B.b"},
       {"m.json", "[1]", "the key 'models'"},
       {"m.json", "{\"models\":\n[", "line 2"},
       {"m.json", R"({"models": [{"vertices": 3}]})", "'vertices' must be a list"},

@@ -9,5 +9,5 @@ INIT: n = 0; REQTAG=R1, R2</y:NodeLabel></node>
   <node id="note"><y:UMLNoteNode/></node>
   <edge source="s" target="a"><y:EdgeLabel>e_Init / list = [1];</y:EdgeLabel></edge>
   <edge source="a" target="a"><y:EdgeLabel>e_Add [n &lt; list[0]] / n++; weight=0.3 dependency=1 // more</y:EdgeLabel></edge>
-  <edge source="a" target="b"/>
+  <edge source="a" target="b"><y:PolyLineEdge/></edge>
 </graph></graphml>
