@@ -38,7 +38,6 @@ struct Sway {
 
 // By part: the states that the formula names, but for those that are known to be active at rest.
 std::map<std::uint32_t, Sway> doubtful_states(const Model& model, const Formula& formula) {
-  using Op = Formula::Op;
   if (!formula.is_users) return {};
   const PassingStates* chart = passing_states_of(model);
   std::map<std::uint32_t, Sway> states;
@@ -52,11 +51,11 @@ std::map<std::uint32_t, Sway> doubtful_states(const Model& model, const Formula&
     const Formula::Node& node = formula[id];
     const Sway same = sways[id], opposite{same.harms, same.helps}, either{true, true};
     for (const Formula::NodeId operand : node.operands)
-      sways[operand].add(node.op == Op::negation ? opposite : same);
-    const bool is_limit = node.op == Op::less || node.op == Op::at_most;
+      sways[operand].add(node.op == Formula::Op::negation ? opposite : same);
+    const bool is_limit = node.op == Formula::Op::less || node.op == Formula::Op::at_most;
     for (const auto& [factor, quantity] : node.sum.terms)
       note(quantity.part, !is_limit ? either : factor < 0 ? same : opposite);
-    if (node.op != Op::predicate || chart == nullptr) continue;
+    if (node.op != Formula::Op::predicate || chart == nullptr) continue;
     for (const std::uint32_t part : chart->states_in(node.text)) note(part, either);
   }
   return states;

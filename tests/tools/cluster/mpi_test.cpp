@@ -63,6 +63,19 @@ TEST(Mpi, ResumesWhatOtherRanksSavedWhenTheirMemoryWasFull) {
   }
 }
 
+// Two steps lead to one state, and only the second of them passes through `alarm`.
+TEST(Mpi, KnowsWhichStatesAStepPassesThrough) {
+  SKIP_WITHOUT_MPI();
+  const Scratch folder;
+  const std::string chart =
+      folder.write("m.scxml", R"(<scxml xmlns="http://www.w3.org/2005/07/scxml">
+    <state id="idle"><transition event="a" target="busy"/><transition event="b" target="alarm"/></state>
+    <state id="alarm"><transition cond="true" target="busy"/></state><state id="busy"/></scxml>)");
+  const Outcome found = run_on_mpi(3, {"check", chart, "--ctl", "AG !entered(alarm)", "--json"});
+  EXPECT_EQ(found.json()["results"][0]["trace"][0]["input"], "b");
+  expect_error(run_on_mpi(3, {"check", chart, "--ctl", "AG !alarm"}), 2, "entered(alarm)");
+}
+
 TEST(Mpi, ChecksWithATraceThatReplays) {
   SKIP_WITHOUT_MPI();
   const Scratch folder;
