@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <random>
 #include <string>
+#include <vector>
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
@@ -101,6 +103,37 @@ BENCHMARK(RegionsAgainstNet)
     ->ArgNames({"regions", "reset"})
     ->Args({14, 0})
     ->Args({14, 1})
+    ->UseManualTime()
+    ->Iterations(3)
+    ->Unit(benchmark::kMillisecond);
+
+// Ten timers that inputs start one after another. With the longest first, each can end at any place
+// among the others. The baseline is the same chart with no measuring of time.
+void TenTimers(benchmark::State& state) {
+  std::vector delays{10, 30, 70, 150, 400, 1000, 2500, 7000, 20'000, 60'000};
+  if (state.range(0) != 0) std::ranges::reverse(delays);
+  std::string starts, regions;
+  for (std::size_t i = 0; i < delays.size(); ++i) {
+    starts += fmt::format(R"(<state id="s{0}"><transition event="next" target="s{1}">)"
+                          R"(<send event="t{0}" delay="{2}ms"/></transition></state>)",
+                          i, i + 1, delays[i]);
+    regions += fmt::format(R"(<state><state id="a{0}"><transition event="t{0}" target="b{0}"/>)"
+                           R"(</state><state id="b{0}"/></state>)",
+                           i);
+  }
+  const ModelFile file(".scxml", fmt::format(R"(<scxml><parallel><state>{}<state id="s10"/></state>)"
+                                             "{}</parallel></scxml>",
+                                             starts, regions));
+  Job job;
+  Exploration timed;
+  race(
+      state, [&] { timed = explore(load_model(file.path)->with_fewest_zones(job), job); },
+      [&] { explore(load_model(file.path, {.time = TimeMode::ignore}), job); });
+  state.counters["states"] = static_cast<double>(timed.states);
+}
+BENCHMARK(TenTimers)
+    ->ArgName("longest_first")
+    ->DenseRange(0, 1)
     ->UseManualTime()
     ->Iterations(3)
     ->Unit(benchmark::kMillisecond);

@@ -185,7 +185,7 @@ bool Zone::is_sound() const {
   return true;
 }
 
-// Nearer timers come first, and a bound is said only if those said so far do not imply it.
+// A bound is said only if those said so far do not imply it. Fixed distances imply most.
 std::string Zone::text(std::span<const std::string> names) const {
   Zone said = of_all_points(timers());
   std::vector<std::string> bounds;
@@ -203,6 +203,11 @@ std::string Zone::text(std::span<const std::string> names) const {
     bounds.push_back((new_least ? duration_text(-least.limit()) + sign(least) : "") + term +
                      (new_most ? sign(most) + duration_text(most.limit()) : ""));
   };
+  for (std::size_t row = 2; row < size_; ++row) {
+    for (std::size_t column = 1; column < row; ++column) {
+      if ((*this)(row, column) + (*this)(column, row) == kZeroBound) say(row, column);
+    }
+  }
   for (std::size_t row = 1; row < size_; ++row) say(row, 0);
   for (std::size_t apart = 1; apart < timers(); ++apart) {
     for (std::size_t column = 1; column + apart < size_; ++column) say(column + apart, column);

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/model/timing.hpp"
 #include "engine/testing/complete/forecast.hpp"
 #include "engine/testing/complete/methods.hpp"
 #include "engine/testing/counts.hpp"
@@ -44,6 +45,11 @@ Achieved guarantee(const Graph& graph, const Equivalence& equivalence, const Tas
     achieved.notes.emplace_back(
         "The model is partial. A system differs too if it accepts an input that the model refuses, "
         "or the reverse. Refusing an input must leave its state as it is.");
+  }
+  if (has_timers(graph.outline())) {
+    achieved.notes.emplace_back(
+        "A timer's expiry counts as an input, which the model refuses where no timing allows it. "
+        "So a system differs by the order of its events, and not by the length of a delay.");
   }
   return achieved;
 }
