@@ -74,7 +74,8 @@ ModelPtr load_as(const ModelFormat& format, const std::filesystem::path& path,
   refuse_if(options.time != TimeMode::absolute && has(kHasFixedTime), spelled(Setting::time_mode),
             "a .cpn or .scxml file");
   refuse_if(options.time == TimeMode::relative && format.extension == ".scxml",
-            fmt::format("{} relative", spelled(Setting::time_mode)), "a .cpn file, as a chart has no clock");
+            fmt::format("{} relative", spelled(Setting::time_mode)),
+            "a .cpn file, as a chart has no clock");
   refuse_if(options.wide_integers && has(kHasFixedInts), spelled(Setting::wide_integers),
             "a .cpn file");
   refuse_if(!options.host.empty() && format.xml_root != "scxml", spelled(Setting::host),

@@ -121,9 +121,10 @@ void TenTimers(benchmark::State& state) {
                            R"(</state><state id="b{0}"/></state>)",
                            i);
   }
-  const ModelFile file(".scxml", fmt::format(R"(<scxml><parallel><state>{}<state id="s10"/></state>)"
-                                             "{}</parallel></scxml>",
-                                             starts, regions));
+  const ModelFile file(".scxml",
+                       fmt::format(R"(<scxml><parallel><state>{}<state id="s10"/></state>)"
+                                   "{}</parallel></scxml>",
+                                   starts, regions));
   Job job;
   Exploration timed;
   race(

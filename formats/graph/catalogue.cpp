@@ -1,8 +1,11 @@
 #include "formats/graph/catalogue.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 
 #include "engine/model/step_weights.hpp"
+#include "engine/model/timing.hpp"
 #include "engine/support/varint.hpp"
 
 namespace trawl {
@@ -46,23 +49,32 @@ void transfer(Archive& io, OutlineType& outline, Steps& steps) {
     io.real(step.probability);
   });
   // Each of the parts below may be missing from an older file, and an older reader passes over it.
-  if (!io.goes_on(lacks_odds(outline) || outline.notes_entered)) return;
+  // A part is written if it or a later one is needed.
+  const std::array needed{lacks_odds(outline), outline.notes_entered, has_rules_for_tests(outline),
+                          !outline.models.empty(), has_timers(outline)};
+  auto goes_on = [&, next = needed.begin()]() mutable {
+    return io.goes_on(std::find(next++, needed.end(), true) != needed.end());
+  };
+  if (!goes_on()) return;
   for (auto& transition : outline.transitions) io.text(transition.why_no_odds);
-  if (!io.goes_on(outline.notes_entered)) return;
+  if (!goes_on()) return;
   io.index(outline.notes_entered, 2);
   io.text(outline.start.output);
   indexes(outline.start.transitions, outline.transitions);
   indexes(outline.start.entered, outline.parts);
   for (auto& step : steps) indexes(step.entered, outline.parts);
-  if (!io.goes_on(has_rules_for_tests(outline) || !outline.models.empty())) return;
+  if (!goes_on()) return;
   io.index(outline.outputs_are_cubes, 2);
   io.list(outline.own_roles,
           [&](auto& role) { io.index(role, static_cast<std::size_t>(Role::input) + 1); });
   io.text(outline.why_untestable);
-  if (!io.goes_on(!outline.models.empty())) return;
+  if (!goes_on()) return;
   io.list(outline.models, [&](auto& name) { io.text(name); });
   for (auto& part : outline.parts) io.index(part.is_partner, 2);
   for (auto& step : steps) io.optional_index(step.model, outline.models.size());
+  if (!goes_on()) return;
+  io.text(outline.start.timing);
+  for (auto& step : steps) io.text(step.timing);
 }
 
 struct CatalogueWriter {

@@ -7,6 +7,7 @@
 
 #include "engine/graph/build.hpp"
 #include "engine/graph/graph_expander.hpp"
+#include "engine/graph/zoned_graph.hpp"
 #include "engine/model/state_codec.hpp"
 #include "engine/model/step_weights.hpp"
 #include "formats/graph/catalogue.hpp"
@@ -15,12 +16,13 @@
 namespace trawl {
 namespace {
 
-// Version 2 adds why transitions have no odds, and version 3 the model's rules for tests. A graph
-// has the lowest version that it needs, so that older programs refuse only what they would misread.
+// Version 2 adds why transitions have no odds, and version 3 the model's rules for tests and its
+// timers. A graph has the lowest version that it needs, so that older programs refuse only what
+// they would misread.
 constexpr std::uint64_t kTrawlVersion = 3;
 
 std::uint64_t version_for(const Outline& outline) {
-  if (has_rules_for_tests(outline)) return 3;
+  if (has_rules_for_tests(outline) || has_timers(outline)) return 3;
   return lacks_odds(outline) ? 2 : 1;
 }
 
@@ -180,7 +182,9 @@ ModelPtr read_trawl(const std::filesystem::path& path, const LoadOptions& option
                                  options.overrides.begin()->first));
   }
   BinaryReader in(path, kTrawlVersion);
-  return std::make_shared<SavedGraph>(in);
+  const auto saved = std::make_shared<SavedGraph>(in);
+  most_timers_in(saved->graph());  // refuses timings that do not fit together
+  return saved;
 }
 
 }  // namespace trawl

@@ -110,7 +110,8 @@ TEST_F(OptionRules, AFormatRefusesWhatItCannotHonour) {
   expect_refusals({
       {"explore %g.trawl --time relative", "--time has no effect on a .trawl file"},
       {"explore %g.trawl --wide-integers", "--wide-integers has no effect on a .trawl file"},
-      {"explore @microwave.scxml --time relative", "--time relative has no effect on a .scxml file"},
+      {"explore @microwave.scxml --time relative",
+       "--time relative has no effect on a .scxml file"},
       {"explore @kanban.pnml --net main", "--net has no effect on a .pnml file"},
       {"explore @turnstile.dot --start unlocked", "--start has no effect on a .dot file"},
   });

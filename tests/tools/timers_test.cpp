@@ -51,8 +51,9 @@ TEST_F(Timers, EveryFormatThatHoldsAllKeepsTheWaits) {
   for (const std::string file : {"w.jsonl", "w.csv", "w.xml"}) {
     ASSERT_EQ(shell("trawl tests race.scxml --criterion edges -o " + file).exit, 0);
     EXPECT_EQ(shell("trawl replay race.scxml " + file).exit, 0) << file;
-    EXPECT_THAT(shell("sed s/100ms/101ms/ race.scxml >late.scxml; trawl replay late.scxml " + file).out,
-                HasSubstr("WRONG_TIME"))
+    EXPECT_THAT(
+        shell("sed s/100ms/101ms/ race.scxml >late.scxml; trawl replay late.scxml " + file).out,
+        HasSubstr("WRONG_TIME"))
         << file;
   }
 }
@@ -72,7 +73,8 @@ TEST_F(Timers, AMutantThatRestartsATimerIsNotEquivalent) {
   scratch.write("once.scxml", R"(<scxml><state id="on">
     <onentry><send id="t" event="out" delay="1s"/></onentry><onexit><cancel sendid="t"/></onexit>
     <state id="in"><transition event="press" target="in"/></state></state></scxml>)");
-  const std::string mutate = "trawl tests once.scxml --criterion edges -o o.jsonl; trawl mutate once.scxml o.jsonl";
+  const std::string mutate =
+      "trawl tests once.scxml --criterion edges -o o.jsonl; trawl mutate once.scxml o.jsonl";
   const std::string mutant = "in -press-> in: it leads to on";
   const std::string timed = shell(mutate).out;
   ASSERT_THAT(timed, HasSubstr("undecided:"));
