@@ -26,6 +26,8 @@ class NamedModel {
  public:
   explicit NamedModel(const ModelPtr& model) : walker_(model), initial(note(walker_.state())) {}
 
+  const std::string& start_output() const { return walker_.model()->outline().start.output; }
+
   // Null where the model's code fails.
   const Ways* ways(const std::string& state) {
     const auto [known, fresh] = ways_.emplace(state, std::nullopt);
@@ -128,8 +130,10 @@ inline NaiveVerdict naive_verdict(NamedModel& original, const ModelPtr& built, c
                                   std::size_t max_pairs) {
   NamedModel mutant(built);
   NaiveVerdict verdict;
+  const bool starts_alike = mutant.start_output() == original.start_output();
   for (std::uint32_t test = 0; test < suite.size(); ++test) {
-    if (!naive_passes(original, mutant, suite, test)) verdict.killers.push_back(test);
+    if (!starts_alike || !naive_passes(original, mutant, suite, test))
+      verdict.killers.push_back(test);
   }
   if (!verdict.killers.empty()) return verdict;
 
