@@ -34,6 +34,10 @@ bool has_actions(const WalkerModel::Element& element) {
   return std::ranges::any_of(element.actions, [](auto& text) { return !trimmed(text).empty(); });
 }
 
+bool is_inert(const WalkerModel::Vertex& vertex) {
+  return !has_actions(vertex) && vertex.requirements.empty();
+}
+
 bool walk_uses_globals(const WalkerModel& model) {
   const auto acts = [](const WalkerModel::Element& element) {
     return std::ranges::any_of(element.actions, mentions_global);
@@ -60,7 +64,7 @@ class WalkerJoiner {
     add_jumps();
     add_starts();
     if (!found.doubt.empty()) leave_start_open(found.doubt);
-    if (found.guessed || starts_with_edge_inside())
+    if (found.guessed || start_skips_something())
       project_.correction = "a walk now starts as in GraphWalker";
     for (const auto& [name, value] : options_.overrides) {
       if (overridden_.contains(name)) continue;
@@ -154,8 +158,7 @@ class WalkerJoiner {
     if (edge->source.empty()) return nullptr;
     const Node& source = nodes_[model].at(edge->source);
     const bool idle = source.entering == 0 && source.leaving == 1 &&
-                      source.vertex->shared.empty() && !has_actions(*source.vertex) &&
-                      source.vertex->requirements.empty();
+                      source.vertex->shared.empty() && is_inert(*source.vertex);
     return idle ? &source : nullptr;
   }
 
@@ -365,10 +368,12 @@ class WalkerJoiner {
     for (Offer& copy : copies_) add(std::move(copy));
   }
 
-  // Whether the start edge has a guard or a source, both of which the start ignores.
-  bool starts_with_edge_inside() const {
-    const WalkerModel::Edge* edge = starts_[0].edge;
-    return edge != nullptr && (!edge->guard.empty() || !edge->source.empty());
+  // Whether the start edge has a guard, or a source that does something. The start skips both.
+  bool start_skips_something() const {
+    const auto& [model, vertex, edge] = starts_[0];
+    if (edge == nullptr) return false;
+    return !edge->guard.empty() ||
+           (!edge->source.empty() && !is_inert(*nodes_[model].at(edge->source).vertex));
   }
 
   // Without scripts, all starts give the same graph if all vertices lead to each other. Only some
@@ -436,12 +441,12 @@ class WalkerJoiner {
     project_.correction = "every GraphWalker model that has a start is now run";
     const bool anywhere = walk_uses_globals(models_[start.model]) &&
                           std::ranges::count_if(models_, walk_uses_globals) > 1;
-    const std::vector<bool> reached = reached_states(Ways::all);
-    for (std::uint32_t from = 1; from < reached.size(); ++from) {
-      const bool is_own = std::ranges::any_of(
-          nodes_[start.model], [&](const auto& entry) { return entry.second.state == from; });
-      if (from == initial_ || (anywhere && reached[from] && !is_own))
-        offer_start(start, from, listed);
+    std::vector<bool> offered =
+        anywhere ? reached_states(Ways::all) : std::vector<bool>(chart_.states.size());
+    for (const auto& [id, own] : nodes_[start.model]) offered[own.state] = false;
+    offered[initial_] = true;
+    for (std::uint32_t from = 1; from < offered.size(); ++from) {
+      if (offered[from]) offer_start(start, from, listed);
     }
   }
 

@@ -80,7 +80,11 @@ class WalkMatcher {
         step.output = stranger = lines_[line + 1].model + '.' + lines_[line + 1].name;
       sink.add_step(step);
     }
-    const std::size_t sent = matched() + (at(here).is_edge ? 1 : 0);
+    std::size_t sent = matched() + (at(here).is_edge ? 1 : 0);
+    // A walk ends at a vertex, so with an odd number of lines it starts at one: here a wrong one.
+    if (sent == 0 && lines_.size() % 2 == 1 &&
+        lines_[0].name != at(project_.starts[0].element).name)
+      sink.add_start_output(lines_[sent++].name);
     send_line_pairs(lines_.subspan(std::min(sent, lines_.size())), true, sink);
   }
 

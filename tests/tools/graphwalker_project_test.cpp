@@ -121,6 +121,8 @@ TEST_F(GraphWalkerProject, OfflineWalksAreFollowedThroughJumps) {
   EXPECT_THAT(output_of(replay), HasSubstr("covered 1 of 3"));
   write_walk("home home again away");
   EXPECT_THAT(output_of(replay, 1), HasSubstr("WRONG_OUTPUT"));
+  write_walk("away again home");
+  EXPECT_THAT(output_of(replay, 1), HasSubstr("at the start"));
   write_walk("home away");
   EXPECT_THAT(output_of(replay, 1), HasSubstr("INVALID_EVENT"));
   scratch.write("alt.json", R"([{"id": "v", "name": "home", "modelName": "A"},
