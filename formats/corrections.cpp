@@ -1,8 +1,12 @@
 #include "formats/corrections.hpp"
 
+#include <algorithm>
+#include <cstddef>
+
 #include "engine/models/chart/statechart.hpp"
 #include "engine/models/chart/walker_project.hpp"
 #include "engine/models/coloured/coloured_model.hpp"
+#include "engine/models/script/tokens.hpp"
 #include "formats/cpn/corrections.hpp"
 #include "formats/io/files.hpp"
 #include "formats/io/text.hpp"
@@ -62,6 +66,20 @@ bool may_mark_deadlocks(std::filesystem::path path) {
   return false;
 }
 
+// Whether the script has a word whose meaning, or the text of whose value, was corrected.
+bool may_run_otherwise(const ScriptSource& script) {
+  const ScriptTokens tokens(script.text);
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const bool may_leave_holes = tokens[at].is("]") && tokens[at + 1].is_assignment();
+    if (may_leave_holes || (tokens[at].is("=") && tokens[at + 1].is("function")) ||
+        tokens[at].is_one_of({"let", "const", "sort", "match", "exec", "delete", "freeze", "Array",
+                              "constructor", "prototype", "toString", "valueOf", "console"})) {
+      return true;
+    }
+  }
+  return is_strict(tokens);
+}
+
 Corrections corrections_of_format(const LoadedModel& loaded) {
   const std::string extension = extension_of(loaded.path);
   if (extension == ".tra" || extension == ".drn") {
@@ -87,6 +105,10 @@ Corrections corrections_of_format(const LoadedModel& loaded) {
 
 Corrections corrections_of(const LoadedModel& loaded) {
   Corrections found = corrections_of_format(loaded);
+  if (const Statechart* chart = chart_of(loaded.model);
+      chart != nullptr && std::ranges::any_of(chart->scripts, may_run_otherwise)) {
+    found.push_back({2, "its scripts now run as in today's JavaScript"});
+  }
   if (!loaded.options.net.empty() || !loaded.options.start.empty()) {
     found.push_back({1, "it was saved without --net and --start"});
   }

@@ -48,7 +48,7 @@ void Executor::begin(std::string_view event, ValueId data,
   rounds_ = 0;
   Event input{event, "external", "", kHostAddress, values_[data]};
   if (!invocation) {
-    event_ = describe(input);
+    set_event(describe(input));
   } else {
     // A generated id differs from the one in the input's name.
     const Statechart::Invocation& service = chart_.invocations[*invocation];
@@ -62,10 +62,15 @@ void Executor::begin(std::string_view event, ValueId data,
       input.name = lasting(std::string(event).append(input.invoke_id));
       if (event == "done.invoke.") mark(service.mark) = kUnset;
     }
-    event_ = describe(input);
+    set_event(describe(input));
     execute(service.finalize);
   }
   if (!input.name.empty()) forward(input.name, input.data);
+}
+
+void Executor::set_event(ValueId description) {
+  event_ = description;
+  runner_.begin_event(now_.slots, description);
 }
 
 void Executor::raise(std::string_view event, std::span<const ScriptId> data) {
@@ -83,7 +88,7 @@ std::optional<std::uint32_t> Executor::next_event() {
   auto& queue = internal_.empty() ? external_ : internal_;
   const Occurrence next = queue.front();
   queue.pop_front();
-  event_ = next.description;
+  set_event(next.description);
   taken_failure_ = next.failure;
   if (!next.name.empty()) forward(next.name, next.data);
   return next.event;

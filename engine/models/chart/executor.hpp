@@ -100,6 +100,7 @@ class Executor {
   void output(std::string_view name, std::string_view data);
   void forward(std::string_view name, std::string_view data);
   void enqueue(const Event& event, Failure failure);
+  void set_event(ValueId description);
   ValueId describe(const Event& event);
   std::string_view lasting(std::string_view text) { return values_[values_.intern(text)]; }
 

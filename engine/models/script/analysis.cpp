@@ -4,6 +4,10 @@
 #include <cstdlib>
 #include <set>
 
+#include <fmt/core.h>
+
+#include "engine/models/script/translation.hpp"
+
 namespace trawl {
 namespace {
 
@@ -14,12 +18,6 @@ bool starts_statement(const ScriptTokens& tokens, std::size_t at) {
 bool statement_ends_before(const ScriptToken& next) {
   return next.is_one_of({"", ";", "}"}) ||
          (next.starts_line() && next.kind == ScriptToken::Kind::word);
-}
-
-// Just past the function whose keyword is at `at`.
-std::size_t function_end(const ScriptTokens& tokens, std::size_t at) {
-  const std::size_t parameters = tokens[at + 1].is("(") ? at + 1 : at + 2;
-  return tokens.closing(tokens.closing(parameters) + 1) + 1;
 }
 
 // The names in the list that follows the `var` at `at`.
@@ -110,14 +108,20 @@ std::optional<Counting> addition_at(const ScriptTokens& tokens, std::size_t at) 
 
 }  // namespace
 
-SplitScript split_off_functions(const ScriptTokens& tokens) {
+std::size_t function_end(const ScriptTokens& tokens, std::size_t at) {
+  const std::size_t parameters = tokens[at + 1].is("(") ? at + 1 : at + 2;
+  return tokens.closing(tokens.closing(parameters) + 1) + 1;
+}
+
+SplitScript split_off_functions(const ScriptTokens& tokens,
+                                const std::set<std::string>& variables) {
   SplitScript split;
   for (std::size_t at = 0, end = 0; at < tokens.size(); at = end) {
     end = (tokens[at].is_opening() ? tokens.closing(at) : at) + 1;
     const std::size_t name = tokens[at].is_one_of({"var", "function"}) ? at + 1 : at;
     const bool declared = tokens[at].is("function") && tokens.is_name(name);
     const bool assigned = tokens[name + 1].is("=") && tokens[name + 2].is("function") &&
-                          tokens[name + 3].is("(") &&
+                          tokens[name + 3].is("(") && !variables.contains(tokens[name].text) &&
                           statement_ends_before(tokens[function_end(tokens, name + 2)]);
     if ((declared || assigned) && starts_statement(tokens, at)) {
       end = function_end(tokens, declared ? at : name + 2);
@@ -129,6 +133,39 @@ SplitScript split_off_functions(const ScriptTokens& tokens) {
     }
   }
   return split;
+}
+
+void name_function_values(SplitScript& split, std::string_view prefix) {
+  const ScriptTokens tokens(split.statements);
+  std::set<std::string> of_blocks;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].is("with") && tokens.is_name(at)) return;
+    if (tokens[at].is("catch")) of_blocks.insert(tokens[at + 2].text);
+    if (is_made_up(tokens[at].text)) of_blocks.insert(tokens[at].text);
+    if (tokens[at].is("function") && tokens.is_name(at)) at = function_end(tokens, at) - 1;
+  }
+  std::string statements;
+  for (std::size_t at = 0, end = 0; at < tokens.size(); at = end) {
+    const bool function = tokens.is_name(at) && tokens[at].is("function");
+    end = function ? function_end(tokens, at) : at + 1;
+    bool stored =
+        function && tokens[at - 1].is_one_of({"=", ":"}) && !tokens[end].is_one_of({"(", "."});
+    const std::size_t parameters = tokens[at + 1].is("(") ? at + 1 : at + 2;
+    for (std::size_t inside = parameters; stored && inside < end; ++inside) {
+      const std::string& word = tokens[inside].text;
+      stored = !of_blocks.contains(word) && (parameters == at + 1 || word != tokens[at + 1].text);
+    }
+    // A declaration may follow the colon of a `case`.
+    if (!stored ||
+        (parameters > at + 1 && tokens[at - 1].is(":") && !tokens[at - 3].is_one_of({"{", ","}))) {
+      statements += tokens.text(at, end);
+      continue;
+    }
+    const std::string name = fmt::format("{}{}", prefix, split.functions.size());
+    split.functions.emplace_back(name, "function " + name + tokens.text(parameters, end));
+    statements += ' ' + name;
+  }
+  split.statements = std::move(statements);
 }
 
 std::vector<std::string> assigned_names(const ScriptTokens& tokens) {
@@ -171,6 +208,55 @@ bool hides_names(const ScriptTokens& tokens) {
     }
   }
   return false;
+}
+
+bool changes_objects(const ScriptTokens& tokens) {
+  // The only assignment of a script cannot go through another name for the object.
+  int ways = 0;
+  bool sets_member = false;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const ScriptToken& token = tokens[at];
+    if ((token.is("]") && tokens[at + 1].is("(")) ||
+        token.is_one_of({"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill",
+                         "assign", "defineProperty", "defineProperties"})) {
+      return true;
+    }
+    sets_member |= token.is_one_of({"++", "--", "delete"}) ||
+                   (token.is_assignment() && !tokens.is_name(at - 1));
+    if (token.is_assignment() || token.is_one_of({"++", "--", "delete", "function"})) ++ways;
+  }
+  return (sets_member && ways > 1) || hides_names(tokens);
+}
+
+bool shapes_objects(const ScriptTokens& tokens) {
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const bool accessor =
+        tokens[at].is_one_of({"get", "set"}) && (tokens[at + 2].is("(") || tokens[at + 1].is("["));
+    const bool harmless = tokens[at + 2].is_one_of({"keys", "values", "entries", "assign"});
+    if (accessor || (tokens[at].is("Object") && !harmless) ||
+        tokens[at].is_one_of(
+            {"constructor", "eval", "Function", "__defineGetter__", "__defineSetter__"})) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::set<std::pair<std::string, bool>> compared_with_event(const ScriptTokens& tokens) {
+  std::set<std::pair<std::string, bool>> names;
+  const auto goes_on = [&](std::size_t at) { return tokens[at + 1].is_one_of({".", "[", "("}); };
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (!tokens[at].is("_event") || !tokens.is_name(at)) continue;
+    std::size_t last = at;
+    while (tokens[last + 1].is(".")) last += 2;
+    for (const auto& [sign, other] : {std::pair(at - 1, at - 2), std::pair(last + 1, last + 2)}) {
+      if (tokens[sign].is_one_of({"==", "===", "!=", "!=="}) && tokens.is_name(other) &&
+          !goes_on(other) && !goes_on(last)) {
+        names.emplace(tokens[other].text, last == at);
+      }
+    }
+  }
+  return names;
 }
 
 bool is_straight(const ScriptTokens& tokens) {

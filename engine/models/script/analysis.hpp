@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,7 +17,15 @@ struct SplitScript {
   std::string statements;
   std::vector<std::pair<std::string, std::string>> functions;  // name, declaration
 };
-SplitScript split_off_functions(const ScriptTokens& tokens);
+// `f = function () {}` counts as a declaration, unless the name is one of the `variables`.
+SplitScript split_off_functions(const ScriptTokens& tokens,
+                                const std::set<std::string>& variables = {});
+// Declares each function that the statements may store, by the prefix and a number, and puts that
+// name in its place. A function that may use the variables of a block is left where it is.
+void name_function_values(SplitScript& split, std::string_view prefix);
+
+// Just past the function whose keyword is at `at`.
+std::size_t function_end(const ScriptTokens& tokens, std::size_t at);
 
 // The names that it declares or assigns to, apart from its functions' own, in order.
 std::vector<std::string> assigned_names(const ScriptTokens& tokens);
@@ -25,6 +35,17 @@ bool is_inert(const ScriptTokens& tokens);
 
 // Whether the script may use a variable or function whose name is not among its tokens.
 bool hides_names(const ScriptTokens& tokens);
+
+// Whether the script may change an object that it reaches other than by a plain path from `_event`
+// or a constant.
+bool changes_objects(const ScriptTokens& tokens);
+
+// Whether the script may freeze an object, or give it a property that is no plain data.
+bool shapes_objects(const ScriptTokens& tokens);
+
+// The names that the script compares for equality with `_event` or a part of it. The flag says that
+// it is the whole event.
+std::set<std::pair<std::string, bool>> compared_with_event(const ScriptTokens& tokens);
 
 // Whether the expression has no call, index or choice, so that no number or length can make it
 // fail.

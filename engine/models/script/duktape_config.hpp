@@ -18,5 +18,6 @@ bool charge_native_step(void* budget);
 #define DUK_USE_EXEC_TIMEOUT_CHECK(budget) trawl::charge_instructions(budget)
 // Reached by every call and by every step of a regular expression's backtracking.
 #define DUK_USE_NATIVE_STACK_CHECK() trawl::charge_native_step(thr->heap->heap_udata)
-// Array.prototype.sort picks its pivots with this, and the order of ties must not vary.
-#define DUK_USE_GET_RANDOM_DOUBLE(budget) 0.5
+// Two departures from the standard.
+#undef DUK_USE_NONSTD_STRING_FROMCHARCODE_32BIT
+#undef DUK_USE_NONSTD_JSON_ESC_U2028_U2029

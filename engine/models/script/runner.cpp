@@ -9,6 +9,11 @@ namespace trawl {
 
 ScriptRunner::Result ScriptRunner::run(const Script& script, const Surroundings& around) {
   constexpr std::size_t kMostWords = 2 << 20;
+  if (event_is_ambiguous_ && script.compares_whole_event) {
+    throw InputError(
+        script.where,
+        "trawl cannot tell _event from an equal event before it; compare their fields instead");
+  }
   key_.clear();
   for (const Script::Variable& variable : script.variables) {
     key_.push_back(around.variables[variable.id]);

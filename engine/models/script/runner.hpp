@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -28,7 +29,16 @@ class ScriptRunner {
   };
 
   ScriptRunner(const ScriptSet& scripts, Values::Worker& values)
-      : branch_count_(scripts.branches().size()), values_(values) {}
+      : branch_count_(scripts.branches().size()),
+        compares_event_(scripts.compares_event()),
+        values_(values) {}
+
+  // Before the scripts of each new event. If a variable has kept an equal event from earlier, a
+  // script cannot tell the two apart, and is refused if it tries to.
+  void begin_event(std::span<const ValueId> variables, ValueId event) {
+    event_is_ambiguous_ =
+        compares_event_ && event != kUnset && std::ranges::count(variables, event) > 0;
+  }
 
   // Updates the variables. Throws InputError or LimitReached.
   Result run(const Script& script, const Surroundings& around);
@@ -47,6 +57,7 @@ class ScriptRunner {
   void evaluate(const Script& script, std::vector<Word>& list);
 
   std::uint32_t branch_count_;
+  bool compares_event_, event_is_ambiguous_ = false;
   Values::Worker& values_;
   std::unique_ptr<Sandbox> sandbox_;
   std::vector<Word> key_;

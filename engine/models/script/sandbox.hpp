@@ -13,8 +13,7 @@
 namespace trawl {
 
 // One thread's JavaScript engine. A script sees only what it is given, leaves nothing behind, and
-// has a bounded number of steps and bytes. Values travel as text in Duktape's JX, which is JSON
-// with bare keys, `undefined`, `NaN` and `Infinity`.
+// has a bounded number of steps and bytes. Values travel as text; see value_text.hpp.
 class Sandbox {
  public:
   static constexpr std::size_t kMaxSteps = 10'000'000;

@@ -1,6 +1,7 @@
 #include "engine/models/script/script.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -9,6 +10,8 @@
 
 #include "engine/models/script/analysis.hpp"
 #include "engine/models/script/branches.hpp"
+#include "engine/models/script/library.hpp"
+#include "engine/models/script/sharing.hpp"
 #include "engine/models/script/tokens.hpp"
 #include "engine/models/script/translation.hpp"
 
@@ -42,25 +45,26 @@ std::optional<std::uint32_t> flagged_state(const std::string& word, const Texts&
   return state < states.size() ? std::optional(state) : std::nullopt;
 }
 
-// The names that `code` may use. It gains the declarations of the functions among them.
-std::set<std::string> gather_names(std::string& code,
-                                   const std::map<std::string, ScriptSource>& functions) {
-  std::set<std::string> names;
-  const auto add = [&](const std::string& name) {
-    const auto function = functions.find(name);
-    if (names.insert(name).second && function != functions.end())
-      code += "\n;" + function->second.text;
+// The names of functions that are also given another value, or another body.
+std::set<std::string> changing_functions(const std::vector<ScriptSource*>& actions) {
+  std::map<std::string, std::string> functions;
+  std::set<std::string> changing;
+  const auto has_function = [](const ScriptSource* action) {
+    return action->text.find("function") != std::string::npos;
   };
-  for (std::size_t done = 0; done < code.size();) {
-    const ScriptTokens tokens(std::string_view(code).substr(done));
-    done = code.size();
-    for (std::size_t at = 0; at < tokens.size(); ++at) {
-      if (tokens.is_name(at)) add(tokens[at].text);
+  if (std::ranges::none_of(actions, has_function)) return changing;
+  for (const ScriptSource* action : actions) {
+    SplitScript split = split_off_functions(ScriptTokens(action->text));
+    for (const auto& [name, declaration] : split.functions) {
+      if (functions.try_emplace(name, declaration).first->second != declaration)
+        changing.insert(name);
+      split.statements += "\n;" + declaration;
     }
-    if (!hides_names(tokens)) continue;
-    for (const auto& [name, function] : functions) add(name);
+    for (std::string& name : assigned_names(ScriptTokens(split.statements)))
+      changing.insert(std::move(name));
   }
-  return names;
+  std::erase_if(changing, [&](const std::string& name) { return !functions.contains(name); });
+  return changing;
 }
 
 // The variable of a script with ScriptRole::declaration, or nothing.
@@ -71,6 +75,30 @@ std::string declared_name(const ScriptSource& source, const ScriptDialect& diale
   return tokens.is_name(0) && tokens[1].is("=") && !dialect.is_read_only(name) ? name : "";
 }
 
+// Notes what the code of a script with all its names may do.
+void describe(Script& script, const ScriptTokens& tokens) {
+  script.inert = is_inert(tokens);
+  script.changes_objects = !script.constants.empty() && changes_objects(tokens);
+  script.shapes_objects = shapes_objects(tokens);
+  for (const auto& [name, whole] : compared_with_event(tokens)) {
+    if (std::ranges::find(script.variables, name, &Script::Variable::spelling) ==
+        script.variables.end())
+      continue;
+    script.compares_whole_event = whole && script.compared_with_event.empty();
+    script.compared_with_event.push_back(name);
+  }
+  // A script may use a variable through any other name of its group.
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const auto used = script.sharing.find(tokens[at].text);
+    if (used == script.sharing.end()) continue;
+    for (Script::Variable& variable : script.variables) {
+      const auto own = script.sharing.find(variable.spelling);
+      if (own != used && own != script.sharing.end() && own->second == used->second)
+        variable.threshold.reset();
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> syntax_errors(const std::vector<ScriptSource>& sources,
@@ -78,7 +106,8 @@ std::vector<std::string> syntax_errors(const std::vector<ScriptSource>& sources,
   std::vector<std::string> warnings;
   for (const ScriptSource& source : sources) {
     const std::string error =
-        translate(without_templates(source.text, source.where), source, dialect, 0).syntax_error;
+        translate_script(without_templates(source.text, source.where), source, dialect)
+            .syntax_error;
     if (error.empty()) continue;
     const InputError warning(source.where,
                              error + "; the script raises error.execution if it runs");
@@ -98,49 +127,136 @@ ScriptSet::ScriptSet(const std::vector<ScriptSource>& sources,
       has_globals_(!scopes.empty()),
       scopes_(std::max<std::size_t>(scopes.size(), 1)) {
   std::vector<ScriptSource> bodies = sources;
-  std::vector<std::vector<std::string>> assigned(scopes_.size());
-  std::vector<std::string> declared;
-  for (ScriptSource& body : bodies) {
-    declared.push_back(declared_name(body, dialect_));
-    const ScriptTokens tokens = translated(body, 0);
-    body.text = tokens.text(0, tokens.size());
-    if (body.use != ScriptUse::action) continue;
-    if (!declared.back().empty()) assigned[body.scope].push_back(declared.back());
-    std::ranges::move(assigned_names(tokens), std::back_inserter(assigned[body.scope]));
-    SplitScript split = split_off_functions(tokens);
-    body.text = std::move(split.statements);
-    for (const auto& [name, declaration] : split.functions) {
-      const ScriptSource function{declaration, ScriptUse::action, body.where};
-      const auto first = scopes_[body.scope].functions.try_emplace(name, function).first;
-      if (first->second.text != declaration) {
-        throw InputError(body.where, fmt::format("the function '{}' is defined twice", name));
-      }
-    }
-  }
+  std::vector<std::vector<std::string>> assigned;
+  for (std::uint32_t scope = 0; scope < scopes_.size(); ++scope)
+    assigned.push_back(take_in(bodies, scope));
   name_variables(assigned, scopes);
+  find_groups(bodies);
   const auto then_branches = note_branches(bodies, noting);
-  std::map<std::tuple<std::string_view, ScriptUse, std::uint32_t, ScriptRole, std::string_view>,
+  std::map<std::tuple<std::string_view, ScriptUse, std::uint32_t, ScriptRole, std::string>,
            ScriptId>
       firsts;
-  for (const ScriptSource& body : bodies) {
-    scripts_.push_back(link(body, scopes_[body.scope], declared[scripts_.size()]));
-    scripts_.back().id = firsts
-                             .try_emplace({body.text, body.use, body.scope, body.role,
-                                           declared[scripts_.size() - 1]},
-                                          scripts_.size() - 1)
-                             .first->second;
-    scripts_.back().then_branch = then_branches[scripts_.size() - 1];
-    read_event_ |= scripts_.back().reads_event;
+  for (ScriptId id = 0; id < bodies.size(); ++id) {
+    const ScriptSource& body = bodies[id];
+    const Scope& scope = scopes_[body.scope];
+    Script& script = scripts_.emplace_back(link(body, scope, declared_name(sources[id], dialect_)));
+    script.id =
+        firsts.try_emplace({body.text, body.use, body.scope, body.role, script.declared}, id)
+            .first->second;
+    script.then_branch = then_branches[id];
+    read_event_ |= script.reads_event;
+    compares_event_ |= script.compares_whole_event;
   }
 }
 
-ScriptTokens ScriptSet::translated(const ScriptSource& source, std::size_t serial) const {
-  const Translation translation =
-      translate(respelled(source.text, source.where), source, dialect_, serial);
-  if (!translation.syntax_error.empty() && !dialect_.scxml) {
-    throw InputError(source.where, translation.syntax_error);
+// Translates the bodies of one scope, and moves their functions into the scope. Returns the names
+// that the bodies assign to.
+std::vector<std::string> ScriptSet::take_in(std::vector<ScriptSource>& bodies,
+                                            std::uint32_t scope) {
+  Scope& own = scopes_[scope];
+  std::vector<ScriptSource*> actions;
+  std::vector<std::string> declared;  // by action
+  std::set<std::string> constants;
+  std::map<std::string, Location> overwritten, changed;
+  for (ScriptSource& body : bodies) {
+    if (body.scope != scope) continue;
+    if (body.use == ScriptUse::action)
+      actions.push_back(&body), declared.push_back(declared_name(body, dialect_));
+    Translation translation = translate_script(respelled(body.text, body.where), body, dialect_);
+    if (!translation.syntax_error.empty() && !dialect_.scxml)
+      throw InputError(body.where, translation.syntax_error);
+    body.text = std::move(translation.code);
+    own.called.merge(translation.called);
+    constants.merge(translation.constants);
+    for (const std::string& name : translation.assigned) overwritten.try_emplace(name, body.where);
+    for (const std::string& name : translation.changed) changed.try_emplace(name, body.where);
   }
-  return ScriptTokens(translation.code);
+  for (const auto& [name, where] : overwritten) {
+    if (constants.contains(name))
+      throw InputError(where, fmt::format("the script assigns to the constant '{}'", name));
+  }
+
+  const std::set<std::string> changing = changing_functions(actions);
+  std::vector<std::string> assigned;
+  std::map<std::string, std::size_t> numbers;  // of the scripts that have functions
+  for (std::size_t at = 0; at < actions.size(); ++at) {
+    ScriptSource& body = *actions[at];
+    const ScriptTokens tokens(body.text);
+    if (!declared[at].empty()) assigned.push_back(declared[at]);
+    std::ranges::move(assigned_names(tokens), std::back_inserter(assigned));
+    if (body.text.find("function") == std::string::npos) continue;
+    SplitScript split = split_off_functions(tokens, changing);
+    // Another scope would not know a function by its name.
+    if (scopes_.size() == 1) {
+      name_function_values(
+          split, fmt::format("function${}_",
+                             numbers.try_emplace(body.text, numbers.size()).first->second));
+    }
+    body.text = std::move(split.statements);
+    for (const auto& [name, declaration] : split.functions) {
+      if (changing.contains(name)) {
+        throw InputError(body.where,
+                         fmt::format("the function '{0}' is defined twice, or assigned to; write "
+                                     "'{0} = function ...' to make it a variable",
+                                     name));
+      }
+      if (changed.contains(name)) {
+        throw InputError(changed[name],
+                         fmt::format("a state cannot keep the properties or the prototype of the "
+                                     "function '{}'; use a variable instead",
+                                     name));
+      }
+      own.functions.try_emplace(name, ScriptSource{declaration, ScriptUse::action, body.where});
+    }
+  }
+  return assigned;
+}
+
+// With several scopes, a variable has several spellings, so that no path can lead through it.
+void ScriptSet::find_groups(const std::vector<ScriptSource>& bodies) {
+  if (scopes_.size() > 1 || variables_.size() == 0) return;
+  std::vector<std::string_view> codes;
+  std::set<std::string> variables, fixed;
+  for (const ScriptSource& body : bodies) codes.push_back(body.text);
+  for (const auto& [name, function] : scopes_[0].functions)
+    codes.push_back(function.text), fixed.insert(name);
+  for (const auto& [name, id] : scopes_[0].variables) variables.insert(name);
+  for (const auto& [name, value] : dialect_.constants) {
+    if (value.starts_with('{') || value.starts_with('[')) fixed.insert(name);
+  }
+  groups_ = sharing_groups(codes, variables, fixed);
+  for (std::size_t group = 0; group < groups_.size(); ++group) {
+    for (const std::string& name : groups_[group]) group_of_[name] = group;
+  }
+}
+
+// The names that `code` may use, besides the given ones. It gains the declarations of the functions
+// among them.
+std::set<std::string> ScriptSet::gather_names(std::string& code, const Scope& scope,
+                                              std::set<std::string> wanted) const {
+  std::set<std::string> names;
+  const auto add = [&](const std::string& name) {
+    if (!names.insert(name).second) return;
+    if (const auto function = scope.functions.find(name); function != scope.functions.end())
+      code += "\n;" + function->second.text;
+    if (const auto group = group_of_.find(name); group != group_of_.end())
+      wanted.insert(groups_[group->second].begin(), groups_[group->second].end());
+  };
+  for (std::size_t done = 0; done < code.size() || !wanted.empty();) {
+    const ScriptTokens tokens(std::string_view(code).substr(done));
+    done = code.size();
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+      if (tokens.is_name(at)) add(tokens[at].text);
+    }
+    if (hides_names(tokens)) {
+      for (const auto& [name, function] : scope.functions) add(name);
+      for (const auto& [name, id] : scope.variables) add(name);
+      for (const auto& [name, value] : dialect_.constants) add(name);
+      add("_event");
+    }
+    for (const std::string& name : std::exchange(wanted, {})) add(name);
+  }
+  return names;
 }
 
 // Makes single words of `global.x` and `In('s')`.
@@ -257,16 +373,12 @@ Script ScriptSet::link(const ScriptSource& source, const Scope& scope,
     script.code = '(' + script.code.substr(0, script.code.find_last_not_of("; \n") + 1) + "\n)";
   }
   script.declarations = script.code.size();
-  std::set<std::string> names = gather_names(script.code, scope.functions);
+  if (scope.variables.contains(declared)) script.declared = declared;
+  const std::set<std::string> names = gather_names(script.code, scope, {script.declared});
   const ScriptTokens tokens(script.code);
-  script.strict = source.role == ScriptRole::assignment || is_strict(tokens);
-  if (scope.variables.contains(declared)) names.insert(script.declared = declared);
-  if (hides_names(tokens)) {
-    for (const auto& [name, id] : scope.variables) names.insert(name);
-    for (const auto& [name, value] : dialect_.constants) names.insert(name);
-    names.insert("_event");
-  }
   for (const std::string& name : names) {
+    if (const auto group = group_of_.find(name); group != group_of_.end())
+      script.sharing.insert(*group);
     if (const auto variable = scope.variables.find(name); variable != scope.variables.end()) {
       script.variables.push_back({variable->second, name, counting_threshold(tokens, name)});
     } else if (scope.functions.contains(name)) {
@@ -275,14 +387,20 @@ Script ScriptSet::link(const ScriptSource& source, const Scope& scope,
       script.states.push_back(*state);
     } else if (dialect_.constants.contains(name)) {
       script.constants.emplace_back(name, dialect_.constants.at(name));
+    } else if (name == "_event") {
+      // An event takes the place of this value.
+      if (dialect_.scxml) script.constants.emplace_back(name, "undefined");
     } else if (is_made_up(name)) {
       script.temporaries.push_back(name);
+    } else if (scope.called.contains(name) && !is_built_in(name)) {
+      script.hosts.push_back(name);
     }
   }
-  script.inert = is_inert(tokens);
+  script.keeps_spellings = scopes_.size() == 1;
   script.reads_event = names.contains("_event");
-  // An event takes the place of this value.
-  if (script.reads_event && dialect_.scxml) script.constants.emplace_back("_event", "undefined");
+  script.strict = source.role == ScriptRole::assignment || is_strict(tokens);
+  script.has_var = names.contains("var") || is_strict(tokens);
+  describe(script, tokens);
   return script;
 }
 
@@ -301,7 +419,7 @@ Script ScriptSet::predicate(std::string_view text) const {
       tokens.replace(at, at + 1, state_flag(state));
   }
   ScriptSource source{"", ScriptUse::condition, where};
-  const Translation translation = translate(tokens, source, dialect_, 0);
+  const Translation translation = translate_script(tokens, source, dialect_);
   if (!translation.syntax_error.empty()) throw InputError(where, translation.syntax_error);
   source.text = translation.code;
   return link(source, scope);

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -84,15 +86,20 @@ struct Script {
   Location where;
   std::string code;
   std::size_t declarations = std::string::npos;  // where those of its functions start in the code
-  bool strict = false;                           // whether the rest runs in strict mode
   std::string declared;                          // with ScriptRole::declaration: the variable
-  std::vector<std::pair<std::string, std::string>> constants;  // see ScriptDialect
   std::vector<Variable> variables;
+  std::vector<std::pair<std::string, std::string>> constants;  // see ScriptDialect
   std::vector<std::string> functions;
   std::vector<std::string> temporaries;  // see is_made_up()
+  std::vector<std::string> hosts;        // names that the model calls and does not declare
   std::vector<std::uint32_t> states;     // the code asks whether they are active by state_flag()
+  std::map<std::string, std::size_t, std::less<>> sharing;  // each name's group; see sharing.hpp
+  std::vector<std::string> compared_with_event;             // variables
+  bool compares_whole_event = false;                        // with just one of them
+  bool keeps_spellings = false;  // whether all scripts spell its variables as it does
   bool reads_event = false;
-  bool inert = false;  // see is_inert()
+  bool strict = false, has_var = false;  // whether its own code is strict, and has a `var`
+  bool inert = false, changes_objects = false, shapes_objects = false;  // see analysis.hpp
   // With Noting::outcome: the branch that it takes if it holds. The next is for when it does not.
   std::optional<std::uint32_t> then_branch;
 };
@@ -115,6 +122,7 @@ class ScriptSet {
   Script& operator[](ScriptId id) { return scripts_[id]; }
   const ScriptDialect& dialect() const { return dialect_; }
   bool read_event() const { return read_event_; }
+  bool compares_event() const { return compares_event_; }  // as a whole, with a variable
 
   // A condition over the variables and states, by their names in the outline.
   Script predicate(std::string_view text) const;
@@ -123,9 +131,13 @@ class ScriptSet {
   struct Scope {
     std::map<std::string, std::uint32_t> variables;  // by spelling
     std::map<std::string, ScriptSource> functions;   // declarations, by spelling
+    std::set<std::string> called;                    // see Translation
   };
 
-  ScriptTokens translated(const ScriptSource& source, std::size_t serial) const;
+  std::vector<std::string> take_in(std::vector<ScriptSource>& bodies, std::uint32_t scope);
+  void find_groups(const std::vector<ScriptSource>& bodies);
+  std::set<std::string> gather_names(std::string& code, const Scope& scope,
+                                     std::set<std::string> wanted) const;
   ScriptTokens respelled(std::string_view text, const Location& where) const;
   std::string quoted(const ScriptTokens& tokens, std::size_t begin, std::size_t end) const;
   std::uint32_t add_branch(const Location& where, std::string_view quote, std::string_view kind);
@@ -143,7 +155,9 @@ class ScriptSet {
   Texts variables_, branches_;
   std::vector<Scope> scopes_;
   std::vector<Script> scripts_;
-  bool read_event_ = false;
+  std::vector<std::set<std::string>> groups_;  // see sharing.hpp
+  std::map<std::string, std::size_t> group_of_;
+  bool read_event_ = false, compares_event_ = false;
 };
 
 }  // namespace trawl

@@ -29,7 +29,8 @@ struct ScriptToken {
   bool starts_line() const;
 };
 
-// JavaScript, split just well enough to see which names it uses. See translate() for its syntax.
+// JavaScript, split just well enough to see which names it uses. See translate_script() for its
+// syntax.
 class ScriptTokens {
  public:
   explicit ScriptTokens(std::string_view text);

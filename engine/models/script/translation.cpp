@@ -1,8 +1,8 @@
 #include "engine/models/script/translation.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdint>
-#include <initializer_list>
 #include <map>
 #include <stdexcept>
 #include <utility>
@@ -45,11 +45,11 @@ std::string_view newer_form(const ScriptToken& token) {
   return "";
 }
 
-class Translator {
+class ScriptTranslator {
  public:
-  Translator(const ScriptTokens& tokens, const ScriptSource& source, const ScriptDialect& dialect,
-             std::size_t serial)
-      : tokens_(tokens), source_(source), dialect_(dialect), serial_(serial) {}
+  ScriptTranslator(const ScriptTokens& tokens, const ScriptSource& source,
+                   const ScriptDialect& dialect)
+      : tokens_(tokens), source_(source), dialect_(dialect) {}
 
   Translation translated() {
     read_all();
@@ -68,7 +68,7 @@ class Translator {
   };
   struct Scope {
     // A callback is a function that is called only before the call that it is passed to returns.
-    enum Type : std::uint8_t { script, function, callback, block, loop, with };
+    enum Type : std::uint8_t { script, function, callback, block, loop };
     Type type = script;
     std::size_t outer = 0;
     bool arrow = false, uses_this = false;
@@ -127,7 +127,7 @@ class Translator {
   // Bounds the parser's recursion.
   class Nesting {
    public:
-    explicit Nesting(Translator& reader) : depth_(reader.depth_) {
+    explicit Nesting(ScriptTranslator& reader) : depth_(reader.depth_) {
       constexpr int kDeepest = 600;
       if (++depth_ > kDeepest)
         throw InputError(reader.source_.where, "the script is nested too deeply");
@@ -165,7 +165,7 @@ class Translator {
     }
     const auto [known, fresh] = scopes_[scope].names.try_emplace(name, how);
     if (!knows_scopes_ && !fresh && (how.lexical || known->second.lexical)) {
-      throw ScriptSyntaxError(fmt::format("'{}' is declared twice", name));
+      throw InputError(source_.where, fmt::format("'{}' is declared twice", name));
     }
     if (scope == 0 && how.constant) result_.constants.insert(name);
     take_as(spelling(name, scope));
@@ -196,23 +196,26 @@ class Translator {
     if (at_ < declared.ready && !may_outlive) {
       refuse(fmt::format("a use of '{}' before its 'let' or 'const'", next().text));
     }
-    if (may_outlive && is_inside(scope, {Scope::loop})) {
+    if (may_outlive && is_in_loop(scope)) {
       refuse(fmt::format("a function that keeps '{}', a 'let' or 'const' of a loop", next().text));
     }
   }
 
-  // Whether the scope is, or lies within, one of these types in the same function.
-  bool is_inside(std::size_t scope, std::initializer_list<Scope::Type> types) const {
-    for (; scope != function_around(scope); scope = scopes_[scope].outer) {
-      if (std::ranges::find(types, scopes_[scope].type) != types.end()) return true;
-    }
-    return false;
+  bool is_in_loop(std::size_t scope) const {
+    while (scope != function_around(scope) && scopes_[scope].type != Scope::loop)
+      scope = scopes_[scope].outer;
+    return scopes_[scope].type == Scope::loop;
   }
 
   // The operand, which ends the code so far, is assigned to or deleted.
   void write_to(const Operand& target) {
     if (target.form == Operand::pattern) refuse("destructuring");
     if (target.form == Operand::other) throw ScriptSyntaxError("invalid target of an assignment");
+    if (target.form == Operand::name &&
+        std::ranges::find(pending_, target.root) != pending_.end()) {
+      refuse(fmt::format("an expression that uses '{}' and then changes it", target.root));
+    }
+    if (target.form == Operand::member && target.global) result_.changed.insert(target.root);
     if (target.global && dialect_.is_read_only(target.root)) {
       code_.resize(target.begin);
       code_ += fmt::format("{}(TypeError(\"'{}' is read-only\")).value", kThrow, target.root);
@@ -231,7 +234,7 @@ class Translator {
   void read_all() {
     at_ = scope_ = 0;
     opened_ = 1;
-    code_ = methods_ = "";
+    code_.clear();
     result_ = {};
     if (source_.use == ScriptUse::payload) {
       expression();
@@ -241,7 +244,7 @@ class Translator {
       statements();
     }
     if (next().kind != Kind::end) unexpected();
-    result_.code = code_ + methods_;
+    result_.code = code_;
   }
 
   void statements() {
@@ -289,7 +292,7 @@ class Translator {
       } while (accept("if"));
       statement();
     } else if (next().is_one_of({"while", "with"})) {
-      const Scope::Type type = next().is("with") ? Scope::with : Scope::loop;
+      const Scope::Type type = next().is("with") ? Scope::block : Scope::loop;
       take();
       condition();
       body(type);
@@ -318,12 +321,10 @@ class Translator {
       take();
       if (!statement_ends()) expression();
     } else if (next().is_one_of({"break", "continue"})) {
-      if (!is_inside(scope_, {Scope::loop}) &&
-          (next().is("continue") || scope_ == function_around(scope_))) {
-        unexpected();
-      }
       take();
-      if (!statement_ends() && is_identifier()) take();
+      if (!statement_ends() && is_identifier()) return take();
+      if (scope_ == function_around(scope_))
+        throw ScriptSyntaxError("'break' or 'continue' outside a loop");
     } else if (!accept("debugger")) {
       accept("throw");
       expression();
@@ -346,7 +347,7 @@ class Translator {
     block();
     if (!next().is_one_of({"catch", "finally"})) unexpected();
     if (accept("catch")) {
-      open(Scope::with);
+      open(Scope::block);
       if (accept("(")) {
         declare(scope_, {});
         expect(")");
@@ -465,10 +466,12 @@ class Translator {
 
   void function_body() {
     const bool was_in_call = std::exchange(in_call_of_method_, false);
+    std::vector<std::string> pending = std::exchange(pending_, {});
     expect("{");
     open_function_body();
     statements();
     expect("}");
+    pending_ = std::move(pending);
     in_call_of_method_ = was_in_call;
   }
 
@@ -535,7 +538,16 @@ class Translator {
       assignment(in_allowed);
       return {};
     }
-    for (; binary_operator(in_allowed); operand = {}) unary();
+    const std::size_t pending = pending_.size();
+    for (Operand left = operand; binary_operator(in_allowed); operand = {}) {
+      if (tokens_[at_ - 1].is_one_of({"&&", "||"})) {
+        pending_.resize(pending);
+      } else if (left.form == Operand::name && !left.global && function_around(scope_) != 0) {
+        pending_.push_back(left.root);
+      }
+      left = unary();
+    }
+    pending_.resize(pending);
     if (!accept("?")) return operand;
     assignment();
     expect(":");
@@ -562,6 +574,7 @@ class Translator {
       const ScriptToken& prefix = next();
       take();
       const Operand operand = unary();
+      if (next().is("*") && next(1).is("*") && !prefix.is_one_of({"++", "--"})) unexpected();
       if (prefix.is_one_of({"++", "--"}) ||
           (prefix.is("delete") && operand.form == Operand::member)) {
         write_to(operand);
@@ -579,11 +592,12 @@ class Translator {
   Operand chain(bool with_calls) {
     const Nesting nesting(*this);
     Operand operand = primary();
-    bool built_in = operand.global && is_built_in_object(operand.root);
+    bool built_in = operand.global && is_built_in(operand.root);
     for (;;) {
       if (next().is(".") && next(1).kind == Kind::word) {
         built_in |= next(1).is_one_of({"prototype", "__proto__", "constructor"});
         exposes_built_ins_ |= next(1).is("getPrototypeOf");
+        if (operand.global && next(1).is("prototype")) result_.changed.insert(operand.root);
         operand.form = Operand::member, operand.last_step = code_.size();
         take(), take();
       } else if (next().is("[")) {
@@ -612,8 +626,9 @@ class Translator {
         in_call_of_method_,
         callee.form == Operand::member &&
             tokens_[at_ - 1].is_one_of({"forEach", "map", "filter", "some", "every", "find",
-                                        "findIndex", "reduce", "sort", "replace"}));
-    take();
+                                        "findIndex", "reduce", "sort",
+                                        "replace"}));  // Duktape takes `splice()` for `splice(0)`.
+    take_as(tokens_[at_ - 1].is("splice") && next(1).is(")") ? "(0, 0" : "(");
     list_until(")", [&] { assignment(); });
     in_call_of_method_ = was_in_call;
   }
@@ -631,7 +646,9 @@ class Translator {
       const Operand inner = expression();
       expect(")");
       if (inner.form == Operand::other || inner.form == Operand::pattern) return operand;
-      operand.form = Operand::call, operand.root = inner.root, operand.global = inner.global;
+      operand.form = Operand::call;
+      if (dialect_.is_read_only(inner.root))
+        operand.root = inner.root, operand.global = inner.global;
     } else if (accept("new")) {
       if (next().is(".")) refuse("'new.target'");
       const Operand callee = chain(false);
@@ -672,16 +689,24 @@ class Translator {
 
   // The tokenizer splits `.5e-3` at the point and around the sign.
   void number() {
+    const std::size_t begin = here();
     accept(".");
     const std::string& digits = next().text;
     if (digits.find('_') != digits.npos) refuse("'_' in a number");
     if (digits.ends_with('n')) refuse("BigInt");
-    const bool decimal = digits.find_first_of("xXoObB") != 1;
-    if (decimal && digits.find_first_not_of("0123456789eE") < digits.find('.')) unexpected();
+    if (digits.find_first_of("xXoObB") == 1) return take();
+    if (digits.find_first_not_of("0123456789eE") < digits.find('.')) unexpected();
     take();
-    if (decimal && (digits.ends_with('e') || digits.ends_with('E')) &&
-        next().is_one_of({"+", "-"}) && touches(1, Kind::number)) {
+    if (digits.find_last_of("eE") == digits.size() - 1 && next().is_one_of({"+", "-"}) &&
+        touches(1, Kind::number)) {
       take(), take();
+    }
+    // Duktape rounds a number that lies halfway between two doubles the wrong way.
+    constexpr double kLeastHalfway = 0x1p53;
+    double value = 0;
+    const char* end = code_.data() + code_.size();
+    if (std::from_chars(code_.data() + begin, end, value).ptr == end && value >= kLeastHalfway) {
+      code_.replace(begin, code_.npos, fmt::format("{:.17g}", value));
     }
   }
 
@@ -707,6 +732,7 @@ class Translator {
     }
     const bool accessor = next().is_one_of({"get", "set"}) && !next(1).is_one_of({":", "("});
     if (accessor) take();
+    if (next().text.find("__proto__") < 2) refuse("'__proto__' in an object literal");
     if (accept("[")) {
       assignment();
       expect("]");
@@ -730,7 +756,6 @@ class Translator {
   const ScriptTokens& tokens_;
   const ScriptSource& source_;
   const ScriptDialect& dialect_;
-  [[maybe_unused]] std::size_t serial_;
 
   // What the first reading finds out for the second.
   std::vector<Scope> scopes_{1};
@@ -740,7 +765,9 @@ class Translator {
   std::size_t at_ = 0, scope_ = 0, opened_ = 0;
   int depth_ = 0;
   bool in_call_of_method_ = false;  // one that takes a callback
-  std::string code_, methods_;
+  // A function's variables that are left operands. Duktape reads them only after the right operand.
+  std::vector<std::string> pending_;
+  std::string code_;
   Translation result_;
 };
 
@@ -767,8 +794,8 @@ std::string template_expression(std::string_view text) {
 
 }  // namespace
 
-Translation translate(const ScriptTokens& tokens, const ScriptSource& source,
-                      const ScriptDialect& dialect, std::size_t serial) {
+Translation translate_script(const ScriptTokens& tokens, const ScriptSource& source,
+                             const ScriptDialect& dialect) {
   // The tokenizer splits a name that is spelled with codes, as in \u006e, so Duktape must judge.
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (tokens[at].is("\\") && tokens[at + 1].text.starts_with('u')) {
@@ -776,10 +803,15 @@ Translation translate(const ScriptTokens& tokens, const ScriptSource& source,
     }
   }
   try {
-    return Translator(tokens, source, dialect, serial).translated();
+    return ScriptTranslator(tokens, source, dialect).translated();
   } catch (const ScriptSyntaxError& error) {
-    return {.syntax_error = fmt::format("SyntaxError: {}", error.what()),
-            .code = fmt::format("{}(SyntaxError({}))", kThrow, script_string(error.what()))};
+    // An expression can start with what would start another kind of statement.
+    if (source.use != ScriptUse::action && tokens[0].is_one_of({"function", "{"})) {
+      return translate_script(ScriptTokens('(' + tokens.text(0, tokens.size()) + ')'), source,
+                              dialect);
+    }
+    const std::string message = fmt::format("SyntaxError: {}", error.what());
+    return {.syntax_error = message, .code = fmt::format("{}({})", kThrow, script_string(message))};
   }
 }
 

@@ -21,15 +21,14 @@ namespace trawl {
 struct Translation {
   std::string syntax_error;  // If there is one, the code throws it and does nothing else.
   std::string code;
-  // Global names: those that are called or have a method called, those that `const` declares, and
-  // those that are assigned to afterwards.
-  std::set<std::string> called, constants, assigned;
+  // Global names: those that are called or have a method called, those that `const` declares, those
+  // that are assigned to afterwards, and those whose members are.
+  std::set<std::string> called, constants, assigned, changed;
 };
 
-// The tokens hold no templates. Names that must differ between a model's scripts include the
-// number `serial`. Throws InputError for a form that trawl does not run.
-Translation translate(const ScriptTokens& tokens, const ScriptSource& source,
-                      const ScriptDialect& dialect, std::size_t serial);
+// The tokens hold no templates. Throws InputError for a form that trawl does not run.
+Translation translate_script(const ScriptTokens& tokens, const ScriptSource& source,
+                             const ScriptDialect& dialect);
 
 // The tokens of the text, in which `a${b}` has become "a".concat((b)). Throws InputError.
 ScriptTokens without_templates(std::string_view text, const Location& where);

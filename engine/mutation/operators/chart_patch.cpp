@@ -118,6 +118,11 @@ void PatchedChart::patch_scripts(const ChartDraft& draft) {
     script.id = sources.size() +
                 script_ids_.intern(fmt::format("{} {}", chart_.linked[id].id, script.code));
     script.variables = chart_.linked[id].variables;
+    // The value of one that it no longer uses may name a function that it no longer declares.
+    std::erase_if(script.variables, [&](const Script::Variable& variable) {
+      return std::ranges::count(relinked[id].variables, variable.spelling,
+                                &Script::Variable::spelling) == 0;
+    });
     if (!compiler_) compiler_.emplace();
     compiler_->compile(script);
     reach_.scripts.push_back(id);

@@ -195,8 +195,7 @@ TEST(Scripts, ValuesSurviveBetweenSteps) {
        "x=-0, y=0.30000000000000004, z=NaN, u=undefined"},
       {"var x = {a: [1, 'b']}, y = '1'", R"(x={a:[1,"b"]}, y="1")"},
       {"f = function (k) { var t = k; y = t; }; f(3); x = /=/.test('=')", "y=3, x=true"},
-      {"Math.seen = 1; x = typeof Math.seen + typeof Duktape + typeof require",
-       R"(x="undefinedundefinedundefined")"},
+      {"x = typeof Buffer + typeof Duktape + typeof require", R"(x="undefinedundefinedundefined")"},
   };
   for (const auto& [first, state] : cases) {
     EXPECT_EQ(run(load_text("m.json", loop(first, "this", "")), "e"), std::string("v, ") + state);
@@ -217,7 +216,8 @@ TEST(Scripts, WhatAStateCannotRecordIsRefused) {
       acting("try { x = Math.random() } catch (e) {}", "Math.random and Date are not available"),
       acting("x = Date.now()", "not available"),
       acting("x = new Date()", "not available"),
-      acting("x = y = []", "also held elsewhere"),
+      acting("x = []; y = eval('x')", "also held elsewhere"),
+      acting("Math.seen = 1", "changes a built-in object"),
       acting("x = [function () {}]", "holds a function"),
       acting("x = /a/", "neither a plain object"),
       acting("this['z'] = 1", "creates 'z'"),

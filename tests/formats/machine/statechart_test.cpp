@@ -62,7 +62,7 @@ TEST(Scxml, FollowsTheAlgorithm) {
           </transition></state>)x",
        "e", "got.in 24; a, n=[1,2], sum=12, k=2"},
       // A chart that listens for errors gets them, and the rest of the block is dropped.
-      {R"x(<state id="a"><transition event="e"><script>nothing()</script><send event="no"/></transition>
+      {R"x(<state id="a"><transition event="e"><script>nothing.here</script><send event="no"/></transition>
           <transition event="error.execution" target="b"/></state><state id="b"/>)x",
        "e", "b"},
   };
