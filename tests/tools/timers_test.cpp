@@ -72,6 +72,7 @@ TEST_F(Timers, ASavedGraphKnowsItsDelays) {
 TEST_F(Timers, AMutantThatRestartsATimerIsNotEquivalent) {
   scratch.write("once.scxml", R"(<scxml><state id="on">
     <onentry><send id="t" event="out" delay="1s"/></onentry><onexit><cancel sendid="t"/></onexit>
+    <transition event="out" target="on"/>
     <state id="in"><transition event="press" target="in"/></state></state></scxml>)");
   const std::string mutate =
       "trawl tests once.scxml --criterion edges -o o.jsonl; trawl mutate once.scxml o.jsonl";

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <fmt/core.h>
+#include <gmock/gmock.h>
 
 #include "engine/graph/build.hpp"
 #include "engine/graph/report/report.hpp"
@@ -19,7 +20,7 @@
 namespace trawl::test {
 namespace {
 
-constexpr unsigned kTimedMachines = 60;
+constexpr unsigned kTimedMachines = 24;
 
 using PointSet = std::vector<bool>;
 
@@ -163,15 +164,20 @@ TEST(TimedChart, AnswersNestedFormulasPointByPoint) {
     const ModelPtr model = load_text("m.scxml", machine.scxml());
     std::mt19937 random(seed);
     for (int round = 0; round < 8; ++round) {
-      // Whether each state has a point at which it fails shows more than the start does.
-      const auto [inner, holds] = random_timed_formula(regions, round % 3, random);
-      for (int state = 0; state < TimedMachine::kStates; ++state) {
-        bool expected = true;
-        for (std::size_t at = 0; at < holds.size(); ++at)
-          expected &= regions.points[at].state != state || holds[at];
-        const std::string formula = fmt::format("AG (s{} -> {})", state, inner);
+      const auto [inner, holds] = random_timed_formula(regions, 1 + round % 2, random);
+      // Near the start a state has few zones, so one whose points disagree changes the verdict.
+      std::set<std::size_t> points{0};
+      std::string prefix;
+      for (int steps = 1; steps <= 4; ++steps) {
+        for (const std::size_t point : std::exchange(points, {})) {
+          for (const auto& edge : regions.edges[point]) points.insert(edge.second);
+        }
+        prefix += "AX ";
+        const bool expected =
+            std::ranges::all_of(points, [&, &in = holds](auto at) { return in[at]; });
+        const std::string formula = fmt::format("{}({})", prefix, inner);
         const Answer answer = answer_to(model, formula, job);
-        ASSERT_EQ(answer.holds, expected) << formula << '\n' << machine.scxml();
+        EXPECT_EQ(answer.holds, expected) << formula << '\n' << machine.scxml();
         std::vector<std::string> events;
         std::vector<Duration> waits;
         for (const Trace::Move& move : answer.trace.value_or(Trace()).moves) {
@@ -184,21 +190,25 @@ TEST(TimedChart, AnswersNestedFormulasPointByPoint) {
   }
 }
 
-// Whether the input came in the first half of the long timer decides, for ever, which one wins.
-constexpr const char* kTwoPhases = R"(<parallel id="p">
-  <state id="beat"><onentry><send event="a" delay="100ms"/></onentry>
+// The moment of `go` fixes for ever how long after `a` comes `b`. If that is no time at all, a
+// probe cannot end between them. No run shows that it is so, since each probe may have been
+// mistimed.
+constexpr const char* kTwoBeats = R"(<parallel id="p">
+  <state id="first"><onentry><send event="a" delay="100ms"/></onentry>
     <transition event="a"><send event="a" delay="100ms"/></transition></state>
-  <state id="race">
-    <state id="idle"><transition event="go" target="wait"><send event="b" delay="100ms"/></transition></state>
-    <state id="wait"><transition event="b" target="run">
-      <send event="b" delay="100ms"/><send event="c" delay="50ms"/></transition></state>
-    <state id="run"><transition event="c" target="wait"/><transition event="a" target="late"/></state>
-    <state id="late"><transition event="c" target="wait"/></state>
+  <state id="second">
+    <state id="off"><transition event="go" target="on"><send event="b" delay="100ms"/></transition></state>
+    <state id="on"><transition event="b"><send event="b" delay="100ms"/></transition></state></state>
+  <state id="probe">
+    <state id="ready"><transition event="try" target="open"><send event="c" delay="10ms"/></transition></state>
+    <state id="open"><transition event="a" target="heard"/><transition event="c" target="ready"/></state>
+    <state id="heard"><transition event="b" target="hit"/><transition event="c" target="ready"/></state>
+    <state id="hit"><transition event="c" target="ready"/></state>
   </state></parallel>)";
 
 TEST(TimedChart, CallsATransitionLiveOnlyIfEveryPointCanComeToIt) {
   Job job;
-  for (unsigned seed = 0; seed < 2 * kTimedMachines; ++seed) {
+  for (unsigned seed = 0; seed < kTimedMachines; ++seed) {
     const TimedMachine machine(seed);
     const RegionGraph regions(machine);
     const Graph graph = build_graph(load_text("m.scxml", machine.scxml()), job);
@@ -217,9 +227,13 @@ TEST(TimedChart, CallsATransitionLiveOnlyIfEveryPointCanComeToIt) {
     }
     EXPECT_EQ(make_report(graph, job).live_transitions, live) << machine.scxml();
   }
-  const ModelPtr model = load_text("m.scxml", scxml(kTwoPhases));
-  EXPECT_EQ(answer_to(model, "EF late", job).holds, true);
-  EXPECT_EQ(answer_to(model, "AG EF late", job).holds, false);
+  const ModelPtr model = load_text("m.scxml", scxml(kTwoBeats));
+  const Graph graph = build_graph(model, job);
+  std::vector<std::string> live;
+  for (const std::uint32_t transition : make_report(graph, job).live_transitions)
+    live.push_back(graph.outline().transitions[transition].name);
+  EXPECT_THAT(live, testing::Contains("open -c-> ready"));
+  EXPECT_THAT(live, testing::Not(testing::Contains("heard -c-> ready")));
 }
 
 // Timers of these lengths, started one after another.

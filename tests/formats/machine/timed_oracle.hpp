@@ -36,10 +36,10 @@ struct TimedMachine {
       std::ranges::shuffle(arc.sets, random);
       return arc;
     };
-    start = make_arc();
+    start = {0, {{0, 3}}};
     for (int state = 0; state < kStates; ++state) {
       for (int event = 0; event < kInputs + kTimers; ++event) {
-        if (random() % 2 == 0) arcs[{state, event}] = make_arc();
+        if (random() % 4 != 0) arcs[{state, event}] = make_arc();
       }
     }
   }
