@@ -32,6 +32,8 @@ std::string_view option_for(Setting setting) {
       return "--max-length";
     case Setting::max_steps:
       return "--max-steps";
+    case Setting::max_states:
+      return "--max-states";
     case Setting::ending:
       return "--end";
     case Setting::extra_states:

@@ -8,7 +8,9 @@
 #include "engine/graph/paths.hpp"
 #include "engine/logic/graph_check.hpp"
 #include "engine/markov/measures.hpp"
+#include "engine/model/not_explorable.hpp"
 #include "engine/mutation/judge/transcript.hpp"
+#include "engine/testing/conformance/nodes_met.hpp"
 #include "engine/testing/requirements.hpp"
 
 namespace trawl::evidence {
@@ -60,25 +62,8 @@ Reach reach_of(const Evidence& found, Job& job) {
   Reach reach{measure("states"), measure("edges"), Runs(graph, found.replayed->runs, job)};
   reach.visited.resize(graph.state_count());
   reach.taken.resize(graph.edge_count());
-  reach.active.resize(graph.outline().parts.size());
-  const auto note_entered = [&](const Step& step) {
-    for (const std::uint32_t part : step.entered) reach.active[part] = true;
-  };
-  if (!reach.runs.starts().empty()) note_entered(graph.outline().start);
-  for (const EdgeId edge : reach.runs.edges()) {
-    if (!reach.taken[edge]) note_entered(graph.step_of(edge));
-    reach.taken[edge] = true;
-  }
-  std::vector<Holding> held;
-  for (const StateId state : reach.runs.states()) {
-    if (reach.visited[state]) continue;
-    reach.visited[state] = true;
-    if (graph.outline().has_places()) continue;
-    job.check();
-    held.clear();
-    graph.contents(state, held);
-    for (const Holding& holding : held) reach.active[holding.part] = true;
-  }
+  for (const EdgeId edge : reach.runs.edges()) reach.taken[edge] = true;
+  for (const StateId state : reach.runs.states()) reach.visited[state] = true;
   return reach;
 }
 
@@ -167,12 +152,7 @@ class Investigation {
 
   Evidence run() && {
     if (request_.suite) run_tests();
-    GraphCheck checked(found_.model, request_.questions, job_);
-    describe_graph(checked);
-    if (!request_.questions.empty()) {
-      found_.answers = std::move(checked).finish();
-      if (found_.answers.stopped) note(*found_.answers.stopped);
-    }
+    explore();
     if (std::ranges::any_of(request_.tests.requirements, can_be_violated)) {
       attempt(found_.violations, lack_of_graph(),
               [&] { return find_violations(*found_.graph, request_.tests, job_); });
@@ -211,6 +191,22 @@ class Investigation {
     found_.failed_tests = std::ranges::count_if(found_.replayed->runs, &TestRun::failed);
     found_.fired.resize(found_.model->outline().transitions.size());
     for (const std::uint32_t transition : found_.replayed->fired) found_.fired[transition] = true;
+    found_.cut_off = found_.model->cut_off();
+    attempt(found_.nodes, "", [&] { return nodes_met(*found_.replayed, job_); });
+  }
+
+  void explore() try {
+    GraphCheck checked(found_.model, request_.questions, job_);
+    describe_graph(checked);
+    if (!request_.questions.empty()) {
+      found_.answers = std::move(checked).finish();
+      if (found_.answers.stopped) note(*found_.answers.stopped);
+    }
+  } catch (const NotExplorable& refusal) {
+    // The suite's part of the evidence needs no graph.
+    if (!request_.suite || !request_.questions.empty()) throw;
+    note(found_.figures.stopped.emplace(Limit::size, refusal.what()));
+    found_.report.why_not = found_.structure.why_not = kNoGraph;
   }
 
   void describe_graph(const GraphCheck& built) {

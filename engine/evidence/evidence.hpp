@@ -58,7 +58,7 @@ struct Structure {
 struct Reach {
   Measured states, edges;
   Runs runs;
-  std::vector<bool> visited, taken, active;  // by state, edge and part
+  std::vector<bool> visited, taken;  // by state and edge
 };
 
 struct MutantScores {
@@ -104,6 +104,8 @@ struct Evidence {
   Attempt<Replayed> replayed;
   std::uint64_t failed_tests = 0;
   std::vector<bool> fired;  // by transition
+  CutOff cut_off;
+  Attempt<std::vector<bool>> nodes;  // by part: whether the tests mark or enter it
   Attempt<Reach> reach;
   Attempt<std::vector<TracedRequirement>> requirements;
   Attempt<LongRunShares> long_run;

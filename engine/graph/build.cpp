@@ -28,12 +28,10 @@ class GraphBuilder {
   }
 
   Graph build(const FarEnough& far_enough) && {
-    // Without a goal there is no point in going on with an infinite model.
-    const StateId patience = far_enough ? 1'000'000 : 0;
     try {
-      while (!search_->finished() && !(far_enough && far_enough(search_->expanded(), steps_))) {
+      while (!search_->finished() && !(far_enough && far_enough(*search_, steps_))) {
         const std::optional<LimitReached>& unbounded = search_->unbounded();
-        if (unbounded && search_->expanded() >= patience) throw LimitReached(*unbounded);
+        if (unbounded && !far_enough) throw LimitReached(*unbounded);
         add_round();
       }
     } catch (const LimitReached& limit) {

@@ -7,6 +7,7 @@
 
 namespace trawl {
 
+class OrderedSearch;
 class RoundWatcher;
 
 // A model that is an explored graph already. Its states are their numbers, and its steps the
@@ -20,9 +21,9 @@ class ExploredModel : public Model {
 // always whole.
 Graph build_graph(ModelPtr model, Job& job);
 
-// Whether a search has gone far enough, given how many states it has expanded and the steps it has
-// met.
-using FarEnough = std::function<bool(StateId, const std::vector<Step>&)>;
+// Whether a search has gone far enough, given the steps that it has met. It is asked before each
+// round.
+using FarEnough = std::function<bool(const OrderedSearch&, const std::vector<Step>&)>;
 
 // The first states of the graph, also of an infinite one. States that were found but not expanded
 // have no edges, and figures().stopped is then set. Throws GraphCutShort.

@@ -122,10 +122,10 @@ void OrderedSearch::run_round(const std::function<void(const Block&)>& visit) {
                       worker.targets.data());
     const auto index = static_cast<std::uint32_t>(begin / block_size_);
     const Block block{number, index, first, states, edges, worker.targets};
-    if (index == 0 && !unbounded_) watch_growth(states);
     note_meetings(block);
     visit(block);
   };
+  if (!unbounded_ && watch_.is_due(found())) watch_growth();
   job_.for_each_block(round_size_, block_size_, std::ref(expand));
   for (std::size_t block = 0; block < blocks; ++block) {
     for (const Meeting& meeting : meetings_[block]) add_state(meeting);
@@ -144,9 +144,13 @@ void OrderedSearch::note_meetings(const Block& block) {
   }
 }
 
-void OrderedSearch::watch_growth(const Batch& recent) {
+// It shows the round's first states and not its first block, whose size depends on the threads.
+void OrderedSearch::watch_growth() {
+  const std::size_t count = std::min(round_size_, kGreatestBlock);
+  std::vector<Word> recent;
+  states_->read(expanded_, count, recent);
   try {
-    watch_.observe(numbering_.count(), recent);
+    watch_.observe(found(), {.states = recent.data(), .size = count});
   } catch (const LimitReached& limit) {
     if (limit.limit() != Limit::unbounded) throw;
     unbounded_ = limit;

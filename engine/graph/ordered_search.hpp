@@ -85,7 +85,7 @@ class OrderedSearch {
 
   Worker& worker_for(unsigned number);
   void note_meetings(const Block& block);
-  void watch_growth(const Batch& recent);
+  void watch_growth();
   void add_state(const Meeting& meeting);
 
   ModelPtr model_;

@@ -74,6 +74,7 @@ class EdgeWrapper : public Wrapper {
 
   std::unique_ptr<Expander> expander(Edges edges, std::uint64_t seed) const final;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
+  CutOff cut_off() const override { return {}; }
 
  protected:
   // Each expander gets a rule of its own, which may keep scratch space and refer to inner().

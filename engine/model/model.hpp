@@ -49,6 +49,9 @@ class Expander {
   virtual void expand(const Batch& batch, Successors& out) = 0;
   // For a net: the bounds over the states that were expanded with Edges::every or Edges::enough.
   virtual TokenBounds token_bounds() const { return {}; }
+  // For Edges::sampled: makes the further draws from this seed. Returns whether it has drawn
+  // anything since it got its last seed.
+  virtual bool reseed(std::uint64_t /*seed*/) { return false; }
 };
 
 // Thrown when a successor does not fit the model's packing. `roomier` is the same model with a
@@ -70,6 +73,12 @@ struct Holding {
 struct Growth {
   std::vector<std::uint32_t> parts;
   bool proven = false;  // they grow for ever
+};
+
+// What no way through the drawing leads to from the start, whatever the guards and the data.
+struct CutOff {
+  std::vector<std::uint32_t> transitions;
+  std::vector<std::uint32_t> parts;  // places that stay empty, and states that are never entered
 };
 
 using StatePredicate = std::function<bool(StateView)>;
@@ -99,6 +108,8 @@ class Model {
   virtual std::vector<Word> adopt(const Model& narrower, StateView state) const;
   // Finds the parts that grow, from some recently found states, in about `effort` steps.
   virtual Growth growth(const Batch& recent, std::uint64_t effort) const;
+  // It needs no search, and need not find all that is out of reach.
+  virtual CutOff cut_off() const { return {}; }
   // Compiles a condition in the model's own language, for one thread. Throws InputError.
   virtual StatePredicate predicate(std::string_view text) const;
   // The same model with further inputs: any of those that its outline's guesses leave out. It

@@ -28,6 +28,7 @@ class ExpanderWrapper : public Expander {
   explicit ExpanderWrapper(std::unique_ptr<Expander> inner) : inner_(std::move(inner)) {}
 
   TokenBounds token_bounds() const override { return inner_->token_bounds(); }
+  bool reseed(std::uint64_t seed) override { return inner_->reseed(seed); }
 
  protected:
   Expander& inner() const { return *inner_; }
@@ -61,6 +62,7 @@ class Wrapper : public virtual Model {
   std::string state_name(StateView state) const override;
   std::vector<Word> adopt(const Model& narrower, StateView state) const final;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
+  CutOff cut_off() const override { return inner_->cut_off(); }
   StatePredicate predicate(std::string_view text) const override;
   std::unique_ptr<StateCodec> codec() const final;
 

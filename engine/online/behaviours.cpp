@@ -1,5 +1,7 @@
 #include "engine/online/behaviours.hpp"
 
+#include "engine/testing/active_parts.hpp"
+
 namespace trawl::online {
 
 Behaviours::Behaviours(const Outline& outline, const std::vector<Requirement>& requirements)
@@ -13,6 +15,14 @@ Behaviours::Behaviours(const Outline& outline, const std::vector<Requirement>& r
     }
     names_.push_back(requirement.id);
   }
+  first_node_ = names_.size();
+  if (outline.notes_entered) {
+    nodes_.resize(outline.parts.size());
+    for (const std::uint32_t part : nodes_of(outline)) {
+      nodes_[part] = names_.size();
+      names_.push_back(outline.parts[part].name);
+    }
+  }
   covered_ = std::vector<std::atomic<bool>>(names_.size());
 }
 
@@ -22,13 +32,14 @@ std::vector<BehaviourId> Behaviours::of(const Step& step) const {
     shown.insert(shown.end(), requirements_[transition].begin(), requirements_[transition].end());
   }
   for (const std::uint32_t branch : step.branches) shown.push_back(requirements_.size() + branch);
+  for (const std::uint32_t part : step.entered) shown.push_back(nodes_[part]);
   return shown;
 }
 
 bool Behaviours::cover(std::span<const BehaviourId> shown) {
   bool any = false;
   for (const BehaviourId behaviour : shown) {
-    if (covered_[behaviour] || covered_[behaviour].exchange(true)) continue;
+    if (covered_[behaviour] || covered_[behaviour].exchange(true) || behaviour >= size()) continue;
     ++count_;
     any = true;
   }
@@ -36,7 +47,7 @@ bool Behaviours::cover(std::span<const BehaviourId> shown) {
 }
 
 double Behaviours::coverage() const {
-  return names_.empty() ? 1 : static_cast<double>(count_) / static_cast<double>(size());
+  return size() == 0 ? 1 : static_cast<double>(count_) / static_cast<double>(size());
 }
 
 std::vector<Behaviours::Group> Behaviours::groups() const {
@@ -49,7 +60,7 @@ std::vector<Behaviours::Group> Behaviours::groups() const {
   };
   return {group("transitions", 0, requirements_.size()),
           group("branches", requirements_.size(), first_requirement_),
-          group("requirements", first_requirement_, size())};
+          group("requirements", first_requirement_, size()), group("nodes", size(), names_.size())};
 }
 
 }  // namespace trawl::online

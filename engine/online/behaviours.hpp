@@ -28,7 +28,9 @@ class Behaviours {
   // A requirement is covered by any of its transitions.
   Behaviours(const Outline& outline, const std::vector<Requirement>& requirements);
 
-  std::size_t size() const { return names_.size(); }
+  // The drawn states that steps enter come after these. They are only reported: no campaign aims at
+  // them, and they are no part of coverage().
+  std::size_t size() const { return first_node_; }
   std::vector<BehaviourId> of(const Step& step) const;
 
   // Returns whether any was new.
@@ -40,7 +42,8 @@ class Behaviours {
  private:
   std::vector<std::string> names_;                      // kind after kind
   std::vector<std::vector<BehaviourId>> requirements_;  // by transition
-  std::size_t first_requirement_ = 0;
+  std::vector<BehaviourId> nodes_;                      // by part
+  std::size_t first_requirement_ = 0, first_node_ = 0;
   std::vector<std::atomic<bool>> covered_;
   std::atomic<std::size_t> count_{0};
 };

@@ -55,6 +55,7 @@ void Strategy::forget_labels() {
 
 void Strategy::note_covered(std::span<const BehaviourId> shown) {
   for (const BehaviourId behaviour : shown) {
+    if (behaviour >= attempts_.size()) continue;
     if (std::exchange(attempts_[behaviour], kCovered) != kCovered) --uncovered_;
   }
 }
@@ -169,14 +170,18 @@ void Strategy::make_plan(const Tracker& tracker, std::uint64_t steps_left) {
   std::erase_if(plan_, [&](LabelId label) { return !graph_.seen(label).is_input(); });
 }
 
+bool Strategy::is_worth_trying(BehaviourId id) const {
+  return id < attempts_.size() && attempts_[id] < kMostAttempts;
+}
+
 bool Strategy::is_wanted(LabelId label) const {
   return std::ranges::any_of(guide_[label].behaviours,
-                             [&](BehaviourId id) { return attempts_[id] < kMostAttempts; });
+                             [&](BehaviourId id) { return is_worth_trying(id); });
 }
 
 void Strategy::note_attempt(LabelId label) {
   for (const BehaviourId id : guide_[label].behaviours) {
-    if (attempts_[id] < kMostAttempts) ++attempts_[id];
+    if (is_worth_trying(id)) ++attempts_[id];
   }
 }
 

@@ -53,6 +53,7 @@ class Strategy {
   std::optional<Choice> wanted_here(Tracker& tracker);
   void make_plan(const Tracker& tracker, std::uint64_t steps_left);
   Way search(const Belief& from, std::uint64_t steps_left);
+  bool is_worth_trying(BehaviourId id) const;
   bool is_wanted(LabelId label) const;
   void note_attempt(LabelId label);
   void renew_hope();

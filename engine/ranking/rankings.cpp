@@ -82,15 +82,15 @@ Ranking Ranker::rank(std::string_view name) {
 const Ranker::Explored& Ranker::explored() {
   if (explored_) return *explored_;
   const Graph graph = build_graph(model_, job_);
-  const std::vector<TestRun> runs = passing_runs(graph.model(), suite_, options_.roles, job_);
+  const std::vector<TestRun> runs = passing_runs(graph.model(), suite_, options_.roles, job_).runs;
   return explored_.emplace(Explored{graph, Routes(graph, runs, job_)});
 }
 
 const Ranker::Explored& Ranker::passed() {
   if (passed_) return *passed_;
-  const std::vector<TestRun> runs = passing_runs(model_, suite_, options_.roles, job_);
-  const Graph graph = surroundings_of(model_, runs, job_);
-  return passed_.emplace(Explored{graph, Routes(graph, runs, job_)});
+  const Replayed replayed = passing_runs(model_, suite_, options_.roles, job_);
+  const Graph graph = surroundings_of(replayed.model, replayed.runs, job_);
+  return passed_.emplace(Explored{graph, Routes(graph, replayed.runs, job_)});
 }
 
 const mutation::KillMatrix& Ranker::kills() {

@@ -6,9 +6,9 @@
 
 namespace trawl::ranking {
 
-std::vector<TestRun> passing_runs(const ModelPtr& model, const Suite& suite, const Roles& roles,
-                                  Job& job) {
-  std::vector<TestRun> runs = replay(model, suite, roles, job).runs;
+Replayed passing_runs(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job) {
+  Replayed replayed = replay(model, suite, roles, job);
+  const std::vector<TestRun>& runs = replayed.runs;
   for (std::size_t test = 0; test < runs.size(); ++test) {
     if (runs[test].failed()) {
       throw InputError(fmt::format("the test '{}' fails on the model, at {}: {}", suite.name(test),
@@ -18,7 +18,7 @@ std::vector<TestRun> passing_runs(const ModelPtr& model, const Suite& suite, con
                                    verdict_name(runs[test].verdict)));
     }
   }
-  return runs;
+  return replayed;
 }
 
 Routes::Routes(const Graph& graph, std::span<const TestRun> runs, Job& job) {

@@ -10,8 +10,7 @@
 namespace trawl::ranking {
 
 // Throws InputError if a test fails on the model.
-std::vector<TestRun> passing_runs(const ModelPtr& model, const Suite& suite, const Roles& roles,
-                                  Job& job);
+Replayed passing_runs(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job);
 
 // The edges that each test of a suite takes in a graph.
 class Routes {

@@ -17,9 +17,12 @@ class GrowthWatch {
  public:
   explicit GrowthWatch(const Model& model) : model_(model) {}
 
+  bool is_due(std::uint64_t states) const {
+    return states >= next_question_.load(std::memory_order_relaxed);
+  }
   // Throws LimitReached, naming the parts that grow, once the model proves that they do.
   void observe(std::uint64_t states, const Batch& recent) {
-    if (states >= next_question_.load(std::memory_order_relaxed)) ask(states, recent);
+    if (is_due(states)) ask(states, recent);
   }
 
   // The limit that stopped a search, with the parts that were still growing added to its text.

@@ -33,6 +33,8 @@ std::string_view name_in_library(Setting setting) {
       return "TestOptions::max_length";
     case Setting::max_steps:
       return "TestOptions::max_steps";
+    case Setting::max_states:
+      return "JobOptions::max_states";
     case Setting::ending:
       return "TestOptions::ending";
     case Setting::extra_states:

@@ -23,6 +23,7 @@ enum class Setting {
   outputs,
   max_length,
   max_steps,
+  max_states,
   ending,
   extra_states,
   chain,

@@ -32,6 +32,14 @@ OwnedGraph parts_at_rest(const Graph& graph, Job& job) {
 
 }  // namespace
 
+std::vector<std::uint32_t> nodes_of(const Outline& outline) {
+  std::vector<std::uint32_t> nodes;
+  for (std::uint32_t part = 0; part < outline.parts.size(); ++part) {
+    if (outline.parts[part].kind != Part::Kind::variable) nodes.push_back(part);
+  }
+  return nodes;
+}
+
 ActiveParts::ActiveParts(const Graph& graph, Job& job)
     : graph_(graph), parts_(parts_at_rest(graph, job)) {
   const auto passes = [&](const Step& step, StateId target) {

@@ -2,10 +2,14 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "engine/testing/test_graph.hpp"
 
 namespace trawl {
+
+// The parts that are places or drawn states, in increasing order.
+std::vector<std::uint32_t> nodes_of(const Outline& outline);
 
 // Where a run meets the model's places and drawn states: a place while it is marked, and a state
 // while it is active or when a step passes through it.

@@ -1,17 +1,21 @@
 #include "engine/testing/generate.hpp"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "engine/graph/build.hpp"
 #include "engine/graph/reached.hpp"
+#include "engine/model/not_explorable.hpp"
+#include "engine/model/seeded_draws.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/support/suggestion.hpp"
 #include "engine/testing/complete/criteria.hpp"
 #include "engine/testing/coverage/criteria.hpp"
+#include "engine/testing/partial/criteria.hpp"
 #include "engine/testing/paths/criteria.hpp"
-#include "engine/testing/requirements.hpp"
 #include "engine/testing/usage_tests.hpp"
 #include "engine/testing/walk_stream.hpp"
 
@@ -29,6 +33,7 @@ struct CriterionRow {
 constexpr std::array kCriteria{
     CriterionRow{"states", state_tests, "{criterion} transitions"},
     CriterionRow{"edges", edge_tests, "{criterion} states or transitions"},
+    CriterionRow{"nodes", node_tests, "{criterion} requirements"},
     CriterionRow{"transitions", transition_tests, "{criterion} requirements"},
     CriterionRow{"requirements", requirement_tests, "fewer requirements",
                  CriterionSetting::requirements},
@@ -59,6 +64,27 @@ constexpr std::array kCriteria{
                  CriterionSetting::extra_states, false},
 };
 
+// The criteria that do without a graph. `usage` has no goals to cover.
+struct SearchRow {
+  std::string_view name;
+  Aims (*aims)(const Model&, const TestOptions&);
+  GoalCover cover = nullptr;
+};
+
+constexpr std::array kSearches{
+    SearchRow{"nodes", node_aims, cover_nodes},
+    SearchRow{"transitions", transition_aims, cover_transitions},
+    SearchRow{"requirements", requirement_aims, cover_requirements},
+    SearchRow{"usage", [](const Model&, const TestOptions&) { return Aims(); }},
+};
+
+const CriterionRow& row_of(std::string_view criterion) {
+  const auto* row = std::ranges::find(kCriteria, criterion, &CriterionRow::name);
+  if (row != kCriteria.end()) return *row;
+  throw InputError(fmt::format("there is no criterion '{}'{}", criterion,
+                               suggestion(criterion, criterion_names())));
+}
+
 std::string alternative_to(const CriterionRow& row) {
   return fmt::format(
       fmt::runtime(row.alternative), fmt::arg("criterion", spelled(Setting::criterion)),
@@ -67,6 +93,27 @@ std::string alternative_to(const CriterionRow& row) {
       fmt::arg("simulation", spelled(Setting::simulation)),
       fmt::arg("uses", spelled(Setting::uses)),
       fmt::arg("extra_states", spelled(Setting::extra_states)));
+}
+
+LimitReached with_alternative(const LimitReached& limit, const CriterionRow& row) {
+  if (limit.limit() != Limit::size) return limit;
+  return {Limit::size, fmt::format("{}; try {}", limit.what(), alternative_to(row))};
+}
+
+Generated without_graph(const ModelPtr& model, const SearchRow& search, const Aims& aims,
+                        Beginning beginning, const TestOptions& options, TestSink* sink,
+                        Job& job) try {
+  TestStream tests(model->outline(), options, sink, job);
+  Generated suite;
+  suite.achieved = search.cover == nullptr
+                       ? walked_uses(model, beginning, options, tests, job)
+                       : searched_tests(model, aims, search.cover, std::move(beginning), options,
+                                        tests, suite.violations, job);
+  suite.tests = tests.tests();
+  suite.steps = tests.steps();
+  return suite;
+} catch (const LimitReached& limit) {
+  throw with_alternative(limit, row_of(search.name));
 }
 
 void note_dead_transitions(const Graph& graph, Achieved& achieved) {
@@ -99,53 +146,10 @@ std::vector<std::string> criteria_that_read(CriterionSetting setting) {
   return names;
 }
 
-Graph graph_for(const ModelPtr& model, std::string_view criterion, const TestOptions& options,
-                Job& job) {
-  const WorkingFor working(job);
-  constexpr StateId kLeastStates = 20'000;  // so that the tests have a choice of ways
-  // Endings, outputs still to come and formulas all depend on states that may lie further on. A
-  // flat machine is no larger than its file, and gets the cheapest suite only if it is whole.
-  if ((criterion != "transitions" && criterion != "requirements") ||
-      options.ending != Ending::anywhere || options.roles.marked() || model->outline().is_flat()) {
-    return build_graph(model, job);
-  }
-  std::vector<Requirement> open;
-  if (criterion == "requirements") {
-    open = all_requirements(model->outline(), options);
-  } else {
-    for (std::uint32_t transition = 0; transition < model->outline().transitions.size();
-         ++transition) {
-      open.push_back({.transitions = {transition}});
-    }
-  }
-  if (std::ranges::any_of(open, [](const Requirement& one) { return !one.formulas.empty(); })) {
-    return build_graph(model, job);
-  }
-  std::vector<bool> fired;
-  std::size_t known = 0, met = 0;
-  StateId expanded = kNoState;
-  return build_beginning(model, job, [&](StateId states, const std::vector<Step>& steps) {
-    if (states <= std::exchange(expanded, states)) {  // the search begins, or begins again
-      fired.assign(model->outline().transitions.size(), false);
-      for (const std::uint32_t first : model->outline().start.transitions) fired[first] = true;
-      known = met = 0;
-    }
-    for (; known < steps.size(); ++known) {
-      for (const std::uint32_t transition : steps[known].transitions) fired[transition] = true;
-    }
-    const auto is_fired = [&](std::uint32_t transition) { return fired[transition]; };
-    while (met < open.size() && std::ranges::any_of(open[met].transitions, is_fired)) ++met;
-    return states >= kLeastStates && met == open.size();
-  });
-}
-
 Generated generate_tests(const Graph& graph, std::string_view criterion, const TestOptions& options,
                          TestSink* sink, Job& job) {
   const WorkingFor working(job);
-  const auto* row = std::ranges::find(kCriteria, criterion, &CriterionRow::name);
-  if (row == kCriteria.end())
-    throw InputError(fmt::format("there is no criterion '{}'{}", criterion,
-                                 suggestion(criterion, criterion_names())));
+  const CriterionRow* row = &row_of(criterion);
   if (options.roles.marked() && !row->takes_roles) {
     throw InputError(fmt::format("{} needs to see every step, so it takes no {} or {}", criterion,
                                  spelled(Setting::inputs), spelled(Setting::outputs)));
@@ -160,8 +164,44 @@ Generated generate_tests(const Graph& graph, std::string_view criterion, const T
     if (options.roles.marked() || graph.figures().stopped) achieved.least_cost.reset();
     return {tests.tests(), tests.steps(), std::move(achieved)};
   } catch (const LimitReached& limit) {
-    if (limit.limit() != Limit::size) throw;
-    throw LimitReached(Limit::size, fmt::format("{}; try {}", limit.what(), alternative_to(*row)));
+    throw with_alternative(limit, *row);
+  }
+}
+
+Generated generate_tests(const ModelPtr& model, std::string_view criterion,
+                         const TestOptions& options, TestSink* sink, Job& job) {
+  const WorkingFor working(job);
+  const CriterionRow& row = row_of(criterion);
+  const auto from_graph = [&](const Graph& graph) {
+    std::vector<Violation> violations;
+    if (row.make == requirement_tests) violations = find_violations(graph, options, job);
+    Generated suite = generate_tests(graph, criterion, options, sink, job);
+    suite.violations = std::move(violations);
+    return suite;
+  };
+  const auto* search = std::ranges::find(kSearches, criterion, &SearchRow::name);
+  // A flat machine is no larger than its file, and gets the cheapest suite only if it is whole.
+  if (search == kSearches.end() || model->outline().is_flat())
+    return from_graph(build_graph(model, job));
+
+  const Aims aims = search->aims(*model, options);
+  // Endings, outputs still to come, formulas and odds all depend on states that may lie further on.
+  const auto has_formula = [](const Requirement& one) { return !one.formulas.empty(); };
+  const bool needs_whole =
+      options.ending != Ending::anywhere || options.roles.marked() || search->cover == nullptr ||
+      (row.make == requirement_tests && std::ranges::any_of(options.requirements, has_formula));
+  try {
+    Beginning beginning = explore_beginning(model, aims, needs_whole, options.max_length, job);
+    if (beginning.part && beginning.shortfall.empty()) return from_graph(beginning.part->graph);
+    return without_graph(model, *search, aims, std::move(beginning), options, sink, job);
+  } catch (const NotExplorable&) {
+    Generated suite =
+        without_graph(with_seeded_draws(model, job.seed()), *search, aims,
+                      {.shortfall = "the model can only be simulated"}, options, sink, job);
+    suite.achieved.notes.push_back(fmt::format(
+        "The tests rest on random draws, {} in each state, and replay only with the seed {}.",
+        kDrawsInState, job.seed()));
+    return suite;
   }
 }
 

@@ -7,12 +7,14 @@
 
 #include "engine/testing/criterion.hpp"
 #include "engine/testing/test_sink.hpp"
+#include "engine/testing/violations.hpp"
 
 namespace trawl {
 
 struct Generated {
   std::uint64_t tests = 0, steps = 0;
   Achieved achieved;
+  std::vector<Violation> violations = {};  // for `requirements`, from a model
 
   std::uint64_t cost() const { return tests + steps; }
 };
@@ -34,15 +36,16 @@ std::vector<std::string> criterion_names();
 bool takes_marks(std::string_view criterion);
 std::vector<std::string> criteria_that_read(CriterionSetting setting);
 
-// The whole graph, or only its beginning if that fires all that the criterion asks for. So huge and
-// infinite models have suites for `transitions` and `requirements`.
-Graph graph_for(const ModelPtr& model, std::string_view criterion, const TestOptions& options,
-                Job& job);
-
 // Streams a suite into the sink, or with no sink only measures it. Throws InputError, and
 // LimitReached for a suite over the size limit.
 Generated generate_tests(const Graph& graph, std::string_view criterion, const TestOptions& options,
                          TestSink* sink, Job& job);
+
+// The same from a model, of which it explores what the criterion needs. `nodes`, `transitions`,
+// `requirements` and `usage` have a suite even if the model is infinite, too large, or can only be
+// simulated.
+Generated generate_tests(const ModelPtr& model, std::string_view criterion,
+                         const TestOptions& options, TestSink* sink, Job& job);
 
 // The distinct observable sequences among so many seeded random runs. It needs no graph.
 Generated simulate_tests(const ModelPtr& model, std::uint64_t runs, const TestOptions& options,

@@ -9,9 +9,7 @@
 #include "engine/testing/conformance/runs.hpp"
 
 namespace trawl {
-namespace {
 
-// For a condition on one state, alone or under EF: that condition.
 std::optional<Formula::NodeId> condition_to_reach(const Formula& formula) {
   const Formula::Node& root = formula[formula.root()];
   if (!root.temporal) return formula.root();
@@ -21,8 +19,6 @@ std::optional<Formula::NodeId> condition_to_reach(const Formula& formula) {
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 std::vector<Requirement> all_requirements(const Outline& outline, const TestOptions& options) {
   std::vector<Requirement> requirements;

@@ -16,6 +16,9 @@ class Runs;
 // The model's own requirements and then the user's, merged by id.
 std::vector<Requirement> all_requirements(const Outline& outline, const TestOptions& options);
 
+// For a condition on one state, alone or under EF: that condition.
+std::optional<Formula::NodeId> condition_to_reach(const Formula& formula);
+
 // What a test must do to cover a requirement by one of its formulas: visit one of certain states,
 // take one of certain edges if the formula speaks of the last step, or begin with a witness.
 class CoverageCondition {

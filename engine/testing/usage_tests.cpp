@@ -9,12 +9,15 @@
 
 namespace trawl {
 
+std::string cut_off_note(std::uint64_t uses, std::uint64_t steps) {
+  return fmt::format("{} of the tests are cut off after {} steps", uses, steps);
+}
+
 Achieved usage_tests(const Graph& graph, const TestOptions& options, WalkSink& sink, Job& job) {
-  constexpr std::uint64_t kEndlessCut = 1000;
   const markov::UsageModel usage(graph, options.weights);
   const markov::UsageModel::Statistics statistics = usage.statistics(job);
   const bool unlimited = options.max_length == kUnlimited;
-  const std::uint64_t longest = unlimited && !statistics.length ? kEndlessCut : options.max_length;
+  const std::uint64_t longest = unlimited && !statistics.length ? kEndlessUse : options.max_length;
   // A great mean length may be due to very rare uses, so the first draws have to bear it out.
   const double expected =
       unlimited && statistics.length ? options.uses * statistics.length->value : 0;
@@ -54,9 +57,7 @@ Achieved usage_tests(const Graph& graph, const TestOptions& options, WalkSink& s
           fmt::format("the Kullback discriminant is {:.4g} bits", bits->value));
     }
   }
-  if (cut > 0)
-    achieved.notes.push_back(
-        fmt::format("{} of the tests are cut off after {} steps", cut, longest));
+  if (cut > 0) achieved.notes.push_back(cut_off_note(cut, longest));
   return achieved;
 }
 

@@ -21,8 +21,8 @@ Drawing::Mark mark_of_state(const Evidence& found, std::uint32_t part) {
   if (found.model->outline().parts[part].kind != Part::Kind::state) return Drawing::Mark::plain;
   if (found.report && std::ranges::binary_search(found.report->unreached_states, part))
     return Drawing::Mark::faint;
-  if (!found.reach) return Drawing::Mark::plain;
-  return found.reach->active[part] ? Drawing::Mark::good : Drawing::Mark::bad;
+  if (!found.nodes) return Drawing::Mark::plain;
+  return (*found.nodes)[part] ? Drawing::Mark::good : Drawing::Mark::bad;
 }
 
 void mark_model(const Evidence& found, Drawing& drawing) {

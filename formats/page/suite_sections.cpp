@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/testing/active_parts.hpp"
 #include "formats/page/sections.hpp"
 
 namespace trawl::page {
@@ -11,6 +12,19 @@ Tone tone_of(const Measured& measured) {
 
 double share_of(const Measured& measured) {
   return measured.required == 0 ? 1 : static_cast<double>(measured.covered) / measured.required;
+}
+
+// Without the whole graph, only the drawing can show that no test could cover something.
+Html status_of_missed(const Evidence& found, bool infeasible, const char* impossible) {
+  if (infeasible) return badge(Tone::plain, impossible);
+  return found.report ? badge(Tone::bad, "not covered") : badge(Tone::warning, "open");
+}
+
+bool is_never_met(const Evidence& found, std::uint32_t part) {
+  if (!found.report) return std::ranges::binary_search(found.cut_off.parts, part);
+  return found.model->outline().parts[part].kind == Part::Kind::state
+             ? std::ranges::binary_search(found.report->unreached_states, part)
+             : found.report->bounds[part].tokens.upper == 0;
 }
 
 void add_coverage(const Evidence& found, Sheet& sheet) {
@@ -25,6 +39,14 @@ void add_coverage(const Evidence& found, Sheet& sheet) {
       html("The tests fire {} of {}", fired.covered, counted(fired.required, "transition"));
   std::vector<std::pair<const char*, const Measured*>> criteria{
       {"Transitions of the model", &fired}};
+  const std::vector<Part>& parts = found.model->outline().parts;
+  const bool has_places = found.model->outline().has_places();
+  std::vector<std::uint32_t> unmet =
+      found.nodes ? nodes_of(found.model->outline()) : std::vector<std::uint32_t>();
+  Measured nodes{unmet.size()};
+  nodes.covered = std::erase_if(unmet, [&](std::uint32_t part) { return (*found.nodes)[part]; });
+  if (nodes.required > 0)
+    criteria.emplace_back(has_places ? "Places of the model" : "Drawn states", &nodes);
   bool full = missed.empty();
   if (sheet.has(found.reach, "Coverage of states and edges")) {
     const Measured &states = found.reach->states, &edges = found.reach->edges;
@@ -43,15 +65,26 @@ void add_coverage(const Evidence& found, Sheet& sheet) {
                  return {name, measured->covered, measured->required,
                          html("{}{}", percent(share), meter(share, tone_of(*measured)))};
                }});
+  const auto is_dead = [&](std::uint32_t id) {
+    return never_fires(found, id) || std::ranges::binary_search(found.cut_off.transitions, id);
+  };
   std::stable_partition(missed.begin(), missed.end(),
-                        [&](std::uint32_t id) { return !never_fires(found, id); });
+                        [&](std::uint32_t id) { return !is_dead(id); });
   sheet.table({"Transitions that no test fires",
                {{"Transition"}, {"Status"}},
                missed.size(),
                [&](std::size_t i) -> Table::Row {
                  return {code(transitions[missed[i]].name),
-                         never_fires(found, missed[i]) ? badge(Tone::plain, "can never fire")
-                                                       : badge(Tone::bad, "not covered")};
+                         status_of_missed(found, is_dead(missed[i]), "can never fire")};
+               }});
+  // A flat machine's drawn states are those of its graph, which have their own table.
+  if (found.model->outline().is_flat()) return;
+  sheet.table({has_places ? "Places that no test marks" : "Drawn states that no test enters",
+               {{has_places ? "Place" : "State"}, {"Status"}},
+               unmet.size(),
+               [&](std::size_t i) -> Table::Row {
+                 return {code(parts[unmet[i]].name),
+                         status_of_missed(found, is_never_met(found, unmet[i]), "never reached")};
                }});
 }
 

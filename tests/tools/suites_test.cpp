@@ -9,6 +9,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 const Words kCoverageCriteria{"states",
+                              "nodes",
                               "edges",
                               "transitions",
                               "requirements",

@@ -76,7 +76,7 @@ class Replay final : public Command {
     Json json{{"results", Json::array()}};
     json.get_ref<Json::object_t&>().reserve(kMostKeys);  // growing would copy the results
     std::string text;
-    describe_runs(model, suite, replayed.runs, session, json["results"], text);
+    describe_runs(replayed.model, suite, replayed.runs, session, json["results"], text);
     const auto count = [&](auto test) { return std::ranges::count_if(replayed.runs, test); };
     const auto failed = count(&TestRun::failed);
     const auto passed = count([](const TestRun& run) { return run.verdict == Verdict::success; });

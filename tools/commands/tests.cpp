@@ -35,8 +35,7 @@ Json generated_json(const Generated& suite, const SuiteSize& size, bool count_on
   return json;
 }
 
-std::string generated_text(const Generated& suite, const SuiteSize& size,
-                           std::span<const Violation> violations) {
+std::string generated_text(const Generated& suite, const SuiteSize& size) {
   const Achieved& achieved = suite.achieved;
   std::string text = fmt::format("{}{}, {}", size.exact ? "" : "at least ",
                                  counted(size.tests, "test"), counted(size.steps, "step"));
@@ -53,8 +52,8 @@ std::string generated_text(const Generated& suite, const SuiteSize& size,
   }
   // No test covers a violated requirement either, but the text lists those by themselves.
   std::vector<std::string> names = achieved.infeasible_names;
-  for (const Violation& violation : violations) std::erase(names, violation.id);
-  const std::uint64_t infeasible = achieved.infeasible - violations.size();
+  for (const Violation& violation : suite.violations) std::erase(names, violation.id);
+  const std::uint64_t infeasible = achieved.infeasible - suite.violations.size();
   text += listed(fmt::format("{} infeasible", infeasible), names, infeasible);
   text += listed(fmt::format("{} open", achieved.open), achieved.open_names, achieved.open);
   for (const std::string& note : achieved.notes) text += "\n" + note;
@@ -113,28 +112,22 @@ class Tests final : public Command {
     Job& job = session.job();
     const bool checks = criterion_ == "requirements";
     if (!checks) shared_.tell_if_unchecked(model->outline(), session);
-    Generated suite;
-    std::vector<Violation> violations;
-    if (runs_ > 0) {
-      suite = simulate_tests(model, runs_, options, writer.get(), job);
-    } else {
-      const Graph graph = graph_for(model, criterion_, options, job);
-      if (checks) violations = find_violations(graph, options, job);
-      suite = generate_tests(graph, criterion_, options, writer.get(), job);
-    }
+    const Generated suite = runs_ > 0
+                                ? simulate_tests(model, runs_, options, writer.get(), job)
+                                : generate_tests(model, criterion_, options, writer.get(), job);
     if (writer) writer->commit();
 
     const SuiteSize size = suite.achieved.counted.value_or(
         SuiteSize{std::to_string(suite.tests), std::to_string(suite.steps)});
     Json json = generated_json(suite, size, count_only_);
-    std::string text = generated_text(suite, size, violations);
-    if (checks) add_violations(violations, json, text);
+    std::string text = generated_text(suite, size);
+    if (checks) add_violations(suite.violations, json, text);
     session.print(json, text);
     if (!writer && !count_only_ && !session.options().json) {
       session.tell("no file was written; -o FILE writes the suite");
     }
     if (suite.achieved.open > 0) return session.stopped({Limit::size, suite.achieved.why_open});
-    if (size.exact) return violations.empty() ? Exit::done : Exit::failed;
+    if (size.exact) return suite.violations.empty() ? Exit::done : Exit::failed;
     return session.stopped({Limit::size, "the cycles have too many paths to count them all"});
   }
 

@@ -104,8 +104,8 @@ class UsageStatistics final : public Command {
                      std::vector<std::uint64_t>& earlier, std::vector<std::uint64_t>& last,
                      Job& job) {
     if (suite.size() == 0) return;
-    const ranking::Routes routes(graph, ranking::passing_runs(graph.model(), suite, roles, job),
-                                 job);
+    const ranking::Routes routes(graph,
+                                 ranking::passing_runs(graph.model(), suite, roles, job).runs, job);
     for (std::size_t test = 0; test < routes.size(); ++test) {
       for (const EdgeId& edge : routes[test])
         ++(&edge == &routes[test].back() ? last : earlier)[edge];

@@ -203,6 +203,8 @@ class ChartModel : public Model, public PassingStates {
     return find_growth(chart_, starts, effort);
   }
 
+  CutOff cut_off() const override { return cut_off_in(chart_); }
+
   StatePredicate predicate(std::string_view text) const override {
     struct Judge {
       Judge(const IndexedChart& chart, std::string_view condition)

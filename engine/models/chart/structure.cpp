@@ -15,6 +15,14 @@ std::vector<bool> reachable_states(const Statechart& chart) {
       leads_to[parent].push_back(state);
     }
   }
+  // A shallow history restores a child, and then enters what that has by default.
+  std::vector<bool> restores(chart.states.size());
+  for (const Statechart::State& state : chart.states) {
+    if (state.kind == Kind::shallow_history) restores[state.parent] = true;
+  }
+  for (std::uint32_t state = 1; state < chart.states.size(); ++state) {
+    if (restores[chart.states[state].parent]) leads_to[state].push_back(state);
+  }
   for (const Statechart::Transition& transition : chart.transitions) {
     if (transition.source == Statechart::kRoot) continue;
     std::ranges::copy(transition.targets, std::back_inserter(leads_to[transition.source]));
@@ -36,6 +44,26 @@ std::vector<bool> reachable_states(const Statechart& chart) {
     if (chart.states[state].is_history()) reached[state] = reached[chart.states[state].parent];
   }
   return reached;
+}
+
+CutOff cut_off_in(const Statechart& chart) {
+  const std::vector<bool> reached = reachable_states(chart);
+  std::vector<bool> connected;
+  for (const Statechart::Transition& transition : chart.transitions) {
+    // GraphWalker's edges without a source leave the root, and never fire. Any other might.
+    if (transition.source == Statechart::kRoot && !chart.nondeterministic) return {};
+    const bool leaves = transition.source != Statechart::kRoot && reached[transition.source];
+    if (!transition.copy_of) connected.push_back(leaves);
+    if (transition.copy_of && leaves) connected[*transition.copy_of] = true;
+  }
+  CutOff cut;
+  for (std::uint32_t id = 0; id < connected.size(); ++id) {
+    if (!connected[id]) cut.transitions.push_back(id);
+  }
+  for (std::uint32_t state = 1; state < chart.states.size(); ++state) {
+    if (!reached[state] && !chart.states[state].is_history()) cut.parts.push_back(state - 1);
+  }
+  return cut;
 }
 
 std::optional<Machine> as_flat_machine(const Statechart& chart) {

@@ -218,6 +218,27 @@ ml::Program declare(const Net& net, const Settings& settings) {
   return program;
 }
 
+CutOff cut_off_in(const CompiledNet& net) {
+  std::vector<bool> marked, fires(net.source.transitions.size());
+  for (const CompiledPlace& place : net.places) marked.push_back(!place.initial.terms.empty());
+  const auto is_marked = [&](std::uint32_t place) -> bool { return marked[place]; };
+  for (bool grown = true; std::exchange(grown, false);) {
+    for (std::uint32_t id = 0; id < fires.size(); ++id) {
+      if (fires[id] || !std::ranges::all_of(net.transitions[id].required, is_marked)) continue;
+      fires[id] = grown = true;
+      for (const ArcTerm& output : net.transitions[id].outputs) marked[output.place] = true;
+    }
+  }
+  CutOff cut;
+  for (std::uint32_t id = 0; id < fires.size(); ++id) {
+    if (!fires[id]) cut.transitions.push_back(id);
+  }
+  for (std::uint32_t place = 0; place < marked.size(); ++place) {
+    if (!marked[place]) cut.parts.push_back(place);
+  }
+  return cut;
+}
+
 std::vector<std::uint32_t> places_called(const Net& net, std::string_view name) {
   std::vector<std::uint32_t> named;
   for (std::uint32_t i = 0; i < net.places.size(); ++i) {

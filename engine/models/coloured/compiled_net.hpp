@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/model/model.hpp"
 #include "engine/models/coloured/binding_plan.hpp"
 #include "engine/models/coloured/net.hpp"
 #include "engine/models/coloured/settings.hpp"
@@ -58,6 +59,9 @@ struct CompiledNet {
 
 // Runs the net's declarations in a new program.
 ml::Program declare(const Net& net, const Settings& settings);
+
+// Follows the arcs from the places that have an initial marking, and ignores all colours.
+CutOff cut_off_in(const CompiledNet& net);
 
 // The places that have this name or alias.
 std::vector<std::uint32_t> places_called(const Net& net, std::string_view name);

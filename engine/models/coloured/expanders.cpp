@@ -30,6 +30,7 @@ class StateExpander : public Expander {
   TokenBounds token_bounds() const final {
     return {stepper_->token_bounds().in_place, most_tokens_};
   }
+  bool reseed(std::uint64_t seed) final { return stepper_->reseed(seed); }
 
  protected:
   // A simulation seldom comes back, and a place that collects tokens would fill the memory.

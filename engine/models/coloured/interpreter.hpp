@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "engine/models/coloured/core.hpp"
@@ -27,6 +28,11 @@ class Interpreter {
   const std::shared_ptr<ml::Evaluator>& shared_evaluator() { return shared_evaluator_; }
   TokenTable::Worker& tokens() { return tokens_; }
   ml::Binding binding() { return binding_; }
+
+  // As Expander::reseed().
+  bool reseed(std::uint64_t seed) {
+    return std::exchange(seeded_, ml::SeededChance(seed)).has_drawn();
+  }
 
   // Starts an evaluation. `values` follows the transition's variables.
   void enter(std::uint32_t transition, std::span<const ml::Value> values);

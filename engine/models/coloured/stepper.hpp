@@ -72,6 +72,7 @@ class Stepper {
   // Measures of work that are the same on any machine.
   std::size_t evaluations() const { return evaluations_; }
   std::size_t bytes_seen() { return editor_.bytes_seen() + interpreter_.tokens().bytes_seen(); }
+  bool reseed(std::uint64_t seed) { return interpreter_.reseed(seed); }
 
  private:
   static constexpr std::size_t kImpatientTries = 4'000'000, kImpatientBytes = 16'000'000;

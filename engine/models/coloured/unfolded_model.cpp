@@ -26,6 +26,7 @@ class UnfoldedModel final : public ColouredModel, public Wrapper {
   StatePredicate predicate(std::string_view text) const override {
     return ColouredModel::predicate(text);
   }
+  CutOff cut_off() const override { return ColouredModel::cut_off(); }
   Step step(StepId id) const override { return core()->steps[unfolding_->steps[id]]; }
 
   void contents(StateView state, std::vector<Holding>& out) const override {

@@ -94,6 +94,20 @@ std::vector<Word> PackedNet::adopt(const Model& narrower, StateView state) const
   return packing_.pack(static_cast<const PackedNet&>(narrower).packing_.unpack(state.data()));
 }
 
+CutOff PackedNet::cut_off() const {
+  const Rules& rules = plan_->rules;
+  std::vector<bool> kept(net().transitions.size());
+  for (const Rule& rule : rules.all) kept[rule.transition] = true;
+  CutOff cut;
+  for (std::uint32_t transition = 0; transition < kept.size(); ++transition) {
+    if (!kept[transition]) cut.transitions.push_back(transition);
+  }
+  for (std::uint32_t place = 0; place < rules.initial.size(); ++place) {
+    if (rules.initial[place] == 0 && rules.constant(place)) cut.parts.push_back(place);
+  }
+  return cut;
+}
+
 Growth PackedNet::growth(const Batch& recent, std::uint64_t effort) const {
   constexpr std::size_t kMostStarts = 16;
   const Marking& bounds = plan_->bounds;

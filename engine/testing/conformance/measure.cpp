@@ -4,13 +4,17 @@
 #include <array>
 #include <atomic>
 #include <bitset>
+#include <optional>
 
 #include <fmt/core.h>
 
 #include "engine/graph/build.hpp"
+#include "engine/graph/excerpt.hpp"
 #include "engine/graph/reached.hpp"
+#include "engine/graph/starts.hpp"
 #include "engine/support/memory.hpp"
 #include "engine/testing/active_parts.hpp"
+#include "engine/testing/conformance/nodes_met.hpp"
 #include "engine/testing/conformance/runs.hpp"
 #include "engine/testing/requirements.hpp"
 
@@ -78,14 +82,47 @@ Measured measure_transitions(const Subject& subject) {
   return measured;
 }
 
+Measured measure_nodes(const Subject& subject) {
+  const Outline& outline = subject.model->outline();
+  const std::vector<bool> met = nodes_met(subject.replayed, subject.job);
+  Measured measured;
+  for (const std::uint32_t part : nodes_of(outline))
+    tally(measured, met[part], [&] { return outline.parts[part].name; });
+  return measured;
+}
+
+// Conditions on one state need only the states that the tests pass, so the model may be infinite.
+std::optional<Graph> graph_along_runs(const Subject& subject,
+                                      std::vector<Requirement>& requirements) {
+  const auto has_only_conditions = [](const Requirement& one) {
+    return std::ranges::all_of(one.formulas, [](const Formula& formula) {
+      return condition_to_reach(formula).has_value();
+    });
+  };
+  if (subject.explored != nullptr || subject.options.roles.marked() || has_entry(*subject.model) ||
+      !std::ranges::all_of(requirements, has_only_conditions)) {
+    return std::nullopt;
+  }
+  for (Requirement& one : requirements) {
+    for (Formula& formula : one.formulas)
+      formula.is_users = false;  // its names need the whole graph
+  }
+  std::vector<Choices> runs(subject.replayed.runs.size());
+  std::ranges::transform(subject.replayed.runs, runs.begin(), &TestRun::choices);
+  return excerpt_along(subject.replayed.model, runs, subject.job).graph;
+}
+
 Measured measure_requirements(const Subject& subject) {
-  const std::vector<Requirement> requirements =
+  std::vector<Requirement> requirements =
       all_requirements(subject.model->outline(), subject.options);
   const std::vector<bool> fired = fired_transitions(subject);
   std::vector<bool> shown(requirements.size());
   if (std::ranges::any_of(requirements,
                           [](const Requirement& one) { return !one.formulas.empty(); })) {
-    const Traversal traversal(subject);
+    const std::optional<Graph> passed = graph_along_runs(subject, requirements);
+    Subject nearer = subject;
+    if (passed) nearer.explored = &*passed;
+    const Traversal traversal(nearer);
     const std::vector<bool> visited = visited_states(traversal);
     const std::vector<CoverageCondition> conditions =
         coverage_conditions(traversal.graph, requirements, subject.job);
@@ -249,6 +286,7 @@ struct MeasureRow {
 constexpr std::array kMeasures{
     MeasureRow{"states", measure_states},
     MeasureRow{"edges", [](const Subject& subject) { return ChainCount(subject, 1).measure(); }},
+    MeasureRow{"nodes", measure_nodes},
     MeasureRow{"transitions", measure_transitions},
     MeasureRow{"requirements", measure_requirements},
     MeasureRow{"switch",

@@ -7,6 +7,10 @@
 #include <string_view>
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "engine/model/not_explorable.hpp"
+#include "engine/model/seeded_draws.hpp"
 #include "engine/testing/conformance/test_reader.hpp"
 #include "engine/testing/conformance/tracker.hpp"
 #include "engine/testing/conformance/waits.hpp"
@@ -135,12 +139,9 @@ std::size_t grain_for(std::size_t tests, const Job& job) {
   return std::clamp<std::size_t>(tests / (16 * job.threads()), 1, 256);
 }
 
-}  // namespace
-
-Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job,
-                Explanations explanations) {
-  const WorkingFor working(job);
-  Replayed replayed{std::vector<TestRun>(suite.size())};
+Replayed replay_on(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job,
+                   Explanations explanations) {
+  Replayed replayed{.runs = std::vector<TestRun>(suite.size()), .model = model};
   std::vector<std::unique_ptr<Replayer>> replayers(job.threads());
   const auto run_block = [&](std::size_t begin, std::size_t end, unsigned worker) {
     std::unique_ptr<Replayer>& own = replayers[worker];
@@ -153,6 +154,24 @@ Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, J
     if (own) replayed.fired.insert(replayed.fired.end(), own->fired.begin(), own->fired.end());
   }
   return replayed;
+}
+
+}  // namespace
+
+Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job,
+                Explanations explanations) {
+  const WorkingFor working(job);
+  try {
+    return replay_on(model, suite, roles, job, explanations);
+  } catch (const NotExplorable& refusal) {
+    Replayed drawn =
+        replay_on(with_seeded_draws(model, job.seed()), suite, roles, job, explanations);
+    const auto failed = std::ranges::find_if(drawn.runs, &TestRun::failed);
+    if (failed == drawn.runs.end()) return drawn;
+    throw NotExplorable(
+        fmt::format("{}; and the test '{}' is no run of it with the draws of the seed {}",
+                    refusal.what(), suite.name(failed - drawn.runs.begin()), job.seed()));
+  }
 }
 
 std::vector<std::vector<std::string>> paths_of(const ModelPtr& model,

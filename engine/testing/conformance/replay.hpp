@@ -37,13 +37,16 @@ inline TestStep failed_step(const Suite& suite, std::size_t test, const TestRun&
 struct Replayed {
   std::vector<TestRun> runs;
   std::vector<std::uint32_t> fired;  // transitions, with repeats
+  ModelPtr model = {};               // whose edges the runs' choices count
 };
 
 // With marks, several runs of the model can explain the steps that passed. Coverage needs them all.
 enum class Explanations { one, all };
 
 // Runs the tests on the model itself, which may be infinite. Where an input has several edges, the
-// step's output and then its state pick one.
+// step's output and then its state pick one. A model that can only be simulated is run with the
+// draws of the job's seed. A test that fails then may only need other draws, so that throws
+// NotExplorable.
 Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job,
                 Explanations explanations = Explanations::one);
 

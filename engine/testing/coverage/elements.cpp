@@ -1,11 +1,15 @@
-// The criteria `states`, `transitions` and `requirements`.
+// The criteria `states`, `nodes`, `transitions` and `requirements`.
 
 #include <algorithm>
+#include <optional>
+#include <span>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "engine/graph/reached.hpp"
 #include "engine/support/setting.hpp"
+#include "engine/testing/active_parts.hpp"
 #include "engine/testing/coverage/criteria.hpp"
 #include "engine/testing/coverage/goals.hpp"
 #include "engine/testing/coverage/pruning.hpp"
@@ -133,24 +137,55 @@ Achieved state_tests(const Graph& graph, const TestOptions& options, WalkSink& s
   return achieved;
 }
 
-Achieved transition_tests(const Graph& graph, const TestOptions& options, WalkSink& sink,
-                          Job& job) {
-  const std::vector<Transition>& transitions = graph.outline().transitions;
-  const auto name = [&](Goal goal) { return transitions[goal].name; };
-  const TestGraph test_graph(graph, options, job);
+Covering cover_nodes(const Graph& graph, const TestGraph& test_graph,
+                     const TestOptions& /*options*/, Job& job) {
+  const Outline& outline = graph.outline();
+  const std::vector<std::uint32_t> nodes = nodes_of(outline);
+  std::vector<Goal> by_part(outline.parts.size());
+  for (Goal goal = 0; goal < nodes.size(); ++goal) by_part[nodes[goal]] = goal;
+  std::optional<ActiveParts> active;
+  if (!outline.notes_entered) active.emplace(graph, job);
+  const auto along = [&](EdgeId edge, std::vector<Goal>& out) {
+    const Step& step = edge == kNoEdge ? outline.start : graph.step_of(edge);
+    for (const std::uint32_t part : active ? active->along(edge) : std::span(step.entered))
+      out.push_back(by_part[part]);
+  };
+  Goals goals{.count = nodes.size(), .along = along};
+  along(kNoEdge, goals.at_start);
+  return cover_goals(test_graph, goals, {}, job);
+}
+
+Achieved node_tests(const Graph& graph, const TestOptions& options, WalkSink& sink, Job& job) {
+  const Covering suite = cover_nodes(graph, TestGraph(graph, options, job), options, job);
+  suite.walks.send(sink);
+  const std::vector<std::uint32_t> nodes = nodes_of(graph.outline());
+  return achieved_by(suite.covered,
+                     [&](Goal goal) { return graph.outline().parts[nodes[goal]].name; });
+}
+
+Covering cover_transitions(const Graph& graph, const TestGraph& test_graph,
+                           const TestOptions& /*options*/, Job& job) {
   const std::vector<std::uint32_t>& first = graph.outline().start.transitions;
-  const Goals goals{.count = transitions.size(),
+  const Goals goals{.count = graph.outline().transitions.size(),
                     .at_start = {first.begin(), first.end()},
                     .along = [&](EdgeId edge, std::vector<Goal>& out) {
                       const std::vector<std::uint32_t>& fired = graph.step_of(edge).transitions;
                       out.insert(out.end(), fired.begin(), fired.end());
                     }};
+  return cover_goals(test_graph, goals, {}, job);
+}
+
+Achieved transition_tests(const Graph& graph, const TestOptions& options, WalkSink& sink,
+                          Job& job) {
+  const std::vector<Transition>& transitions = graph.outline().transitions;
+  const auto name = [&](Goal goal) { return transitions[goal].name; };
+  const TestGraph test_graph(graph, options, job);
   if (!edges_are_transitions(graph)) {
-    const Covering suite = cover_goals(test_graph, goals, {}, job);
+    const Covering suite = cover_transitions(graph, test_graph, options, job);
     suite.walks.send(sink);
     return achieved_by(suite.covered, name);
   }
-  std::vector<bool> covered(goals.count);
+  std::vector<bool> covered(transitions.size());
   for (const StateId state : test_graph.order()) {
     for (const EdgeId edge : graph.edges(state)) {
       covered[graph.step_of(edge).transitions[0]] = test_graph.usable(state, edge);
@@ -161,11 +196,10 @@ Achieved transition_tests(const Graph& graph, const TestOptions& options, WalkSi
   return achieved;
 }
 
-Achieved requirement_tests(const Graph& graph, const TestOptions& options, WalkSink& sink,
-                           Job& job) {
+Covering cover_requirements(const Graph& graph, const TestGraph& test_graph,
+                            const TestOptions& options, Job& job) {
   const std::vector<Requirement> requirements = all_requirements(graph.outline(), options);
   const std::vector<CoverageCondition> conditions = coverage_conditions(graph, requirements, job);
-  const TestGraph test_graph(graph, options, job);
   const Goals goals = requirement_goals(graph, requirements, conditions);
 
   // A formula about a whole run gets its witness as a test, and the other tests take up the rest.
@@ -194,8 +228,15 @@ Achieved requirement_tests(const Graph& graph, const TestOptions& options, WalkS
   std::vector<RequirementBits> unused;
   if (walks.size() == 1) coverage_of(walks[0], unused);
   drop_needless(walks, goals.count, coverage_of, job);
-  walks.send(sink);
-  Achieved achieved = achieved_by(covered, [&](Goal goal) { return requirements[goal].id; });
+  return {std::move(walks), std::move(covered)};
+}
+
+Achieved requirement_tests(const Graph& graph, const TestOptions& options, WalkSink& sink,
+                           Job& job) {
+  const Covering suite = cover_requirements(graph, TestGraph(graph, options, job), options, job);
+  suite.walks.send(sink);
+  const std::vector<Requirement> requirements = all_requirements(graph.outline(), options);
+  Achieved achieved = achieved_by(suite.covered, [&](Goal goal) { return requirements[goal].id; });
   if (requirements.empty())
     achieved.notes.push_back(fmt::format("The model has no requirements; {} names a file of them.",
                                          spelled(Setting::requirements)));

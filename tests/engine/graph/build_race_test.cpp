@@ -52,8 +52,9 @@ TEST(BuildGraph, NumbersAsASequentialSearchDoesOnAnyThreads) {
 
 TEST(BuildGraph, CanEndAfterTheFirstStates) {
   Job job({.threads = 8});
-  const Graph graph = build_beginning(counters(2, 1'000'000), job,
-                                      [](StateId, const auto& steps) { return steps.size() >= 6; });
+  const Graph graph =
+      build_beginning(counters(2, 1'000'000), job,
+                      [](const auto&, const auto& steps) { return steps.size() >= 6; });
   EXPECT_EQ(graph.state_count(), 10);
   EXPECT_EQ(graph.edge_count(), 12);
   EXPECT_TRUE(graph.edges(9).empty());

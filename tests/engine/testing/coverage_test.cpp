@@ -67,7 +67,8 @@ TEST(Coverage, ChainsHaveTheLeastPossibleCost) {
 std::set<Path> covered_by(const Graph& graph, const Path& path, const std::string& criterion) {
   Path states{kInitialState};
   for (const EdgeId edge : path) states.push_back(graph.target(edge));
-  const Path& items = criterion.find("state") != std::string::npos ? states : path;
+  const Path& items =
+      criterion == "nodes" || criterion.find("state") != std::string::npos ? states : path;
   std::set<Path> covered;
   for (std::size_t i = 0; i < items.size(); ++i) {
     if (criterion == "switch") {
@@ -125,7 +126,7 @@ TEST_P(EveryCriterion, CoversAllThatFitsWithNoNeedlessTest) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Coverage, EveryCriterion,
-                         testing::Values("states", "edges", "transitions", "switch",
+                         testing::Values("states", "nodes", "edges", "transitions", "switch",
                                          "ordered-state-pairs", "ordered-transition-pairs"));
 
 // A flow is the cheapest exactly if no cycle of further and fewer moves saves anything. This is

@@ -24,14 +24,16 @@ class Chance {
 // For simulation.
 class SeededChance final : public Chance {
  public:
-  explicit SeededChance(std::uint64_t seed) : state_(seed) {}
+  explicit SeededChance(std::uint64_t seed) : seed_(seed), state_(seed) {}
+
+  bool has_drawn() const { return state_ != seed_; }
 
   std::uint64_t uniform(std::string_view draw, std::uint64_t count) override;
   std::size_t weighted(std::string_view draw, std::span<const double> probabilities) override;
   std::uint64_t bits(std::string_view draw) override;
 
  private:
-  std::uint64_t state_;
+  std::uint64_t seed_, state_;
 };
 
 // For exploration: goes through every outcome of a computation's draws.

@@ -1,0 +1,31 @@
+#pragma once
+
+// Looks for runs to goals in a model that is too large to explore. Two methods take turns, with
+// equal shares of a budget of work, and each goes on from the states that the other has found.
+//
+//   - A best-first search prefers the state that holds the rarest value of a part with few values
+//     (after Lipovetzky and Geffner, "Best-first width search", 2017). So it climbs one counter to
+//     its limit without trying all combinations with the others.
+//   - Random walks of many lengths choose evenly, prefer the steps that were taken least, or all
+//   but
+//     shun a random half of them (Groce et al., "Swarm testing", 2012). So they get past a reset.
+//
+// A run that is found is then shortened by leaving out steps for as long as it still meets its goal
+// (Zeller and Hildebrandt, "Simplifying and isolating failure-inducing input", 2002). It all runs
+// on one thread and reads no clock, so the same seed gives the same runs.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/graph/excerpt.hpp"
+#include "engine/testing/partial/aims.hpp"
+
+namespace trawl {
+
+// By goal: a run that meets it, if one was found. The search starts from the known runs, and stops
+// as soon as it has met all goals that are not cut off.
+std::vector<std::optional<Choices>> search_goals(const ModelPtr& model, const Aims& aims,
+                                                 std::span<const Choices> known, Job& job);
+
+}  // namespace trawl

@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "engine/logic/check.hpp"
+#include "engine/logic/ctl.hpp"
+#include "engine/support/setting.hpp"
+#include "engine/testing/partial/criteria.hpp"
+#include "engine/testing/partial/goal_search.hpp"
+#include "engine/testing/partial/way_out.hpp"
+#include "engine/testing/requirements.hpp"
+#include "engine/testing/walk_stream.hpp"
+
+namespace trawl {
+namespace {
+
+// Whether the formula holds for the model if it holds on an excerpt. That is so if further edges
+// can make no node false that must be true.
+bool survives_more_edges(const Formula& formula) {
+  using Op = Formula::Op;
+  std::vector<bool> stays_true, stays_false;  // by node
+  for (const Formula::Node& node : formula.nodes()) {
+    const auto all = [&](const std::vector<bool>& stays) {
+      return std::ranges::all_of(node.operands, [&](Formula::NodeId id) { return stays[id]; });
+    };
+    const bool needs_edge =
+        node.op == Op::enabled || node.op == Op::exists_next || node.op == Op::exists_until;
+    const bool may_end = node.op == Op::exists_globally;
+    bool if_true = all(stays_true) && !may_end && node.op != Op::deadlock;
+    bool if_false = all(stays_false) && !may_end && !needs_edge;
+    if (node.op == Op::negation) std::swap(if_true, if_false);
+    stays_true.push_back(if_true);
+    stays_false.push_back(if_false);
+  }
+  return stays_true.back();
+}
+
+// For `AG safe`: the condition that is true where `safe` is not.
+std::optional<Formula> breach_of(const Formula& formula) {
+  const Formula::Node& root = formula[formula.root()];
+  if (!root.temporal || root.op != Formula::Op::negation) return std::nullopt;
+  const Formula goal = formula.part(root.operands[0]);
+  const auto condition = condition_to_reach(goal);
+  return condition ? std::optional(goal.part(*condition)) : std::nullopt;
+}
+
+// A requirement that is violated if all these goals are met, which follow the criterion's own.
+struct Hazard {
+  Goal requirement = 0;
+  std::vector<Goal> breaches;
+};
+
+std::vector<Hazard> add_hazards(const std::vector<Requirement>& requirements, Aims& aims) {
+  std::vector<Hazard> hazards;
+  for (Goal goal = 0; goal < requirements.size(); ++goal) {
+    const Requirement& one = requirements[goal];
+    const auto has_breach = [](const Formula& formula) { return breach_of(formula).has_value(); };
+    if (one.formulas.empty() || !can_be_violated(one) ||
+        !std::ranges::all_of(one.formulas, has_breach))
+      continue;
+    Hazard& hazard = hazards.emplace_back(Hazard{goal});
+    for (const Formula& formula : one.formulas) {
+      hazard.breaches.push_back(aims.add(one.id, false));
+      aims.conditions.push_back({hazard.breaches.back(), breach_of(formula).value_or(Formula())});
+    }
+  }
+  return hazards;
+}
+
+// The runs of the beginning that meet a condition, or show one of the formulas.
+std::vector<Choices> runs_to_formulas(const Excerpt& part, const Aims& aims,
+                                      const TestOptions& options, Job& job) {
+  std::vector<Choices> runs;
+  CtlChecker plain(part.graph, job);
+  for (const Aims::Condition& condition : aims.conditions) {
+    CtlChecker& checker = plain.for_formula(condition.formula);
+    const Labelling met = checker.check(condition.formula);
+    const auto is_goal = [&, copies = checker.last_step()](StateId state) {
+      return met.holds(state) && (copies ? copies->original(state) : state) < part.expanded;
+    };
+    if (const auto path = shortest_path(checker.graph(), kInitialState, is_goal, job))
+      runs.push_back(choices_of(checker.graph(), *path));
+  }
+  for (const Requirement& requirement : options.requirements) {
+    for (const Formula& formula : requirement.formulas) {
+      if (condition_to_reach(formula)) continue;
+      CtlChecker& checker = plain.for_formula(formula);
+      const Labelling shown = checker.check(formula);
+      if (const auto witness = shown.holds() ? checker.witness(shown) : std::nullopt)
+        runs.push_back(choices_of(checker.graph(), witness->path));
+    }
+  }
+  return runs;
+}
+
+// No test may end on the frontier, where the model only seems to be dead and silent.
+std::vector<bool> ends_in(const Excerpt& part, const std::vector<Choices>& runs,
+                          const TestOptions& options) {
+  const Graph& graph = part.graph;
+  std::vector<bool> ends = ends_of(graph, options.ending);
+  std::fill(ends.begin() + part.expanded, ends.end(), false);
+  if (options.ending != Ending::anywhere) return ends;
+  for (StateId state = 0; state < part.expanded; ++state) {
+    for (const EdgeId edge : graph.edges(state)) {
+      if (options.roles.of(graph.step_of(edge)) != Role::input) ends[state] = false;
+    }
+  }
+  for (const Choices& run : runs)
+    ends[run.empty() ? kInitialState : graph.target(path_of(graph, run).back())] = true;
+  return ends;
+}
+
+Trace trace_along(const ModelPtr& model, const Choices& run, Job& job) {
+  const Graph graph = excerpt_along(model, {&run, 1}, job).graph;
+  return trace_of(graph, {path_of(graph, run)}, job);
+}
+
+}  // namespace
+
+Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Beginning beginning,
+                        const TestOptions& options, TestStream& tests,
+                        std::vector<Violation>& violations, Job& job) {
+  const Goal goals = aims.size();
+  std::vector<Hazard> hazards;
+  if (cover == cover_requirements)
+    hazards = add_hazards(all_requirements(model->outline(), options), aims);
+  TestOptions provable = options;
+  for (Requirement& requirement : provable.requirements) {
+    std::erase_if(requirement.formulas, [](const Formula& formula) {
+      return !condition_to_reach(formula) && !survives_more_edges(formula);
+    });
+    // A part of the graph cannot show that a formula names a state which is never active at rest.
+    for (Formula& formula : requirement.formulas) formula.is_users = false;
+  }
+  for (Aims::Condition& condition : aims.conditions) condition.formula.is_users = false;
+
+  std::vector<Choices> runs;
+  if (beginning.part && cover == cover_requirements)
+    runs = runs_to_formulas(*beginning.part, aims, provable, job);
+  beginning.part.reset();
+  beginning.runs.insert(beginning.runs.end(), runs.begin(), runs.end());
+  const std::vector<std::optional<Choices>> found = search_goals(model, aims, beginning.runs, job);
+  for (Goal goal = 0; goal < goals; ++goal) {
+    if (const std::optional<Choices>& run = found[goal]) runs.push_back(*run);
+  }
+  if (Walker(model).edges().size() > 0) runs.push_back({0});  // a test with no step checks nothing
+
+  WayOut way_out(model, options, job);
+  std::vector<Choices> whole;
+  for (Choices& run : runs) {
+    if (way_out.lead(run)) whole.push_back(std::move(run));
+  }
+  const Excerpt part = excerpt_along(model, whole, job);
+  const TestGraph test_graph(part.graph, ends_in(part, whole, options), options.max_length, job);
+  const Covering suite = cover(part.graph, test_graph, provable, job);
+  WalkStream walks(part.graph, options, tests, job);
+  suite.walks.send(walks);
+
+  std::vector<bool> infeasible = aims.cut_off;
+  for (const auto& [goal, breaches] : hazards) {
+    const std::optional<Choices>& first = found[breaches.front()];
+    if (!first || std::ranges::any_of(breaches, [&](Goal breach) { return !found[breach]; }))
+      continue;
+    violations.push_back({aims.names[goal], trace_along(model, *first, job)});
+    infeasible[goal] = true;
+  }
+  Achieved achieved{.required = goals};
+  for (Goal goal = 0; goal < goals; ++goal) {
+    if (!suite.covered[goal])
+      (infeasible[goal] ? add_infeasible : add_open)(achieved, [&] { return aims.names[goal]; });
+  }
+  achieved.covered = goals - achieved.infeasible - achieved.open;
+  if (achieved.open > 0) {
+    achieved.why_open =
+        fmt::format("{}; a search found no test for the rest, and a larger {} looks further",
+                    beginning.shortfall, spelled(Setting::max_states));
+  }
+  return achieved;
+}
+
+}  // namespace trawl
