@@ -11,6 +11,7 @@
 #include "formats/io/files.hpp"
 #include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
+#include "formats/machine/scxml_corrections.hpp"
 
 namespace trawl {
 namespace {
@@ -92,6 +93,8 @@ Corrections corrections_of_format(const LoadedModel& loaded) {
   }
   const std::string root = extension == ".xml" ? lower_case(root_name_of(loaded.path)) : "";
   const auto* coloured = dynamic_cast<const coloured::ColouredModel*>(&loaded.model);
+  if (extension == ".scxml" || root == "scxml")
+    return corrections_of_scxml(loaded.path, loaded.options);
   if (extension == ".pnpro" || root == "project") return corrections_of_pnpro(XmlFile(loaded.path));
   if (extension == ".pnml" || root == "pnml") {
     return corrections_of_pnml(XmlFile(loaded.path), coloured != nullptr);

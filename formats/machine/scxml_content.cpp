@@ -80,7 +80,7 @@ void ScxmlContent::add_script(pugi::xml_node node, Statechart::Block& block) {
   for (std::size_t at = 0; at < tokens.size();) {
     const bool starts = at == rest || tokens[at - 1].is_one_of({";", "}"}) ||
                         (!governed && tokens.line_starts_statement(at));
-    const auto open = starts && chart_.host.contains(tokens[at].text)
+    const auto open = starts && expressions_.is_host_object(tokens[at].text)
                           ? call_statement_at(tokens, at)
                           : std::nullopt;
     if (!open) {

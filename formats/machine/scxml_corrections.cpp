@@ -9,6 +9,7 @@
 #include "engine/models/script/tokens.hpp"
 #include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
+#include "formats/machine/readers.hpp"
 
 namespace trawl {
 namespace {
@@ -43,7 +44,9 @@ bool was_misread(pugi::xml_node node) {
 
 }  // namespace
 
-Corrections corrections_of_scxml(const Statechart& chart) {
+Corrections corrections_of_scxml(const std::filesystem::path& path, LoadOptions options) {
+  options.warn = [](const std::string&) {};
+  const Statechart chart = read_scxml(path, options);
   Corrections found;
   const auto add_if = [&](bool bears, const char* reason) {
     if (bears) found.push_back({2, reason});
@@ -54,6 +57,9 @@ Corrections corrections_of_scxml(const Statechart& chart) {
                                return state.is_history() && !state.on_initial.empty();
                              }),
          "the content of a history's default now runs once");
+  add_if(!chart.timers.empty(), "each delayed send is now delivered at its time");
+  add_if(chart.awaits("error") || chart.awaits("done"),
+         "'error' and 'done' are now ordinary inputs");
   bool addressed = false;
   for_each_action(chart, [&](const Statechart::Action& action) {
     const auto* send = std::get_if<Statechart::Send>(&action);
@@ -65,7 +71,7 @@ Corrections corrections_of_scxml(const Statechart& chart) {
           std::ranges::any_of(chart.scripts,
                               [&](const auto& script) { return may_act_otherwise(chart, script); }),
       "errors, loops and the system variables now follow the recommendation of SCXML");
-  add_if(!XmlFile(chart.file).root().find_node(was_misread).empty(),
+  add_if(!XmlFile(path).root().find_node(was_misread).empty(),
          "a type is now read in any letter case, and content as JSON or else as a string");
   return found;
 }

@@ -1,12 +1,14 @@
 #pragma once
 
-#include "engine/models/chart/statechart.hpp"
+#include <filesystem>
+
 #include "formats/checkpoint/correction.hpp"
+#include "formats/load_options.hpp"
 
 namespace trawl {
 
-// Those that can bear on a chart that was read from SCXML. What an earlier release refused needs
+// Those that can bear on the chart in an SCXML file. What an earlier release refused needs
 // none.
-Corrections corrections_of_scxml(const Statechart& chart);
+Corrections corrections_of_scxml(const std::filesystem::path& path, LoadOptions options);
 
 }  // namespace trawl

@@ -73,6 +73,15 @@ ScriptId ScxmlExpressions::script(pugi::xml_node node, std::string text, ScriptU
     xml_.fail(node,
               "receiving events by HTTP is not supported, so _ioprocessors has no such entry");
   }
+  const ScriptTokens tokens(chart_.host.size() != 0 ? text : "");
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (!tokens.is_name(at) || !is_host_object(tokens[at].text) ||
+        !tokens[at + 1].is_one_of({".", "(", "["}))
+      continue;
+    xml_.fail(node, fmt::format("the host's '{}' may only be called in a whole statement at the "
+                                "top level of a <script>; let an input bring what the host answers",
+                                tokens[at].text));
+  }
   return chart_.add_script({std::move(text), use, xml_.locate(node), 0, role});
 }
 

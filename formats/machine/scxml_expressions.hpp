@@ -17,6 +17,10 @@ class ScxmlExpressions {
  public:
   ScxmlExpressions(const XmlFile& xml, Statechart& chart, const LoadOptions& options);
 
+  bool is_host_object(const std::string& name) const {
+    return chart_.host.contains(name) && !data_names_.contains(name);
+  }
+
   // Adds code that the user wrote.
   ScriptId script(pugi::xml_node node, std::string text, ScriptUse use,
                   ScriptRole role = ScriptRole::code);

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "formats/machine/scxml_corrections.hpp"
 #include "tests/formats/machine/machine_testing.hpp"
 
 namespace trawl::test {
@@ -179,6 +180,11 @@ TEST(Scxml, TheHostGetsOutputs) {
            "e", R"(pump.set [1,"ml"], pump.stop; a, n=2)"},
       },
       {.host = {"bus", "mqtt", "pump"}});
+  for (const char* code : {"if (false)\npump.stop()", "n = pump.level"}) {
+    EXPECT_THROW(load_text("m.scxml", on_input(fmt::format("<script>{}</script>", code)),
+                           {.host = {"pump"}}),
+                 InputError);
+  }
 }
 
 TEST(Scxml, AServiceRunsWhileItsStateIsActive) {
@@ -220,6 +226,19 @@ TEST(Scxml, ReadsFilesBesideTheChart) {
       {.on_further_file = [&](const auto& path) { read.push_back(path.filename()); }});
   EXPECT_EQ(run(model, "e"), "8; a, n=[4]");
   EXPECT_THAT(read, testing::ElementsAre("n.json", "code.js"));
+}
+
+TEST(Scxml, OnlyACorrectedChartLosesItsCheckpoints) {
+  const Scratch scratch;
+  const auto corrections = [&](std::string_view target) {
+    const std::string text = scxml(fmt::format(
+        R"(<parallel><state id="l"><state id="a"><transition event="e" target="{}"/></state></state>
+        <state id="r"/></parallel>)",
+        target));
+    return corrections_of_scxml(scratch.write("m.scxml", text), {}).size();
+  };
+  EXPECT_EQ(corrections("a"), 0);
+  EXPECT_EQ(corrections("r"), 1);
 }
 
 TEST(Scxml, WhatItCannotHonourIsRefused) {
