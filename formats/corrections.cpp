@@ -6,6 +6,7 @@
 #include "engine/models/chart/statechart.hpp"
 #include "engine/models/chart/walker_project.hpp"
 #include "engine/models/coloured/coloured_model.hpp"
+#include "engine/models/machine/machine.hpp"
 #include "engine/models/script/tokens.hpp"
 #include "formats/cpn/corrections.hpp"
 #include "formats/io/files.hpp"
@@ -81,6 +82,25 @@ bool may_run_otherwise(const ScriptSource& script) {
   return is_strict(tokens);
 }
 
+Corrections corrections_of_machine(const LoadedModel& loaded, bool is_dot) {
+  const Outline& outline = loaded.model.outline();
+  if (outline.outputs_are_cubes) return {{2, "a '-' in an output now stands for any value"}};
+  if (!outline.own_roles.empty()) return {{2, "the actions 'i' and 'tau' are now internal"}};
+  if (!is_dot) return {};
+  const Machine* machine = machine_of(loaded.model);
+  if (machine != nullptr && (!machine->variables.empty() || !machine->weights.empty() ||
+                             !machine->probabilities.empty())) {
+    return {{2, "the outputs of states, accepting states and probabilities are now read"}};
+  }
+  std::string text = lower_case(read_text(loaded.path));
+  std::erase_if(text, [](char c) { return is_blank(c) || c == '"'; });
+  for (const char* word : {"invis", "dir=back", "dir=both", "label=start", "label=init"}) {
+    if (text.find(word) == std::string::npos) continue;
+    return {{2, "an invisible edge is now left out, and an edge's 'dir' is honoured"}};
+  }
+  return {};
+}
+
 Corrections corrections_of_format(const LoadedModel& loaded) {
   const std::string extension = extension_of(loaded.path);
   if (extension == ".tra" || extension == ".drn") {
@@ -90,6 +110,10 @@ Corrections corrections_of_format(const LoadedModel& loaded) {
   if (const Statechart* chart = chart_of(loaded.model); chart != nullptr && chart->walker_project) {
     const std::string& reason = chart->walker_project->correction;
     return reason.empty() ? Corrections() : Corrections{{2, reason}};
+  }
+  if (const bool is_dot = extension == ".dot" || extension == ".gv";
+      is_dot || machine_of(loaded.model) != nullptr) {
+    return corrections_of_machine(loaded, is_dot);
   }
   const std::string root = extension == ".xml" ? lower_case(root_name_of(loaded.path)) : "";
   const auto* coloured = dynamic_cast<const coloured::ColouredModel*>(&loaded.model);

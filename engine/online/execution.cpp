@@ -144,7 +144,8 @@ bool Execution::give(Tracker::Choice choice, const HistoryStep& prepared) {
   }
   if (answer.kind != Answer::Kind::output) return fail_output(choice, answer);
   const std::string_view output = answer.text ? std::string_view(*answer.text) : "";
-  if (on_course_ && expects && !prepared_fits && output != texts[prepared.output]) {
+  const bool is_expected = expects && graph_.allows_output(texts[prepared.output], output);
+  if (on_course_ && expects && !prepared_fits && !is_expected) {
     record({input, prepared.output});
     return stop(Verdict::wrong_output,
                 fmt::format("the test expects {}, which the model does not allow; the system "
@@ -152,7 +153,7 @@ bool Execution::give(Tracker::Choice choice, const HistoryStep& prepared) {
                             quoted_output(texts[prepared.output]), quoted_output(output)));
   }
   const bool was_on_course = on_course_, is_likely = output == texts[likely.output];
-  if (on_course_) on_course_ = expects ? is_likely : !has_other_answers(choice);
+  if (on_course_) on_course_ = expects ? is_expected : !has_other_answers(choice);
   if (rehearsed && is_likely) {
     tracker_.commit();
     const bool as_meant =
@@ -161,11 +162,14 @@ bool Execution::give(Tracker::Choice choice, const HistoryStep& prepared) {
     record(likely);
     return true;
   }
+  // A recorded test must not insist on a bit that the model leaves open.
+  const bool keeps_cube = graph_.outputs_are_cubes() && !has_other_answers(choice);
   const bool waits = tracker_.follow(input, {output}, to);
   if (!waits && (expects || !prepared.hurried || !tracker_.follow(input, {output, true}, to))) {
     return fail_output(choice, answer);
   }
-  record({input, texts.intern(output), false, !waits, 0, to.heeded ? to.model : kNoText});
+  record({input, keeps_cube ? choice.output : texts.intern(output), false, !waits, 0,
+          to.heeded ? to.model : kNoText});
   return was_on_course && expects && prepared.hurried ? answer_first() : true;
 }
 

@@ -13,6 +13,7 @@
 #include "engine/support/setting.hpp"
 #include "engine/support/suggestion.hpp"
 #include "engine/testing/complete/criteria.hpp"
+#include "engine/testing/complete/observable.hpp"
 #include "engine/testing/coverage/criteria.hpp"
 #include "engine/testing/partial/criteria.hpp"
 #include "engine/testing/paths/criteria.hpp"
@@ -151,6 +152,12 @@ Generated generate_tests(const Graph& graph, std::string_view criterion, const T
   const WorkingFor working(job);
   const CriterionRow* row = &row_of(criterion);
   if (options.roles.marked() && !row->takes_roles) {
+    if (options.roles.are_own(graph.outline())) {
+      TestOptions unmarked = options;
+      unmarked.roles = {};
+      return generate_tests(observable_graph(graph, options.roles, job), criterion, unmarked, sink,
+                            job);
+    }
     throw InputError(fmt::format("{} needs to see every step, so it takes no {} or {}", criterion,
                                  spelled(Setting::inputs), spelled(Setting::outputs)));
   }

@@ -1,13 +1,16 @@
 #include "formats/graph/text_formats.hpp"
 
+#include <cmath>
 #include <unordered_set>
 
 #include <fmt/compile.h>
 
 #include "engine/graph/starts.hpp"
+#include "engine/model/roles.hpp"
 #include "formats/io/text.hpp"
 #include "formats/machine/dot_labels.hpp"
 #include "formats/machine/exact_labels.hpp"
+#include "formats/machine/internal_actions.hpp"
 #include "formats/picture/dot_text.hpp"
 #include "formats/picture/graph_drawing.hpp"
 
@@ -18,8 +21,11 @@ template <class Spell>
 std::vector<std::string> spelled_labels(const Graph& graph, const Spell& spell) {
   std::vector<std::string> labels;
   labels.reserve(graph.steps().size());
-  for (const Step& step : graph.steps())
-    labels.push_back(spell(step.input, shown_output(graph, step)));
+  const Roles roles(graph.outline().own_roles);
+  for (const Step& step : graph.steps()) {
+    labels.push_back(
+        spell(step.input, shown_output(graph, step), roles.of(step) == Role::internal));
+  }
   return labels;
 }
 
@@ -49,9 +55,14 @@ void append_number(std::string& text, StateId number) {
   text.append(digits.data(), digits.size());
 }
 
-std::string aut_label(std::string_view input, std::string_view output) {
+bool only_seems_internal(std::string_view input, std::string_view output, bool internal) {
+  return !internal && output.empty() && is_internal_action(input);
+}
+
+std::string aut_label(std::string_view input, std::string_view output, bool internal) {
   std::string label = ", \"";
-  for (const char c : exact_label(input, output)) {
+  const std::string_view coded = only_seems_internal(input, output, internal) ? "it" : "";
+  for (const char c : exact_label(input, output, coded)) {
     if (c == '"') label += '\\';
     label += c;
   }
@@ -60,11 +71,19 @@ std::string aut_label(std::string_view input, std::string_view output) {
 
 constexpr std::string_view kDotSpecials = "\"\\";
 
-std::string dot_label(std::string_view input, std::string_view output) {
+// Whole numbers alone, such as the inputs 0 and 1, are never read as probabilities.
+bool seems_to_have_odds(std::string_view input, std::string_view output) {
+  const auto number = trailing_number(output.empty() ? input : output);
+  if (!number || std::abs(number->value) > 1) return false;
+  return !number->is_bare || (output.empty() && number->decimals > 0);
+}
+
+// `may_be_plain` is false for a label that an attribute of the graph would change.
+std::string dot_label(std::string_view input, std::string_view output, bool may_be_plain) {
   const std::string label = dot_string(drawn_step(input, output));
   const std::vector<Reaction> read = reactions_of({DotToken::Kind::quoted, unquoted(label)});
-  if (read.size() == 1 && !input.empty() && read[0].input == input &&
-      read[0].output.value_or("") == output) {
+  if (may_be_plain && read.size() == 1 && !input.empty() && read[0].input == input &&
+      read[0].output.value_or("") == output && !seems_to_have_odds(input, output)) {
     return fmt::format(" [label={}];\n", label);
   }
   return fmt::format(" [label={}, {}=\"{}\"];\n", label, kExactStep,
@@ -110,7 +129,12 @@ void write_aut(const Graph& graph, OutputFile& file, Job& job) {
 void write_dot(const Graph& graph, OutputFile& file, Job& job) {
   // Graphviz cannot read a string of more than 16 kB.
   constexpr std::size_t kLongestCaption = 2000;
-  const std::vector<std::string> labels = spelled_labels(graph, dot_label);
+  const bool has_internal = !graph.outline().own_roles.empty();
+  const std::vector<std::string> labels =
+      spelled_labels(graph, [&](std::string_view input, std::string_view output, bool internal) {
+        return dot_label(input, output,
+                         !has_internal || !only_seems_internal(input, output, internal));
+      });
   std::string renamed;
   const std::vector<std::string> names =
       graph.outline().has_named_states() ? node_ids(graph, renamed) : std::vector<std::string>();
@@ -124,6 +148,8 @@ void write_dot(const Graph& graph, OutputFile& file, Job& job) {
     append_node(head += ";\n  ", kInitialState);
     head += fmt::format(" [{}=true]", kEntry);
   }
+  if (has_internal) head += fmt::format(";\n  {}=true", kInternal);
+  if (graph.outline().outputs_are_cubes) head += fmt::format(";\n  {}=true", kCubes);
   file.write(head + ";\n");
   write_by_state(graph, file, job, [&](StateId state, StateView packed, std::string& text) {
     if (names.empty()) {

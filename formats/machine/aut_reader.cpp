@@ -1,4 +1,5 @@
 #include <string>
+#include <vector>
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
@@ -7,6 +8,8 @@
 #include "engine/support/memory.hpp"
 #include "formats/io/text.hpp"
 #include "formats/machine/exact_labels.hpp"
+#include "formats/machine/internal_actions.hpp"
+#include "formats/machine/load_machine.hpp"
 #include "formats/machine/machine_builder.hpp"
 #include "formats/machine/readers.hpp"
 
@@ -35,7 +38,7 @@ std::string unquoted_label(std::string_view label) {
 
 }  // namespace
 
-Machine read_aut(const std::filesystem::path& path) {
+Machine read_aut(const std::filesystem::path& path, const LoadOptions& options) {
   LineReader lines(path);
   const auto number = [&](std::string_view text) {
     const auto value = number_of<std::uint32_t>(text);
@@ -62,11 +65,15 @@ Machine read_aut(const std::filesystem::path& path) {
   require_memory(state_count * sizeof(std::string));
   machine.states.reserve(state_count);
   for (std::uint32_t i = 0; i < state_count; ++i) machine.states.push_back(std::to_string(i));
+  machine.initial = given_start(machine.states, path.string(), options).value_or(machine.initial);
   Texts inputs, outputs;
+  std::vector<std::uint32_t> internal;
   while (const auto line = lines.next()) {
     const auto arc = triple_of(*line);
     if (!arc) lines.fail("expected '(source, \"label\", target)'");
-    const auto [input, output] = input_and_output(unquoted_label(arc->middle));
+    const std::string label = unquoted_label(arc->middle);
+    if (is_internal_action(label)) internal.push_back(machine.arcs.size());
+    const auto [input, output] = input_and_output(label);
     machine.arcs.push_back(
         {state(arc->first), inputs.intern(input), outputs.intern(output), state(arc->last)});
   }
@@ -76,6 +83,7 @@ Machine read_aut(const std::filesystem::path& path) {
   }
   machine.inputs = inputs.list();
   machine.outputs = outputs.list();
+  hide_arcs(machine, internal, options);
   return machine;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/machine/dot_labels.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <pugixml.hpp>
 
@@ -46,6 +47,8 @@ std::string without_markup(std::string_view html) {
   return remover.text;
 }
 
+}  // namespace
+
 // A slash between blanks wins over an earlier one inside the input.
 Reaction split_at_slash(std::string_view line) {
   std::size_t spaced = line.find(" / ");
@@ -56,7 +59,17 @@ Reaction split_at_slash(std::string_view line) {
           std::string(trimmed(line.substr(slash + 1)))};
 }
 
-}  // namespace
+std::optional<TrailingNumber> trailing_number(std::string_view text) {
+  const std::size_t colon = text.rfind(':');
+  const bool is_bare = colon == text.npos;
+  const std::string_view digits = is_bare ? text : trimmed(text.substr(colon + 1));
+  const std::optional<double> value = number_of<double>(digits);
+  if (!value || !std::isfinite(*value) || colon == 0) return std::nullopt;
+  const std::size_t point = digits.find_first_of(".eE");
+  return TrailingNumber{is_bare ? "" : trimmed(text.substr(0, colon)), *value,
+                        point == digits.npos ? 0 : static_cast<int>(digits.size() - point - 1),
+                        is_bare};
+}
 
 std::string drawn_text(const DotToken& token) {
   return token.kind == DotToken::Kind::html ? without_markup(token.text)
@@ -75,8 +88,13 @@ std::vector<Reaction> reactions_of(const DotToken& label) {
   std::string text = drawn_text(label);
   const std::vector<std::string_view> lines = pieces_of(text, "\n");
   const auto has_slash = [](std::string_view line) { return line.find('/') != line.npos; };
+  const auto has_odds = [](std::string_view line) {
+    const auto number = trailing_number(line);
+    return number && !number->is_bare && number->decimals > 0;
+  };
   std::vector<Reaction> reactions;
-  if (!lines.empty() && std::ranges::all_of(lines, has_slash)) {
+  if (!lines.empty() &&
+      (std::ranges::all_of(lines, has_slash) || std::ranges::all_of(lines, has_odds))) {
     for (const std::string_view line : lines) reactions.push_back(split_at_slash(line));
   } else if (label.kind == DotToken::Kind::html && lines.size() == 2) {
     for (const std::string_view input : pieces_of(lines[0], " | ")) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "formats/machine/dot_lexer.hpp"
@@ -15,6 +16,8 @@ struct Reaction {
   std::string input;
   std::optional<std::string> output;
   bool exact = false;  // so an empty input is meant as it stands
+
+  bool has_output() const { return output.has_value(); }
 };
 
 // An exported graph has these attributes where a label or a node's ID would be misread. Their
@@ -22,6 +25,22 @@ struct Reaction {
 inline constexpr std::string_view kExactStep = "trawl_step", kExactName = "trawl_name";
 // This attribute of the initial node says that its edges only choose one of several starts.
 inline constexpr std::string_view kEntry = "trawl_entry";
+// These attributes of the graph say that a `-` in an output is any value, that the labels `i` and
+// `tau` are internal, and whether numbers in labels may be probabilities.
+inline constexpr std::string_view kCubes = "trawl_dont_care", kInternal = "trawl_internal",
+                                  kOdds = "trawl_probabilities";
+
+// "in / out", or else "in/out".
+Reaction split_at_slash(std::string_view line);
+
+// The end of "coin:0.9", or all of "0.9".
+struct TrailingNumber {
+  std::string_view before;  // the colon
+  double value = 0;
+  int decimals = 0;  // as it is written
+  bool is_bare = false;
+};
+std::optional<TrailingNumber> trailing_number(std::string_view text);
 
 // What an exported graph draws on an edge.
 std::string drawn_step(std::string_view input, std::string_view output);

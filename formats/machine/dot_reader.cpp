@@ -1,7 +1,10 @@
+// Understands a DOT graph as a machine. DOT has no word for the kind of machine, so the reader
+// tells it from the labels and shapes that LearnLib, AALpy and people use: see docs/machines.md.
+
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -9,10 +12,13 @@
 
 #include "engine/support/error.hpp"
 #include "formats/io/text.hpp"
-#include "formats/machine/dot_labels.hpp"
-#include "formats/machine/dot_lexer.hpp"
+#include "formats/machine/acceptor.hpp"
+#include "formats/machine/dot_graph.hpp"
+#include "formats/machine/dot_odds.hpp"
+#include "formats/machine/dot_states.hpp"
 #include "formats/machine/entry.hpp"
 #include "formats/machine/exact_labels.hpp"
+#include "formats/machine/internal_actions.hpp"
 #include "formats/machine/load_machine.hpp"
 #include "formats/machine/machine_builder.hpp"
 #include "formats/machine/readers.hpp"
@@ -20,269 +26,43 @@
 namespace trawl {
 namespace {
 
-struct DotAttributes {
-  DotToken label;
-  std::string_view shape, style;
-  std::optional<std::string_view> exact;  // an edge's step, or a node's name
-  std::optional<bool> entry;
-};
-
-// What a DOT file draws, before it is understood as a machine.
-struct Drawing {
-  struct Edge {
-    std::uint32_t source, target, label;
-  };
-
-  Texts names;
-  std::vector<DotAttributes> nodes;
-  std::vector<DotToken> labels;                             // each distinct one once
-  std::unordered_map<std::uint32_t, Reaction> exact_steps;  // by label
-  std::vector<Edge> edges;
-};
-
-class DotParser {
- public:
-  explicit DotParser(DotLexer& lexer) : lexer_(lexer) {}
-
-  Drawing parse() {
-    if (lexer_.peek().is_keyword("strict")) lexer_.take();
-    if (lexer_.peek().is_keyword("graph")) lexer_.fail("a machine must be a digraph, not a graph");
-    if (!lexer_.peek().is_keyword("digraph")) lexer_.fail_expecting("'digraph'");
-    lexer_.take();
-    parse_block({}, 0);
-    lexer_.accept(';');
-    if (lexer_.peek().kind != DotToken::Kind::end) lexer_.fail_expecting("the end of the file");
-    return std::move(drawing_);
-  }
-
- private:
-  static constexpr int kMaxNesting = 200;
-
-  struct Defaults {
-    DotAttributes node, edge;
-  };
-
-  void parse_block(Defaults defaults, int depth) {
-    if (depth > kMaxNesting) {
-      lexer_.fail(fmt::format("subgraphs are nested more than {} deep", kMaxNesting));
-    }
-    if (lexer_.peek().is_name()) lexer_.take();
-    lexer_.expect('{');
-    std::vector<std::size_t> ends;
-    while (!lexer_.accept('}')) {
-      const DotToken& next = lexer_.peek();
-      if (next.is(';')) {
-        lexer_.take();
-      } else if (next.is_keyword("node") || next.is_keyword("edge") || next.is_keyword("graph")) {
-        const DotToken kind = lexer_.take();
-        DotAttributes of_graph;
-        parse_attributes(kind.is_keyword("node")   ? defaults.node
-                         : kind.is_keyword("edge") ? defaults.edge
-                                                   : of_graph);
-      } else {
-        parse_statement(defaults, depth, ends);
-        if (depth == 0) named_.clear();
-      }
-    }
-  }
-
-  // Nodes, a subgraph, a chain of edges between such, or `name = value`. Each link of the chain is
-  // a range of named_, and `ends` holds their bounds.
-  void parse_statement(const Defaults& defaults, int depth, std::vector<std::size_t>& ends) {
-    ends.assign(1, named_.size());
-    do {
-      if (lexer_.peek().is('{') || lexer_.peek().is_keyword("subgraph")) {
-        parse_subgraph(defaults, depth);
-      } else if (!parse_nodes(defaults)) {
-        return;
-      }
-      ends.push_back(named_.size());
-    } while (accept_arrow());
-
-    DotAttributes given;
-    parse_attributes(given);
-    if (ends.size() == 2) {
-      for (std::size_t i = ends[0]; i < ends[1]; ++i) overlay(drawing_.nodes[named_[i]], given);
-    } else if (given.exact) {
-      add_edges(ends, exact_label_id(given));
-    } else {
-      add_edges(ends, label_id(given.label.is_name() ? given.label : defaults.edge.label));
-    }
-  }
-
-  void parse_subgraph(const Defaults& defaults, int depth) {
-    const auto first = static_cast<std::ptrdiff_t>(named_.size());
-    if (!lexer_.peek().is('{')) lexer_.take();
-    parse_block(defaults, depth + 1);
-    std::sort(named_.begin() + first, named_.end());
-    named_.erase(std::unique(named_.begin() + first, named_.end()), named_.end());
-  }
-
-  // False if it was the graph's own `name = value` instead.
-  bool parse_nodes(const Defaults& defaults) {
-    do {
-      const DotToken name = lexer_.take_name();
-      if (lexer_.accept('=')) {
-        lexer_.take_name();
-        return false;
-      }
-      while (lexer_.accept(':')) lexer_.take_name();  // a port
-      const bool plain = name.kind == DotToken::Kind::word;
-      named_.push_back(plain ? drawing_.names.intern(name.text)
-                             : drawing_.names.intern(drawn_text(name)));
-      if (named_.back() < drawing_.nodes.size()) continue;
-      // Graphviz takes it for a letter, so an indent pasted from a page would make a new node.
-      if (plain && name.text.find("\u00A0") != name.text.npos) {
-        lexer_.fail(
-            fmt::format("'{:.40}' holds a no-break space; use a blank, or quotes", name.text));
-      }
-      drawing_.nodes.push_back(defaults.node);
-    } while (lexer_.accept(','));
-    return true;
-  }
-
-  bool accept_arrow() {
-    if (!lexer_.peek().is('-')) return false;
-    if (lexer_.peek().text != "->") lexer_.fail_expecting("'->'");
-    lexer_.take();
-    return true;
-  }
-
-  void parse_attributes(DotAttributes& attributes) {
-    while (lexer_.accept('[')) {
-      while (!lexer_.accept(']')) {
-        const std::string_view key = lexer_.take_name().text;
-        lexer_.expect('=');
-        const DotToken value = lexer_.take_name();
-        if (key == "label" || (key == "xlabel" && !attributes.label.is_name())) {
-          attributes.label = value;
-        }
-        if (key == kExactStep || key == kExactName) attributes.exact = value.text;
-        if (key == kEntry) attributes.entry = value.text != "false";
-        if (key == "shape") attributes.shape = value.text;
-        if (key == "style") attributes.style = value.text;
-        if (!lexer_.accept(',')) lexer_.accept(';');
-      }
-    }
-  }
-
-  static void overlay(DotAttributes& node, const DotAttributes& given) {
-    if (given.label.is_name()) node.label = given.label;
-    if (given.exact) node.exact = given.exact;
-    if (given.entry) node.entry = given.entry;
-    if (!given.shape.empty()) node.shape = given.shape;
-    if (!given.style.empty()) node.style = given.style;
-  }
-
-  std::uint32_t label_id(const DotToken& label) {
-    auto& ids = label.kind == DotToken::Kind::html ? html_labels_ : plain_labels_;
-    const auto [entry, added] = ids.try_emplace(label.text, drawing_.labels.size());
-    if (added) drawing_.labels.push_back(label);
-    return entry->second;
-  }
-
-  // The attribute must not overrule a label that someone has edited since the export.
-  std::uint32_t exact_label_id(const DotAttributes& edge) {
-    auto [input, output] = input_and_output(*edge.exact);
-    if (drawn_text(edge.label) != drawn_step(input, output)) {
-      lexer_.fail(
-          fmt::format("the label '{:.40}' differs from its edge's {}; remove that attribute",
-                      edge.label.text, kExactStep));
-    }
-    const auto [entry, added] = exact_labels_.try_emplace(*edge.exact, drawing_.labels.size());
-    if (added) {
-      drawing_.labels.push_back(edge.label);
-      drawing_.exact_steps[entry->second] = {std::move(input), std::move(output), true};
-    }
-    return entry->second;
-  }
-
-  void add_edges(const std::vector<std::size_t>& ends, std::uint32_t label) {
-    for (std::size_t link = 2; link < ends.size(); ++link) {
-      const std::size_t first = ends[link - 2], middle = ends[link - 1], last = ends[link];
-      const std::size_t more = (middle - first) * (last - middle);
-      if (drawing_.edges.size() + more >
-          std::min(drawing_.edges.capacity(), MachineBuilder::kMaxArcs)) {
-        MachineBuilder::require_room(drawing_.edges.size() + more, 0, lexer_.file());
-      }
-      for (std::size_t from = first; from < middle; ++from) {
-        for (std::size_t to = middle; to < last; ++to) {
-          drawing_.edges.push_back({named_[from], named_[to], label});
-        }
-      }
-    }
-  }
-
-  DotLexer& lexer_;
-  Drawing drawing_;
-  std::vector<std::uint32_t> named_;  // the nodes of the outermost statement so far
-  std::unordered_map<std::string_view, std::uint32_t> plain_labels_, html_labels_, exact_labels_;
-};
-
-// By node: whether it only points at the initial state. It is called "__start...", or else is
-// drawn as nothing or a dot, unlike its target, with no edge to it and no label on its edge.
-std::vector<bool> start_markers(const Drawing& drawing) {
-  std::vector<bool> in_use(drawing.nodes.size()), markers;
-  for (const Drawing::Edge& edge : drawing.edges) {
-    in_use[edge.target] = true;
-    const DotAttributes &source = drawing.nodes[edge.source], &target = drawing.nodes[edge.target];
-    const bool alike =
-        !source.shape.empty() && source.shape == target.shape && source.style == target.style;
-    if (alike || !drawing.labels[edge.label].text.empty()) in_use[edge.source] = true;
-  }
-  for (std::uint32_t id = 0; id < drawing.nodes.size(); ++id) {
-    const DotAttributes& node = drawing.nodes[id];
-    const bool faint = node.shape == "none" || node.shape == "point" ||
-                       node.shape.starts_with("plain") || node.style.starts_with("invis") ||
-                       drawing.names[id].empty();
-    markers.push_back((faint && !in_use[id]) || drawing.names[id].starts_with("__start"));
-  }
-  return markers;
+// As AALpy writes the steps of a pushdown automaton.
+bool uses_stack(const Reaction& reaction) {
+  const std::string_view output = reaction.output ? *reaction.output : std::string_view();
+  return output.starts_with("push(") || output.starts_with("pop(") || output.starts_with("('");
 }
 
 class DrawnMachine {
  public:
-  DrawnMachine(const Drawing& drawing, std::string file)
-      : drawing_(drawing), file_(std::move(file)) {}
+  DrawnMachine(DotGraph graph, const std::filesystem::path& path, const LoadOptions& options)
+      : graph_(std::move(graph)), file_(path.string()), options_(options) {}
 
   Machine build() {
     add_states();
+    take_start_edges();
+    accepting_ = accepting_states(graph_, nodes_, !marked_starts_.empty());
     read_labels();
-    for (const auto& [label, step] : drawing_.exact_steps) reactions_[label] = {step};
-    std::optional<std::uint32_t> initial;
+    const DotOdds odds = tell_kind();
     make_room();
-    for (const Drawing::Edge& edge : drawing_.edges) {
-      const std::uint32_t source = states_[edge.source], target = states_[edge.target];
-      if (target == kMarker) fail(edge.target, "an edge leads to the start marker");
-      if (source != kMarker) {
-        add_arcs(source, edge.label, target);
-      } else if (initial.value_or(target) == target) {
-        initial = target;
-      } else {
-        fail(edge.target,
-             fmt::format("'{}' is already the initial state", built_.states[*initial]));
-      }
+    for (const DotGraph::Edge& edge : graph_.edges) add_arcs(edge);
+    Machine machine = built_.finish(0);
+    for (std::uint32_t state = 0; state < nodes_.size(); ++state) {
+      const std::optional<std::string_view>& name = graph_.nodes[nodes_[state]].exact_name;
+      if (name) machine.states[state] = without_codes(*name);
     }
-    Machine machine = built_.finish(initial.value_or(0));
-    for (std::uint32_t node = 0; node < states_.size(); ++node) {
-      const std::optional<std::string_view>& name = drawing_.nodes[node].exact;
-      if (name && states_[node] != kMarker) machine.states[states_[node]] = without_codes(*name);
+    machine.initial = choose_start(machine);
+    has_entry_ = find_entry(machine.initial);
+    machine.outputs_are_cubes = graph_.has_cubes;
+    if (!odds.by_arc.empty() && !internal_.empty()) {
+      throw InputError({file_}, fmt::format("{} does not go with probabilities", kInternal));
     }
+    set_odds(machine, odds);
+    describe_states(machine);
     return machine;
   }
 
-  // After build(), of its result.
-  bool has_entry(const Machine& machine) const {
-    bool found = false;
-    for (std::uint32_t node = 0; node < states_.size(); ++node) {
-      if (!drawing_.nodes[node].entry.value_or(false)) continue;
-      if (states_[node] != machine.initial)
-        fail(node,
-             fmt::format("only the initial state may have {}; remove that attribute", kEntry));
-      found = true;
-    }
-    return found;
-  }
+  // After build(): whether the initial state is an entry.
+  bool has_entry() const { return has_entry_; }
 
  private:
   static constexpr std::uint32_t kMarker = ~0U;
@@ -292,92 +72,271 @@ class DrawnMachine {
   };
 
   [[noreturn]] void fail(std::uint32_t node, const std::string& cause) const {
-    throw InputError({file_, 0, fmt::format("node '{}'", drawing_.names[node])}, cause);
+    throw InputError({file_, 0, fmt::format("node '{}'", graph_.names[node])}, cause);
   }
 
   void add_states() {
-    const std::vector<bool> markers = start_markers(drawing_);
+    const std::vector<bool> markers = start_markers(graph_);
     for (std::uint32_t id = 0; id < markers.size(); ++id) {
-      states_.push_back(markers[id] ? kMarker : built_.states.intern(drawing_.names[id]));
-      if (markers[id]) continue;
-      const DotAttributes& node = drawing_.nodes[id];
-      const auto output = node.shape.ends_with("record") ? record_output(node.label) : std::nullopt;
-      state_outputs_.push_back(output.value_or(""));
+      states_.push_back(markers[id] ? kMarker : built_.states.intern(graph_.names[id]));
+      if (!markers[id]) nodes_.push_back(id);
     }
-    if (built_.states.size() == 0) throw InputError({file_}, "the graph has no states");
+    if (nodes_.empty()) throw InputError({file_}, "the graph has no states");
   }
 
-  // In a Moore machine a slash is part of the input, unless every label has one.
+  // Only the edges between states stay in the graph.
+  void take_start_edges() {
+    in_use_.resize(graph_.labels.size());
+    std::erase_if(graph_.edges, [&](const DotGraph::Edge& edge) {
+      if (states_[edge.target] == kMarker) fail(edge.target, "an edge leads to the start marker");
+      if (states_[edge.source] == kMarker) {
+        marked_starts_.insert(states_[edge.target]);
+        has_tools_marker_ |= graph_.names[edge.source].starts_with(kStartMarker);
+        return true;
+      }
+      if (graph_.labels[edge.label].text.empty() && is_invisible(graph_.nodes[edge.target].style)) {
+        fail(edge.target,
+             "an arrow without a label leads to this invisible node; give the arrow a label if it "
+             "is a transition, or else style=invis");
+      }
+      in_use_[edge.label] = true;
+      return false;
+    });
+  }
+
   void read_labels() {
-    bool all_have_outputs = true;
-    for (const DotToken& label : drawing_.labels) {
-      reactions_.push_back(reactions_of(label));
-      if (!label.text.empty() && !reactions_.back()[0].output) all_have_outputs = false;
-    }
+    reactions_.resize(graph_.labels.size());
     symbols_.resize(reactions_.size());
-    if (all_have_outputs || std::ranges::all_of(state_outputs_, &std::string::empty)) return;
-    for (std::size_t label = 0; label < reactions_.size(); ++label) {
-      reactions_[label] = {{std::string(trimmed(drawn_text(drawing_.labels[label])))}};
+    for (std::uint32_t label = 0; label < reactions_.size(); ++label) {
+      if (in_use_[label]) reactions_[label] = reactions_of(graph_.labels[label]);
     }
+    for (const auto& [label, step] : graph_.exact_steps) reactions_[label] = {step};
+  }
+
+  template <class Test>
+  bool any_reaction(const Test& test) const {
+    return std::ranges::any_of(reactions_, [&](const std::vector<Reaction>& of_label) {
+      return std::ranges::any_of(of_label, test);
+    });
+  }
+
+  // Settles where the outputs are, and takes any probabilities off the labels.
+  DotOdds tell_kind() {
+    const bool some_answer = any_reaction([](const Reaction& one) {
+      return !one.input.empty() && one.output && !(one.exact && one.output->empty());
+    });
+    const bool all_answer = some_answer && !any_reaction([](const Reaction& one) {
+                              return !one.input.empty() && !one.output;
+                            });
+    if (!accepting_.empty() && any_reaction(uses_stack)) {
+      throw InputError({file_}, "a pushdown automaton is not supported, since it is not finite");
+    }
+    if (!all_answer) state_outputs_ = outputs_after_bar(graph_, nodes_);
+    if (state_outputs_.empty() && (!all_answer || is_learnlib_moore())) {
+      state_outputs_ = outputs_after_slash(graph_, nodes_);
+    }
+    const bool is_moore = !state_outputs_.empty();
+    const bool may_accept = !accepting_.empty() && !is_moore && !some_answer;
+    if (is_moore || may_accept || (some_answer && !all_answer && has_odds_and_own_labels())) {
+      keep_slashes_in_inputs();
+    }
+
+    DotOdds odds = take_odds(graph_, graph_.edges, reactions_, is_moore || may_accept, file_);
+    const bool has_odds = !odds.by_arc.empty();
+    is_acceptor_ = may_accept && !has_odds;
+    if (is_acceptor_) {
+      split_lists_of_inputs();
+    } else if (!is_moore && has_odds && !any_reaction(&Reaction::has_output)) {
+      state_outputs_ = whole_labels(graph_, nodes_);
+    } else if (!is_moore && !some_answer && has_tools_marker_) {
+      take_shared_labels_for_outputs();
+    }
+    return odds;
+  }
+
+  // Each edge has a slash. If each state is LearnLib's "number / output", those slashes are part of
+  // the inputs, unless they too are LearnLib's own.
+  bool is_learnlib_moore() const {
+    const auto is_numbered = [&](std::uint32_t node) {
+      const Reaction label = split_at_slash(graph_.nodes[node].label.text);
+      return label.output && number_of<std::uint32_t>(label.input);
+    };
+    if (!std::ranges::all_of(nodes_, is_numbered)) return false;
+    for (std::uint32_t label = 0; label < reactions_.size(); ++label) {
+      if (in_use_[label] && graph_.labels[label].text.find(" / ") == std::string::npos) return true;
+    }
+    throw InputError({file_},
+                     "both states and edges have outputs, as in a subsequential transducer, which "
+                     "is not supported; remove the outputs of one of them");
+  }
+
+  // The states of a Markov decision process show outputs, and those of a Mealy machine their IDs.
+  bool has_odds_and_own_labels() const {
+    const auto lacks_odds = [](const Reaction& one) {
+      return !trailing_number(one.output.value_or(one.input));
+    };
+    return !any_reaction(lacks_odds) && std::ranges::all_of(nodes_, [&](std::uint32_t node) {
+      const DotToken& label = graph_.nodes[node].label;
+      return label.is_name() && label.text != graph_.names[node];
+    });
+  }
+
+  void keep_slashes_in_inputs() {
+    for (std::uint32_t label = 0; label < reactions_.size(); ++label) {
+      if (reactions_[label].empty() || !reactions_[label][0].has_output()) continue;
+      if (reactions_[label][0].exact) continue;
+      reactions_[label] = {{std::string(trimmed(drawn_text(graph_.labels[label])))}};
+    }
+  }
+
+  // People write "a, b" for two arrows. A comma may also be part of an input, so each piece must be
+  // one character, or a whole label elsewhere.
+  void split_lists_of_inputs() {
+    std::set<std::string, std::less<>> whole;
+    for (const std::vector<Reaction>& of_label : reactions_) {
+      for (const Reaction& reaction : of_label) whole.insert(reaction.input);
+    }
+    const auto is_input = [&](std::string_view piece) {
+      const auto starts_character = [](char c) { return (c & 0xC0) != 0x80; };
+      return std::ranges::count_if(piece, starts_character) == 1 || whole.contains(piece);
+    };
+    for (std::uint32_t label = 0; label < reactions_.size(); ++label) {
+      if (reactions_[label].size() != 1 || reactions_[label][0].exact) continue;
+      std::string text = drawn_text(graph_.labels[label]);
+      std::ranges::replace(text, '\n', ',');
+      const std::vector<std::string_view> pieces = pieces_of(text, ",");
+      if (pieces.size() < 2 || !std::ranges::all_of(pieces, is_input)) continue;
+      reactions_[label].clear();
+      for (const std::string_view piece : pieces) reactions_[label].push_back({std::string(piece)});
+    }
+  }
+
+  // AALpy also reads a Moore machine whose labels are just outputs. Labels that states share cannot
+  // be names.
+  void take_shared_labels_for_outputs() {
+    std::vector<std::string> labels = whole_labels(graph_, nodes_);
+    const std::set<std::string_view> distinct(labels.begin(), labels.end());
+    if (distinct.size() < 2 || distinct.size() == labels.size() || distinct.contains("")) return;
+    options_.warn(file_ + ": several states have the same label, so labels are read as outputs");
+    state_outputs_ = std::move(labels);
+    keep_slashes_in_inputs();
   }
 
   // An edge stands for an arc for each line of its label, and one with no input is named after its
   // ends.
   void make_room() {
     std::size_t arcs = 0, name_bytes = 0;
-    for (const auto& [source, target, label] : drawing_.edges) {
+    for (const auto& [source, target, label] : graph_.edges) {
       arcs += reactions_[label].size();
       if (!reactions_[label][0].input.empty()) continue;
       name_bytes +=
-          2 * sizeof(std::string) + drawing_.names[source].size() + drawing_.names[target].size();
+          2 * sizeof(std::string) + graph_.names[source].size() + graph_.names[target].size();
     }
     MachineBuilder::require_room(arcs, name_bytes, file_);
     built_.arcs.reserve(arcs);
   }
 
-  void add_arcs(std::uint32_t source, std::uint32_t label, std::uint32_t target) {
-    if (symbols_[label].empty()) {
-      for (const auto& [input, output, exact] : reactions_[label]) {
-        Symbols& symbols = symbols_[label].emplace_back();
+  void add_arcs(const DotGraph::Edge& edge) {
+    const std::uint32_t source = states_[edge.source], target = states_[edge.target];
+    const std::vector<Reaction>& reactions = reactions_[edge.label];
+    std::vector<Symbols>& known = symbols_[edge.label];
+    if (known.empty()) {
+      for (const auto& [input, output, exact] : reactions) {
+        Symbols& symbols = known.emplace_back();
         if (exact || !input.empty()) symbols.input = built_.inputs.intern(input);
         if (output) symbols.output = built_.outputs.intern(*output);
       }
     }
-    for (std::size_t i = 0; i < symbols_[label].size(); ++i) {
-      if (const auto [input, output] = symbols_[label][i]; input && output) {
+    for (std::size_t i = 0; i < known.size(); ++i) {
+      if (const auto [input, output] = known[i]; input && output) {
         built_.arcs.push_back({source, *input, *output, target});
-      } else {
-        const Reaction& reaction = reactions_[label][i];
-        built_.add_arc(source, reaction.input, reaction.output.value_or(state_outputs_[target]),
-                       target);
+        continue;
       }
+      const Reaction& reaction = reactions[i];
+      if (graph_.has_internal_actions && is_internal_action(reaction.input)) {
+        internal_.push_back(built_.arcs.size());
+      }
+      const std::string_view of_state =
+          state_outputs_.empty() ? std::string_view() : state_outputs_[target];
+      built_.add_arc(source, reaction.input, reaction.output ? *reaction.output : of_state, target);
     }
   }
 
-  const Drawing& drawing_;
+  std::uint32_t choose_start(const Machine& machine) const {
+    if (const auto given = given_start(machine.states, file_, options_)) return *given;
+    if (marked_starts_.size() == 1) return *marked_starts_.begin();
+    if (marked_starts_.size() > 1) {
+      ask_for_initial_state(file_, fmt::format("both '{}' and '{}' are marked as initial",
+                                               machine.states[*marked_starts_.begin()],
+                                               machine.states[*std::next(marked_starts_.begin())]));
+    }
+    if (starts_with_first_named(graph_, nodes_, machine)) return 0;
+    ask_for_initial_state(
+        file_, fmt::format("no edge such as '__start0 -> STATE' marks the initial state, and "
+                           "'{}', which is named first, need not be it",
+                           machine.states[0]));
+  }
+
+  // With another start, an entry is a state that nothing leads to.
+  bool find_entry(std::uint32_t initial) const {
+    for (const std::uint32_t node : nodes_) {
+      if (!graph_.nodes[node].entry || states_[node] == initial || !options_.start.empty())
+        continue;
+      fail(node, fmt::format("only the initial state may have {}; remove that attribute", kEntry));
+    }
+    return graph_.nodes[nodes_[initial]].entry;
+  }
+
+  // Gives formulas the variables `output` and `accepting`.
+  void describe_states(Machine& machine) {
+    if (!state_outputs_.empty()) {
+      machine.start_output = state_outputs_[machine.initial];
+      Machine::Variable& variable = machine.variables.emplace_back(Machine::Variable{"output"});
+      for (const std::string& output : state_outputs_) {
+        variable.values.push_back(number_of<long>(output) ? output : '"' + output + '"');
+      }
+    }
+    if (is_acceptor_ && internal_.empty()) {
+      machine = as_acceptor(std::move(machine), accepting_, file_, options_);
+    } else if (!accepting_.empty()) {
+      machine.variables.push_back(acceptance(accepting_));
+    }
+    if (!internal_.empty()) machine.variables.clear();  // tests may add states
+    hide_arcs(machine, internal_, options_);
+    for (Machine::Variable& variable : machine.variables) {
+      while (std::ranges::count(machine.states, variable.name) > 0) variable.name += '_';
+    }
+  }
+
+  DotGraph graph_;
   std::string file_;
+  const LoadOptions& options_;
   MachineBuilder built_;
   std::vector<std::uint32_t> states_;  // by node
-  std::vector<std::string> state_outputs_;
-  std::vector<std::vector<Reaction>> reactions_;  // by label
-  std::vector<std::vector<Symbols>> symbols_;     // likewise, once an arc has used it
+  std::vector<std::uint32_t> nodes_;   // by state
+  std::set<std::uint32_t> marked_starts_;
+  std::vector<std::string> state_outputs_;     // by state, or empty
+  std::vector<bool> accepting_;                // likewise
+  std::vector<bool> in_use_;                   // by label
+  LabelReactions reactions_;                   // by label; none unless it is in use
+  std::vector<std::vector<Symbols>> symbols_;  // likewise, once an arc has used it
+  std::vector<std::uint32_t> internal_;        // arcs
+  bool has_tools_marker_ = false, is_acceptor_ = false, has_entry_ = false;
 };
 
 // The machine, and whether its initial state is an entry.
-std::pair<Machine, bool> read_dot(const std::filesystem::path& path) {
+std::pair<Machine, bool> read_dot(const std::filesystem::path& path, const LoadOptions& options) {
   DotLexer lexer(path);
-  const Drawing drawing = DotParser(lexer).parse();
-  DrawnMachine drawn(drawing, path.string());
+  DrawnMachine drawn(parse_dot(lexer), path, options);
   Machine machine = drawn.build();
-  const bool entered = drawn.has_entry(machine);
-  return {std::move(machine), entered};
+  return {std::move(machine), drawn.has_entry()};
 }
 
 }  // namespace
 
 ModelPtr load_dot(const std::filesystem::path& path, const LoadOptions& options) {
   refuse_overrides(path, options);
-  auto [machine, entered] = read_dot(path);
+  auto [machine, entered] = read_dot(path, options);
   return entered ? model_with_entry(std::move(machine), path, options)
                  : model_of(std::move(machine), path, options);
 }

@@ -16,7 +16,7 @@ std::string code_of(char c) { return fmt::format("\\x{:02x}", static_cast<int>(c
 // Other backslashes are the label's own, as in the /\ of a formula.
 std::optional<char> coded_at_start(std::string_view text) {
   if (!text.starts_with("\\x")) return std::nullopt;
-  for (const char c : std::array{'\0', '\n', '\r', '"', '/', '\\'}) {
+  for (const char c : std::array{'\0', '\n', '\r', '"', '/', '\\', 'i', 't'}) {
     if (text.starts_with(code_of(c))) return c;
   }
   return std::nullopt;

@@ -8,7 +8,7 @@
 // character becomes its code, such as \x0a for a line break.
 namespace trawl {
 
-// Spells line breaks, zeros and the characters in `also`, which may be any of " / and \.
+// Spells line breaks, zeros and the characters in `also`, which may be any of " / \ i and t.
 std::string with_codes(std::string_view text, std::string_view also = {});
 std::string without_codes(std::string_view text);
 

@@ -6,7 +6,9 @@
 
 #include <fmt/core.h>
 
+#include "engine/model/cubes.hpp"
 #include "formats/io/text.hpp"
+#include "formats/machine/load_machine.hpp"
 #include "formats/machine/machine_builder.hpp"
 #include "formats/machine/readers.hpp"
 
@@ -15,8 +17,7 @@ namespace {
 
 // Merges `other` into `cube` unless they disagree on a bit.
 bool merge_cubes(std::string& cube, std::string_view other) {
-  const auto agree = [](char a, char b) { return a == b || a == '-' || b == '-'; };
-  if (!std::ranges::equal(cube, other, agree)) return false;
+  if (!cubes_overlap(cube, other)) return false;
   for (std::size_t i = 0; i < cube.size(); ++i) {
     if (cube[i] == '-') cube[i] = other[i];
   }
@@ -43,7 +44,11 @@ class Kiss2Reader {
     check_size();
     for (const Row& row : rows_) expand(row);
     merge_overlaps();
-    return built_.finish(initial);
+    Machine machine = built_.finish(initial);
+    machine.outputs_are_cubes = std::ranges::any_of(machine.outputs, [](const std::string& output) {
+      return output.find(kAnyBit) != output.npos;
+    });
+    return machine;
   }
 
  private:
@@ -89,7 +94,7 @@ class Kiss2Reader {
   }
 
   std::uint32_t state(std::string_view name) {
-    return name == "*" || name == "ANY" ? kAny : built_.states.intern(name);
+    return name == "*" || name == "-" || name == "ANY" ? kAny : built_.states.intern(name);
   }
 
   void check_size() const {
@@ -159,6 +164,10 @@ class Kiss2Reader {
 
 }  // namespace
 
-Machine read_kiss2(const std::filesystem::path& path) { return Kiss2Reader(path).read(); }
+Machine read_kiss2(const std::filesystem::path& path, const LoadOptions& options) {
+  Machine machine = Kiss2Reader(path).read();
+  machine.initial = given_start(machine.states, path.string(), options).value_or(machine.initial);
+  return machine;
+}
 
 }  // namespace trawl

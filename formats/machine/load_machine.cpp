@@ -1,5 +1,6 @@
 #include "formats/machine/load_machine.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -8,6 +9,8 @@
 #include "engine/models/chart/structure.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/memory.hpp"
+#include "engine/support/setting.hpp"
+#include "engine/support/suggestion.hpp"
 #include "formats/machine/unreachable.hpp"
 
 namespace trawl {
@@ -29,10 +32,27 @@ ModelPtr model_of(Machine machine, const std::filesystem::path& path, const Load
 }
 
 ModelPtr model_of(Statechart chart, const std::filesystem::path& path, const LoadOptions& options) {
-  if (auto flat = as_flat_machine(chart)) return model_of(std::move(*flat), path, options);
+  if (auto flat = as_flat_machine(chart)) {
+    flat->initial = given_start(flat->states, path.string(), options).value_or(flat->initial);
+    return model_of(std::move(*flat), path, options);
+  }
   warn_of_unreachable(chart, warn_about(path, options));
   chart.note_branches = options.note_branches;
   return make_model(std::move(chart));
+}
+
+std::optional<std::uint32_t> given_start(const std::vector<std::string>& states,
+                                         const std::string& file, const LoadOptions& options) {
+  if (options.start.empty()) return std::nullopt;
+  const auto found = std::ranges::find(states, options.start);
+  if (found != states.end()) return found - states.begin();
+  throw InputError({file}, fmt::format("cannot start in '{}': the machine has no such state{}",
+                                       options.start, suggestion(options.start, states)));
+}
+
+void ask_for_initial_state(const std::string& file, const std::string& doubt) {
+  throw InputError({file},
+                   fmt::format("{}; name the start with {}", doubt, spelled(Setting::start)));
 }
 
 void refuse_overrides(const std::filesystem::path& path, const LoadOptions& options) {

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "engine/models/chart/statechart.hpp"
 #include "engine/models/machine/machine.hpp"
@@ -14,10 +18,16 @@ ModelPtr model_of(Statechart chart, const std::filesystem::path& path, const Loa
 
 void refuse_overrides(const std::filesystem::path& path, const LoadOptions& options);
 
+// The state that LoadOptions::start names, if it is set. Throws InputError for an unknown name.
+std::optional<std::uint32_t> given_start(const std::vector<std::string>& states,
+                                         const std::string& file, const LoadOptions& options);
+// Throws the InputError that asks for that option. `doubt` says why.
+[[noreturn]] void ask_for_initial_state(const std::string& file, const std::string& doubt);
+
 template <auto read>
 ModelPtr load_without_variables(const std::filesystem::path& path, const LoadOptions& options) {
   refuse_overrides(path, options);
-  return model_of(read(path), path, options);
+  return model_of(read(path, options), path, options);
 }
 
 template <auto read>

@@ -1,10 +1,11 @@
-#include <optional>
+#include <set>
 #include <string>
 
 #include <fmt/core.h>
 
 #include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
+#include "formats/machine/load_machine.hpp"
 #include "formats/machine/machine_builder.hpp"
 #include "formats/machine/readers.hpp"
 
@@ -12,28 +13,28 @@ namespace trawl {
 namespace {
 
 // Declares the states, and returns the initial one. A name may come twice, as initial and as final.
-std::uint32_t read_mfee_states(const XmlFile& xml, Texts& states) {
-  std::optional<std::uint32_t> initial;
+std::uint32_t read_mfee_states(const XmlFile& xml, Texts& states, const std::string& file,
+                               const LoadOptions& options) {
+  std::set<std::uint32_t> initial;
   for (const pugi::xml_node node : section_of(xml.root(), "STATES")) {
     if (!is_element(node, "STATE")) xml.fail(node, "expected a STATE");
     const std::uint32_t state = states.intern(xml.required(node, "NAME"));
-    const std::string_view type = attribute_of(node, "TYPE");
-    if (!same_but_for_case(type, "inicial") && !same_but_for_case(type, "initial")) continue;
-    if (initial && *initial != state) {
-      xml.fail(node, fmt::format("'{}' is already the initial state", states[*initial]));
-    }
-    initial = state;
+    const std::string type = lower_case(attribute_of(node, "TYPE"));
+    if (type == "inicial" || type == "initial") initial.insert(state);
   }
-  if (!initial) xml.fail(xml.root(), "no STATE has the TYPE 'inicial'");
-  return *initial;
+  if (const auto given = given_start(states.list(), file, options)) return *given;
+  if (initial.size() == 1) return *initial.begin();
+  if (initial.empty()) ask_for_initial_state(file, "no STATE has the TYPE 'inicial'");
+  ask_for_initial_state(file, fmt::format("both '{}' and '{}' have the TYPE 'inicial'",
+                                          states[*initial.begin()], states[*initial.rbegin()]));
 }
 
 }  // namespace
 
-Machine read_mfee(const std::filesystem::path& path) {
+Machine read_mfee(const std::filesystem::path& path, const LoadOptions& options) {
   const XmlFile xml(path);
   MachineBuilder built;
-  const std::uint32_t initial = read_mfee_states(xml, built.states);
+  const std::uint32_t initial = read_mfee_states(xml, built.states, path.string(), options);
   for (const pugi::xml_node node : section_of(xml.root(), "TRANSITIONS")) {
     if (!is_element(node, "TRANSITION")) xml.fail(node, "expected a TRANSITION");
     const auto state = [&](std::string_view end) {

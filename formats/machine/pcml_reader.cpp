@@ -7,7 +7,10 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
 
+#include "engine/models/chart/structure.hpp"
 #include "engine/models/script/tokens.hpp"
+#include "engine/support/error.hpp"
+#include "engine/support/setting.hpp"
 #include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
 #include "formats/machine/readers.hpp"
@@ -261,6 +264,15 @@ class PcmlReader {
 
 }  // namespace
 
-Statechart read_pcml(const std::filesystem::path& path) { return PcmlReader(path).read(); }
+Statechart read_pcml(const std::filesystem::path& path, const LoadOptions& options) {
+  Statechart chart = PcmlReader(path).read();
+  if (!options.start.empty() && !as_flat_machine(chart)) {
+    throw InputError(
+        {path.string()},
+        fmt::format("{} is for a flat machine; a statechart starts in its Default states",
+                    spelled(Setting::start)));
+  }
+  return chart;
+}
 
 }  // namespace trawl

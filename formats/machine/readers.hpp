@@ -9,10 +9,10 @@
 namespace trawl {
 
 // Each throws InputError.
-Machine read_aut(const std::filesystem::path& path);
-Machine read_kiss2(const std::filesystem::path& path);
-Machine read_mfee(const std::filesystem::path& path);
-Statechart read_pcml(const std::filesystem::path& path);
+Machine read_aut(const std::filesystem::path& path, const LoadOptions& options);
+Machine read_kiss2(const std::filesystem::path& path, const LoadOptions& options);
+Machine read_mfee(const std::filesystem::path& path, const LoadOptions& options);
+Statechart read_pcml(const std::filesystem::path& path, const LoadOptions& options);
 
 ModelPtr load_dot(const std::filesystem::path& path, const LoadOptions& options);
 Statechart read_scxml(const std::filesystem::path& path, const LoadOptions& options);

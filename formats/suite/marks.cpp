@@ -12,11 +12,20 @@ namespace trawl {
 namespace {
 
 std::vector<Role> role_by_transition(const Outline& outline, const Marks& marks) {
-  if (marks.empty()) return {};
+  if (marks.empty()) return outline.own_roles;
+  const auto is_hidden = [&](std::uint32_t transition) {
+    return !outline.own_roles.empty() && outline.own_roles[transition] == Role::internal;
+  };
   std::vector<Role> roles(outline.transitions.size(), Role::internal);
   for (const Role role : {Role::input, Role::output}) {
     for (const std::string& pattern : role == Role::input ? marks.inputs : marks.outputs) {
-      for (const std::uint32_t transition : transitions_matching(outline, pattern)) {
+      std::vector<std::uint32_t> matching = transitions_matching(outline, pattern);
+      std::erase_if(matching, is_hidden);
+      if (matching.empty()) {
+        throw InputError(fmt::format(
+            "'{}' matches only internal actions, which a tester neither causes nor sees", pattern));
+      }
+      for (const std::uint32_t transition : matching) {
         if (roles[transition] == Role::input && role == Role::output) {
           throw InputError(fmt::format("'{}' matches both {} and {}",
                                        outline.transitions[transition].name,
@@ -32,6 +41,12 @@ std::vector<Role> role_by_transition(const Outline& outline, const Marks& marks)
 }  // namespace
 
 Roles roles_of(const Outline& outline, const Marks& marks) {
+  if (!outline.why_untestable.empty()) {
+    throw InputError(fmt::format(
+        "the model cannot be tested in this form, since {}; test the machine's own file, and not a "
+        "saved graph (a program loads it with LoadOptions::for_tests)",
+        outline.why_untestable));
+  }
   return Roles(role_by_transition(outline, marks));
 }
 

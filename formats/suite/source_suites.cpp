@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include "formats/suite/formats.hpp"
@@ -93,6 +94,47 @@ def run(steps):
             assert output == expected, f"step {number}: {text}"
 )";
 
+// For a model whose outputs leave bits open, these take the place of a plain text.
+constexpr std::string_view kGtestCube = R"(// An output in which `-` stands for any value.
+struct Cube {
+  Cube(const char* text = nullptr) : bits(text) {}
+  bool operator==(std::nullptr_t) const { return bits == nullptr; }
+  const char* bits;
+};
+
+bool operator==(const std::string& output, Cube cube) {
+  const std::string bits = cube.bits;
+  bool same = output.size() == bits.size();
+  for (std::size_t i = 0; same && i < bits.size(); ++i) same = bits[i] == '-' || bits[i] == output[i];
+  return same;
+}
+
+[[maybe_unused]] void PrintTo(Cube cube, std::ostream* out) { *out << '"' << cube.bits << '"'; }
+
+)";
+
+constexpr std::string_view kPytestCube = R"(
+
+# An output in which `-` stands for any value.
+class Cube(str):
+    def __eq__(self, output):
+        if not isinstance(output, str) or len(output) != len(self):
+            return False
+        return all(bit in ("-", seen) for bit, seen in zip(self, output))
+)";
+
+std::string gtest_head(const SuiteOrigin& origin) {
+  std::string head(kGtestHead);
+  if (!origin.outputs_are_cubes) return head;
+  head.insert(head.find("struct Step {"), kGtestCube);
+  boost::replace_first(head, "const char* output;", "Cube output;       ");
+  return head;
+}
+
+std::string pytest_head(const SuiteOrigin& origin) {
+  return std::string(kPytestHead) += origin.outputs_are_cubes ? kPytestCube : "";
+}
+
 // A test's name as the end of an identifier. Its number keeps it apart from the others.
 std::string test_identifier(std::string_view name, std::size_t number) {
   std::string identifier = default_test_name(number);
@@ -176,7 +218,8 @@ class GtestWriter final : public SourceWriter {
 // A JSON string is also a Python literal of the same text.
 class PytestWriter final : public SourceWriter {
  public:
-  using SourceWriter::SourceWriter;
+  PytestWriter(const std::filesystem::path& path, const SuiteOrigin& origin)
+      : SourceWriter(path, origin, pytest_head(origin)), has_cubes_(origin.outputs_are_cubes) {}
 
  private:
   void write_test_start() override {
@@ -188,27 +231,35 @@ class PytestWriter final : public SourceWriter {
     append_json_string(out_, step.input);
     put(", ");
     if (step.output && !step.refused) {
-      append_json_string(out_, *step.output);
+      put_output(*step.output);
     } else {
       put(step.refused ? "REFUSED" : "ANY");
     }
     for (const OtherAnswers::Answer& other : others) {
       put(other ? ", " : ", REFUSED");
-      if (other) append_json_string(out_, *other);
+      if (other) put_output(*other);
     }
     put("),\n");
   }
   void write_test_end() override { put("    ])\n"); }
+
+  void put_output(std::string_view output) {
+    put(has_cubes_ ? "Cube(" : "");
+    append_json_string(out_, output);
+    put(has_cubes_ ? ")" : "");
+  }
+
+  bool has_cubes_;
 };
 
 }  // namespace
 
 WriterPtr open_gtest_suite(const std::filesystem::path& path, const SuiteOrigin& origin) {
-  return std::make_unique<GtestWriter>(path, origin, kGtestHead);
+  return std::make_unique<GtestWriter>(path, origin, gtest_head(origin));
 }
 
 WriterPtr open_pytest_suite(const std::filesystem::path& path, const SuiteOrigin& origin) {
-  return std::make_unique<PytestWriter>(path, origin, kPytestHead);
+  return std::make_unique<PytestWriter>(path, origin);
 }
 
 }  // namespace trawl

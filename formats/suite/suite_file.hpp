@@ -30,6 +30,7 @@ struct SuiteOrigin {
   std::function<std::unique_ptr<OtherAnswers>()> other_answers = {};
   // Stored with each test, in the formats that have room for them.
   std::optional<Marks> marks = {};
+  bool outputs_are_cubes = false;  // as in the model's outline
   // Set if the model has timers and the tests no marks: the steps then get their waits.
   ModelPtr timed_model = {};
   bool has_models = false;  // as in Outline::models

@@ -113,7 +113,7 @@ TEST_F(OptionRules, AFormatRefusesWhatItCannotHonour) {
       {"explore @microwave.scxml --time relative",
        "--time relative has no effect on a .scxml file"},
       {"explore @kanban.pnml --net main", "--net has no effect on a .pnml file"},
-      {"explore @turnstile.dot --start unlocked", "--start has no effect on a .dot file"},
+      {"explore @kanban.pnml --start p", "--start has no effect on a .pnml file"},
   });
   EXPECT_EQ(run("explore @turnstile.dot --time relative --wide-integers --allow-read @.").exit, 0);
   EXPECT_EQ(run("explore %g.trawl --time absolute").exit, 0);

@@ -126,7 +126,8 @@ bool EquivalenceChecker::differs(std::uint32_t pair, Arrows all_ways, Arrows all
     answered += answers.size();
     for (const Arrow& way : ways) {
       const bool plain = ways.size() == 1 && answers.size() == 1 && answers[0].output == way.output;
-      const StateId target = plain ? answers[0].target : respond(way, ways, answers).target;
+      const StateId target =
+          plain ? answers[0].target : respond(reference_, way, ways, answers).target;
       if (target == kNoState) {
         failing_step_ = way;
         return true;

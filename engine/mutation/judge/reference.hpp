@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "engine/graph/lazy_graph.hpp"
+#include "engine/model/cubes.hpp"
 #include "engine/support/texts.hpp"
 
 namespace trawl::mutation {
@@ -68,6 +70,12 @@ class Reference : public LazyGraph {
   std::uint32_t depth(StateId state) const { return tree_[state].depth; }
   std::vector<Arrow> path_to(StateId state) const;
 
+  // Whether a test that expects the one output passes the other.
+  bool allows(TextId expected, TextId given) const {
+    return expected == given ||
+           (std::max(expected, given) < cubes.size() && cube_allows(cubes[expected], cubes[given]));
+  }
+
   static constexpr std::uint32_t kUnreached = ~0U;
 
   StateId initial = 0;
@@ -75,6 +83,7 @@ class Reference : public LazyGraph {
   bool whole = true;         // every reachable state is explored
   bool marked = false;
   mutable Symbols inputs, outputs;
+  std::vector<std::string> cubes;  // the outputs once more, if they may leave bits open
 
  private:
   struct Branch {

@@ -9,7 +9,8 @@ namespace trawl::mutation {
 Runner::Stop Runner::take(const Arrow& step, Position at, StateId original, StateId state) {
   const Arrows answers = mutant_.arrows_for(state, step.input);
   if (step.output == kRefused && answers.empty()) return {at, state, Verdict::success};
-  const auto [verdict, target] = respond(step, reference_.arrows(original, step.input), answers);
+  const auto [verdict, target] =
+      respond(reference_, step, reference_.arrows(original, step.input), answers);
   if (verdict == Verdict::success) return {at, target, verdict};
   if (step.output == kRefused) return {at, state, Verdict::not_refused};
   if (!reference_.marked) return {at, state, verdict};

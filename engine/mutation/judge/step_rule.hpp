@@ -14,15 +14,19 @@ struct Response {
 
 // The one rule by which a mutant passes a step, in a test and in the search for a difference.
 // `ways` are the original's arrows for the input, of which the test takes `step`, and `answers` are
-// the mutant's. It must not have more ways, or other outputs, than the original has.
-inline Response respond(const Arrow& step, Arrows ways, Arrows answers) {
+// the mutant's. It must not have more ways, or other outputs, than the original allows.
+inline Response respond(const Reference& reference, const Arrow& step, Arrows ways,
+                        Arrows answers) {
   if (answers.empty()) return {Verdict::invalid_event};
   if (answers.size() > ways.size()) return {Verdict::non_deterministic_event};
   const Arrow* taken = nullptr;
   bool ambiguous = false;
   for (const Arrow& answer : answers) {
-    if (answer.output != step.output) {
-      if (std::ranges::count(ways, answer.output, &Arrow::output) != 0) continue;
+    const auto allows = [&](const Arrow& way) {
+      return reference.allows(way.output, answer.output);
+    };
+    if (!allows(step)) {
+      if (std::ranges::any_of(ways, allows)) continue;
       return {Verdict::wrong_output};
     }
     ambiguous = ambiguous || (taken != nullptr && taken->target != answer.target);

@@ -132,6 +132,7 @@ class MachineSubject final : public Subject {
     // The machine's texts are distinct, so they keep their numbers.
     for (const std::string& input : machine_.inputs) reference_.inputs.intern(input);
     for (const std::string& output : machine_.outputs) reference_.outputs.intern(output);
+    if (machine_.outputs_are_cubes) reference_.cubes = machine_.outputs;
     reference_.initial = machine_.initial;
     reference_.start_output = machine_.start_output;
     for (StateId state = 0; state < machine_.states.size(); ++state) {
@@ -156,6 +157,7 @@ class MachineSubject final : public Subject {
     return {machine_.text_of(edit_of(machine_, change))};
   }
   std::string state_name(StateId state) override { return machine_.states[state]; }
+  bool outputs_are_cubes() const override { return machine_.outputs_are_cubes; }
 
   std::unique_ptr<Mutant> mutant() const override {
     return std::make_unique<MachineMutant>(machine_, reference_);
@@ -165,6 +167,7 @@ class MachineSubject final : public Subject {
   ModelPtr build(Changes changes) const override {
     Machine built{machine_.states, machine_.inputs, machine_.outputs, machine_.arcs};
     built.initial = machine_.initial;
+    built.outputs_are_cubes = machine_.outputs_are_cubes;
     std::vector<std::uint32_t> gone{kNone};
     for (std::string primes; const Change& change : changes) {
       const MachineEdit edit = edit_of(machine_, change);
@@ -275,6 +278,7 @@ Machine flattened(const Graph& graph) {
   machine.start_output = graph.outline().start.output;
   machine.inputs = inputs.list();
   machine.outputs = outputs.list();
+  machine.outputs_are_cubes = graph.outline().outputs_are_cubes;
   return machine;
 }
 

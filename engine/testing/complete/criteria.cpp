@@ -7,6 +7,7 @@
 #include "engine/model/timing.hpp"
 #include "engine/testing/complete/forecast.hpp"
 #include "engine/testing/complete/methods.hpp"
+#include "engine/testing/complete/state_counting.hpp"
 #include "engine/testing/counts.hpp"
 #include "engine/testing/test_graph.hpp"
 
@@ -109,6 +110,10 @@ Achieved generate(Method method, const Graph& graph, const TestOptions& options,
 
   const Task task{machine, demand, guard, length_before_ending(graph, options, job), job};
   Achieved achieved = guarantee(graph, equivalence, task);
+  if (graph.outline().outputs_are_cubes) {
+    achieved.notes.emplace_back("A system does not differ by a bit that the model leaves open.");
+    if (has_overlapping_outputs(machine, inputs)) method = state_counting_method;
+  }
   deliver(method(task, {graph, inputs, achieved.notes}), graph, inputs, sink, job);
   return achieved;
 }

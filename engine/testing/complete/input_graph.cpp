@@ -25,10 +25,9 @@ InputError nondeterminism(const Graph& graph, StateId state, EdgeId one, EdgeId 
 }  // namespace
 
 InputGraph::InputGraph(const Graph& graph, Job& job) {
-  Texts outputs;
   std::vector<std::pair<Input, Output>> of_label;
   for (const Step& step : graph.steps()) {
-    of_label.emplace_back(inputs_.intern(step.input), kRefusal + 1 + outputs.intern(step.output));
+    of_label.emplace_back(inputs_.intern(step.input), kRefusal + 1 + outputs_.intern(step.output));
   }
   full_row_ = inputs_.size();
   std::vector<std::size_t> answers(inputs_.size(), 1);

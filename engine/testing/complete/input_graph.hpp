@@ -39,6 +39,8 @@ class InputGraph {
   // Of one input, with its refusal.
   std::size_t most_answers() const { return most_answers_; }
   const std::string& input_name(Input input) const { return inputs_[input]; }
+  // Of any output but kRefusal.
+  const std::string& output_name(Output output) const { return outputs_[output - kRefusal - 1]; }
 
   std::span<const Arc> arcs(StateId state) const {
     return {arcs_.data() + starts_[state], arcs_.data() + starts_[state + 1]};
@@ -52,7 +54,7 @@ class InputGraph {
   }
 
  private:
-  Texts inputs_;
+  Texts inputs_, outputs_;
   std::size_t full_row_ = 0, most_answers_ = 2;
   std::vector<std::size_t> starts_{0};
   std::vector<Arc> arcs_;

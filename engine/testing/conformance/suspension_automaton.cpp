@@ -189,10 +189,15 @@ void SuspensionAutomaton::after_input(const Belief& before, TextId input, TextId
                                       Belief& after, RunRecorder* runs, MeantModel to) {
   members_.clear();
   members_by_said_.assign(1, 0);
+  const auto fits = [&](const Arrow& arrow) {
+    return output == kNoText || arrow.output == output ||
+           (has_cubes_ &&
+            cube_allows(system_.output_text(arrow.output), system_.output_text(output)));
+  };
   for (const BelievedState from : before) {
     const Arrows arrows = system_.arrows(from.state);
     for (const Arrow& arrow : arrows) {
-      if (arrow.input != input || (output != kNoText && arrow.output != output)) continue;
+      if (arrow.input != input || !fits(arrow)) continue;
       if (to.model != kNoText && system_.model_of_arrow(arrow) != to.model) {
         // Where nothing shows that the system took another edge, the one that was meant counts.
         const auto is_meant_twin = [&](const Arrow& other) {

@@ -64,7 +64,11 @@ class SuspensionAutomaton {
 
   SuspensionAutomaton(TransitionSystem& system, const Job& job);
   SuspensionAutomaton(TransitionSystem& system, const Job& job, std::uint64_t most_states)
-      : system_(system), job_(job), marked_(system.marked()), most_states_(most_states) {}
+      : system_(system),
+        job_(job),
+        marked_(system.marked()),
+        has_cubes_(system.outputs_are_cubes()),
+        most_states_(most_states) {}
 
   TransitionSystem& system() const { return system_; }
 
@@ -160,7 +164,7 @@ class SuspensionAutomaton {
 
   TransitionSystem& system_;
   const Job& job_;
-  bool marked_;
+  bool marked_, has_cubes_;
   std::uint64_t most_states_;
 
   std::vector<std::uint8_t> traits_;  // by state

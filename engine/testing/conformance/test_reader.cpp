@@ -29,6 +29,16 @@ bool ArrowPicker::narrow(const Fits& fits) {
   return true;
 }
 
+// A test may leave open a bit that the model gives, or expect one that the model leaves open.
+bool ArrowPicker::narrow_by_output(const SuiteStep& step) {
+  const TextId output = output_of(step);
+  const auto overlaps = [&](const Arrow* arrow) {
+    return cubes_overlap(system_.output_text(arrow->output), suite_.outputs()[step.output]);
+  };
+  return narrow([&](const Arrow* arrow) { return arrow->output == output; }) ||
+         (system_.outputs_are_cubes() && narrow(overlaps));
+}
+
 Verdict ArrowPicker::pick(StateId state, const SuiteStep& step,
                           const std::function<bool(const Arrow*)>& on_time) {
   const TextId input = input_of(step);
@@ -44,10 +54,7 @@ Verdict ArrowPicker::pick(StateId state, const SuiteStep& step,
   if (step.refused) return picked_.empty() ? Verdict::success : Verdict::not_refused;
   if (picked_.empty()) return Verdict::invalid_event;
   if (on_time && !narrow(on_time)) return Verdict::wrong_time;
-  if (step.output != kNoText &&
-      !narrow([output = output_of(step)](const Arrow* arrow) { return arrow->output == output; })) {
-    return Verdict::wrong_output;
-  }
+  if (step.output != kNoText && !narrow_by_output(step)) return Verdict::wrong_output;
   for (const Arrow* arrow : picked_) system_.target(state, *arrow);
   if (picked_.size() == 1) return Verdict::success;
   if (step.state != kNoText) {

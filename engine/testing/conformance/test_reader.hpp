@@ -34,6 +34,7 @@ class ArrowPicker {
   TextId output_of(const SuiteStep& step);
   template <class Fits>
   bool narrow(const Fits& fits);
+  bool narrow_by_output(const SuiteStep& step);
 
   TransitionSystem& system_;
   const Suite& suite_;

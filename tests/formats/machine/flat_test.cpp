@@ -75,7 +75,7 @@ TEST(FlatMachines, FaultsAreNamed) {
       {"m.dot", "digraph {a -> b", "the file ends"},
       {"m.dot", "digraph {}", "no states"},
       {"m.dot", "digraph {a} digraph {b}", "expected the end of the file"},
-      {"m.dot", "digraph {__start0 -> a; __start0 -> b}", "'a' is already the initial state"},
+      {"m.dot", "digraph {__start0 -> a; __start0 -> b}", "both 'a' and 'b' are marked"},
       {"m.dot", "digraph " + std::string(100000, '{'), "nested more than"},
       {"m.dot", "digraph {\n\x81}", "m.dot:2: the text is not valid WINDOWS-1252"},
       {"m.dot", "digraph {a -> b;\u00A0a -> c}", "holds a no-break space"},
