@@ -70,6 +70,12 @@ TEST_F(GraphWalkerProject, BothVerticesOfASharedStateAreActiveAndVisited) {
 )");
 }
 
+TEST_F(GraphWalkerProject, EachVertexOfASharedStateIsANode) {
+  EXPECT_THAT(output_of("trawl tests twins.json --criterion nodes -o t.gw"),
+              HasSubstr("covered 3 of 3"));
+  EXPECT_THAT(text("t.gw"), HasSubstr(R"("home", "modelName": "B")"));
+}
+
 TEST_F(GraphWalkerProject, EachFormatKeepsTheModelOfAStep) {
   for (const std::string suite : {"t.jsonl", "t.csv", "t.xml", "t.gw", "t.json"}) {
     output_of("trawl tests twins.json --criterion transitions -o " + suite);
