@@ -183,6 +183,32 @@ TEST(Suites, AnInfiniteModelIsSimulatedAndReplayed) {
   EXPECT_EQ(failed.json()["results"][0]["path"], (Words{"empty", "p=1", "empty"}));
 }
 
+// Only the history leads to `first`, which is the default of the state that it restores.
+TEST(Suites, WhatOnlyGuardsKeepFromAnInfiniteChartIsOpen) {
+  const Scratch scratch;
+  const std::string model = scratch.write(
+      "m.scxml",
+      R"(<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" datamodel="ecmascript">
+    <datamodel><data id="n" expr="0"/></datamodel>
+    <state id="idle">
+      <transition event="add"><assign location="n" expr="n + 1"/></transition>
+      <transition event="in" cond="0 > n" target="second"/><transition event="resume" cond="0 > n" target="last"/>
+    </state>
+    <state id="work" initial="other">
+      <history id="last"><transition target="other"/></history><state id="other"/>
+      <state id="task"><state id="first"/><state id="second"><transition event="out" target="idle"/></state></state>
+    </state>
+    <state id="orphan"/></scxml>)");
+  const std::string suite = scratch.path("s.jsonl");
+  const Outcome made =
+      run_json({"tests", model, "--criterion", "nodes", "--max-states", "200", "-o", suite});
+  EXPECT_EQ(made.exit, 3);
+  EXPECT_EQ(made.json()["required"], 7);
+  EXPECT_EQ(made.json()["infeasible_list"], Words{"orphan"});
+  EXPECT_EQ(made.json()["open_list"], (Words{"work", "other", "task", "first", "second"}));
+  EXPECT_EQ(run_json({"replay", model, suite, "--criterion", "nodes"}).json()["covered"], 1);
+}
+
 TEST(Suites, FaultCompleteSuitesReplayWithTheirRefusals) {
   const Scratch scratch;
   const std::string model = source_file("data/cash_machine.json");
