@@ -145,7 +145,7 @@ struct Sandbox::Engine {
     } else if (script.use == ScriptUse::payload) {
       result.value = ValueWriter(js, script).copy("_event.data");
     }
-    if (read_only_text(script) != read_only) {
+    if (script.changes_objects && read_only_text(script) != read_only) {
       refuse_script(js,
                     "the script changes an object of a system variable such as _event; change a "
                     "copy instead");
@@ -159,11 +159,15 @@ struct Sandbox::Engine {
       duk_get_prop_string(js, kWorldSlot, name.c_str());
       writer.variable(name);
     }
+    result.variables.reserve(script.variables.size());
     for (const Script::Variable& variable : script.variables) {
-      const bool defined = duk_get_prop_string(js, kWorldSlot, variable.spelling.c_str()) != 0;
-      const char* absent = variable.spelling == script.declared ? "undefined" : "";
-      result.variables.push_back(defined ? writer.variable(variable.spelling) : absent);
-      if (!defined) duk_pop(js);
+      const std::string& name = variable.spelling;
+      if (duk_get_prop_lstring(js, kWorldSlot, name.data(), name.size()) != 0) {
+        result.variables.push_back(writer.variable(name));
+      } else {
+        result.variables.emplace_back(name == script.declared ? "undefined" : "");
+        duk_pop(js);
+      }
     }
   }
 
@@ -173,7 +177,7 @@ struct Sandbox::Engine {
         duk_push_lstring(js, name.data(), name.size());
         duk_def_prop(js, kWorldSlot, DUK_DEFPROP_SET_CONFIGURABLE | DUK_DEFPROP_FORCE);
       }
-      duk_del_prop_string(js, kWorldSlot, name.c_str());
+      duk_del_prop_lstring(js, kWorldSlot, name.data(), name.size());
     };
     for (const Binding& binding : bindings) remove(binding.name);
     for (const auto& [name, value] : script.constants) remove(name);

@@ -194,6 +194,11 @@ class SharingFinder {
 std::vector<std::set<std::string>> sharing_groups(
     const std::vector<std::string_view>& codes, const std::set<std::string>& variables,
     const std::set<std::string>& functions_and_constants) {
+  // Most models have only numbers and truths. The system's variables start with an underscore.
+  const auto may_have_objects = [](std::string_view code) {
+    return code.find_first_of("[{._") != code.npos;
+  };
+  if (std::ranges::none_of(codes, may_have_objects)) return {};
   SharingFinder finder(functions_and_constants);
   for (const std::string_view code : std::set(codes.begin(), codes.end()))
     finder.read(ScriptTokens(code));

@@ -21,8 +21,8 @@ std::size_t blank_length(std::string_view text) {
 }
 
 bool starts_with_line_end(std::string_view text) {
-  return text.starts_with('\n') || text.starts_with('\r') || text.starts_with("\u2028") ||
-         text.starts_with("\u2029");
+  if (static_cast<unsigned char>(text[0]) < 0x80) return text[0] == '\n' || text[0] == '\r';
+  return text.starts_with("\u2028") || text.starts_with("\u2029");
 }
 
 bool starts_with_letter(std::string_view text) {
@@ -39,6 +39,9 @@ std::size_t gap_length(std::string_view text, bool at_start) {
     if (const std::size_t blank = blank_length(rest); blank > 0) {
       on_new_line |= starts_with_line_end(rest);
       at += blank;
+    } else if (rest.size() < 2 ||
+               (rest[0] != '/' && rest[0] != '<' && rest[0] != '-' && rest[0] != '#')) {
+      return at;
     } else if (rest.starts_with("//") || rest.starts_with("<!--") ||
                (on_new_line && (rest.starts_with("-->") || rest.starts_with("#!")))) {
       while (at < text.size() && !starts_with_line_end(text.substr(at))) ++at;
@@ -85,11 +88,13 @@ std::pair<TokenKind, std::size_t> first_token(std::string_view text, bool after_
   // In `a?.5:1`, the point is the number's.
   if (text.starts_with("?.") && text.substr(0, 3).find_first_of("0123456789") == 2)
     return {TokenKind::symbol, 1};
+  if (text.size() < 2 || std::string_view("=<>&|+-*?.").find(text[1]) == text.npos)
+    return {TokenKind::symbol, 1};
   for (const std::string_view symbol :
        {">>>=", "===", "!==", ">>>", "<<=", ">>=", "**=", "&&=", "||=", "?\?=", "...",
         "=>",   "?.",  "??",  "==",  "!=",  "<=",  ">=",  "&&",  "||",  "++",   "--",
         "+=",   "-=",  "*=",  "/=",  "%=",  "&=",  "|=",  "^=",  "<<",  ">>"}) {
-    if (text.starts_with(symbol)) return {TokenKind::symbol, symbol.size()};
+    if (symbol[0] == first && text.starts_with(symbol)) return {TokenKind::symbol, symbol.size()};
   }
   return {TokenKind::symbol, 1};
 }
@@ -128,8 +133,10 @@ bool is_strict(const ScriptTokens& tokens) {
 }
 
 ScriptTokens::ScriptTokens(std::string_view text) {
+  list_.reserve(std::min<std::size_t>(text.size(), 32));
   for (std::size_t gap = 0; (gap = gap_length(text, list_.empty())) < text.size();) {
-    const auto [kind, length] = first_token(text.substr(gap), ends_operand(size() - 1));
+    const auto [kind, length] =
+        first_token(text.substr(gap), text[gap] == '/' && ends_operand(size() - 1));
     list_.push_back({kind, std::string(text.substr(gap, length)), std::string(text, 0, gap)});
     text.remove_prefix(gap + length);
   }

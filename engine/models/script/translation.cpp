@@ -128,7 +128,7 @@ class ScriptTranslator {
   class Nesting {
    public:
     explicit Nesting(ScriptTranslator& reader) : depth_(reader.depth_) {
-      constexpr int kDeepest = 600;
+      constexpr int kDeepest = 2000;
       if (++depth_ > kDeepest)
         throw InputError(reader.source_.where, "the script is nested too deeply");
     }
@@ -626,8 +626,8 @@ class ScriptTranslator {
         in_call_of_method_,
         callee.form == Operand::member &&
             tokens_[at_ - 1].is_one_of({"forEach", "map", "filter", "some", "every", "find",
-                                        "findIndex", "reduce", "sort",
-                                        "replace"}));  // Duktape takes `splice()` for `splice(0)`.
+                                        "findIndex", "reduce", "sort", "replace"}));
+    // Duktape takes `splice()` for `splice(0)`.
     take_as(tokens_[at_ - 1].is("splice") && next(1).is(")") ? "(0, 0" : "(");
     list_until(")", [&] { assignment(); });
     in_call_of_method_ = was_in_call;

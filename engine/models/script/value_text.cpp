@@ -198,6 +198,11 @@ std::string ValueWriter::variable(const std::string& name) { return pop_text(nam
 std::string ValueWriter::copy(std::string_view name) { return pop_text(name, true); }
 
 std::string ValueWriter::pop_text(std::string_view name, bool as_copy) {
+  // Whole numbers take a short cut. Zero may have a sign.
+  if (const int whole = duk_get_int(js_, -1); whole != 0 && whole == duk_get_number(js_, -1)) {
+    duk_pop(js_);
+    return std::to_string(whole);
+  }
   name_ = name;
   if (duk_is_object(js_, -1) != 0) path_ = name;
   as_copy_ = as_copy;

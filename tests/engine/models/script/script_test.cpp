@@ -216,6 +216,22 @@ TEST(Script, AStateKeepsAllThatAScriptCanSee) {
   });
 }
 
+TEST(Script, BranchesOfTranslatedCodeAreNamedAsTheyWereWritten) {
+  const Texts states;
+  const ScriptSet set({{"for (const k of [1, 2]) if (k > 1) x = [k].map(j => j < 0 ? 0 : j)"}}, {},
+                      states, {Noting::code});
+  Values values(set.variables());
+  Values::Worker worker(values);
+  ScriptRunner runner(set, worker);
+  std::vector<ValueId> variables(1);
+  std::vector<std::string> taken;
+  for (const Word branch : runner.run(set[0], {variables}).branches)
+    taken.push_back(set.branches()[branch]);
+  EXPECT_THAT(taken,
+              testing::ElementsAre("'if (k > 1)': then", "'if (k > 1)': else", "'j < 0 ?': else"));
+  EXPECT_EQ(worker[variables[0]], "[2]");
+}
+
 TEST(Script, VariablesThatOnlyPassNumbersStayApart) {
   const Texts states;
   const ScriptSet set({{"o = {n: 0, l: [1]}; l = [2]; a = 0; b = 0"},
