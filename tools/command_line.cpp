@@ -198,6 +198,7 @@ Settled settle_options(const Request& request) {
   }
   Settled settled{options.shared(), options.files()};
   settled.shared.setup = setup;
+  settled.shared.load.for_tests = options.loads_for_tests();
   settled.files.push_back({NamedFile::Use::input, "MODEL", settled.shared.model});
   if (!setup.path.empty()) settled.files.push_back({NamedFile::Use::input, "--setup", setup.path});
   return settled;

@@ -34,7 +34,7 @@ void MarkOptions::declare(Options& options) {
               "The transitions that a tester causes, such as 'Press*,Insert'");
   options.add("--outputs", given_.outputs,
               "The transitions that a tester sees; all others are internal");
-  options.load_for_tests();
+  options.load_for_tests_if([] { return true; });
   options_ = &options;
 }
 

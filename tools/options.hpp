@@ -46,8 +46,9 @@ class Options {
   // MODEL, and the options that every command takes.
   void declare_shared();
   const SharedOptions& shared() const { return shared_; }
-  // For a command that makes or follows tests.
-  void load_for_tests() { shared_.load.for_tests = true; }
+  // Says when the command makes or follows tests. The last call counts.
+  void load_for_tests_if(std::function<bool()> has_tests) { has_tests_ = std::move(has_tests); }
+  bool loads_for_tests() const { return has_tests_ && has_tests_(); }
   const CLI::App& parser() const { return app_; }
 
   void flag(const std::string& names, bool& value, const std::string& help);
@@ -171,6 +172,7 @@ class Options {
   SharedOptions shared_;
   std::deque<Declared> declared_;
   std::vector<Rule> rules_;
+  std::function<bool()> has_tests_;
 };
 
 }  // namespace trawl

@@ -23,10 +23,6 @@ bool in_dot_word(char c) { return kInDotWord[static_cast<unsigned char>(c)]; }
 
 }  // namespace
 
-bool DotToken::is_keyword(std::string_view keyword) const {
-  return kind == Kind::word && same_but_for_case(text, keyword);
-}
-
 // The text's only zero byte is the one that ends it, so no scan needs another bound.
 DotLexer::DotLexer(const std::filesystem::path& path)
     : name_(path.string()), text_(read_text(path)), at_(text_.c_str()), token_start_(at_) {

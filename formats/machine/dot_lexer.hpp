@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "formats/io/text.hpp"
+
 namespace trawl {
 
 struct DotToken {
@@ -18,7 +20,10 @@ struct DotToken {
 
   bool is(char symbol) const { return kind == Kind::symbol && text[0] == symbol; }
   bool is_name() const { return kind >= Kind::word; }
-  bool is_keyword(std::string_view keyword) const;
+  bool is_keyword(std::string_view keyword) const {
+    return kind == Kind::word && text.size() == keyword.size() &&
+           (text[0] | 0x20) == keyword[0] && same_but_for_case(text, keyword);
+  }
 };
 
 // Splits Graphviz's language into tokens. Both edge operators are symbols that start with '-'.

@@ -44,6 +44,11 @@ class DotParser {
     DotAttributes node, edge;
   };
 
+  struct LabelIds {
+    Texts texts;
+    std::vector<std::uint32_t> by_text;
+  };
+
   struct Arrowheads {
     bool forward = false, backward = false;
   };
@@ -93,21 +98,23 @@ class DotParser {
       return;
     }
     if (graph_.edges.empty()) graph_.nodes_before_edges = nodes_before;
-    const auto of_edge = [&](std::optional<std::string_view> DotAttributes::*attribute) {
-      return (given.*attribute ? given.*attribute : defaults.edge.*attribute).value_or("");
-    };
-    if (is_invisible(of_edge(&DotAttributes::style))) return keep_start_edges(ends);
-    const Arrowheads heads =
-        arrowheads(of_edge(&DotAttributes::direction), of_edge(&DotAttributes::head),
-                   of_edge(&DotAttributes::tail));
+    const std::optional<std::string_view>& style = given.style ? given.style : defaults.edge.style;
+    if (style && is_invisible(*style)) return keep_start_edges(ends);
+    const Arrowheads heads = given.direction || defaults.edge.direction
+                                 ? arrowheads(given, defaults.edge)
+                                 : Arrowheads{.forward = true};
     add_edges(ends, heads,
               given.exact ? exact_label_id(given)
                           : label_id(given.label.is_name() ? given.label : defaults.edge.label));
   }
 
   // Where the two ends differ, the tail's is taken for an ornament.
-  Arrowheads arrowheads(std::string_view direction, std::string_view head,
-                        std::string_view tail) const {
+  Arrowheads arrowheads(const DotAttributes& given, const DotAttributes& defaults) const {
+    const auto of_edge = [&](std::optional<std::string_view> DotAttributes::*attribute) {
+      return (given.*attribute ? given.*attribute : defaults.*attribute).value_or("");
+    };
+    const std::string_view direction = of_edge(&DotAttributes::direction),
+                           head = of_edge(&DotAttributes::head), tail = of_edge(&DotAttributes::tail);
     if (direction == "none") {
       lexer_.fail(
           "the edge before this has dir=none, so its direction is unknown; write dir=forward, "
@@ -214,10 +221,13 @@ class DotParser {
   }
 
   std::uint32_t label_id(const DotToken& label) {
-    auto& ids = label.kind == DotToken::Kind::html ? html_labels_ : plain_labels_;
-    const auto [entry, added] = ids.try_emplace(label.text, graph_.labels.size());
-    if (added) graph_.labels.push_back(label);
-    return entry->second;
+    LabelIds& ids = label.kind == DotToken::Kind::html ? html_labels_ : plain_labels_;
+    const TextId text = ids.texts.intern(label.text);
+    if (text == ids.by_text.size()) {
+      ids.by_text.push_back(graph_.labels.size());
+      graph_.labels.push_back(label);
+    }
+    return ids.by_text[text];
   }
 
   // The attribute must not overrule a label that someone has edited since the export.
@@ -259,7 +269,8 @@ class DotParser {
   DotLexer& lexer_;
   DotGraph graph_;
   std::vector<std::uint32_t> named_;  // the nodes of the outermost statement so far
-  std::unordered_map<std::string_view, std::uint32_t> plain_labels_, html_labels_, exact_labels_;
+  LabelIds plain_labels_, html_labels_;
+  std::unordered_map<std::string_view, std::uint32_t> exact_labels_;
 };
 
 }  // namespace

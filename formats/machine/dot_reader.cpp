@@ -99,7 +99,7 @@ class DrawnMachine {
              "an arrow without a label leads to this invisible node; give the arrow a label if it "
              "is a transition, or else style=invis");
       }
-      in_use_[edge.label] = true;
+      in_use_[edge.label] = 1;
       return false;
     });
   }
@@ -108,7 +108,7 @@ class DrawnMachine {
     reactions_.resize(graph_.labels.size());
     symbols_.resize(reactions_.size());
     for (std::uint32_t label = 0; label < reactions_.size(); ++label) {
-      if (in_use_[label]) reactions_[label] = reactions_of(graph_.labels[label]);
+      if (in_use_[label] != 0) reactions_[label] = reactions_of(graph_.labels[label]);
     }
     for (const auto& [label, step] : graph_.exact_steps) reactions_[label] = {step};
   }
@@ -163,7 +163,7 @@ class DrawnMachine {
     };
     if (!std::ranges::all_of(nodes_, is_numbered)) return false;
     for (std::uint32_t label = 0; label < reactions_.size(); ++label) {
-      if (in_use_[label] && graph_.labels[label].text.find(" / ") == std::string::npos) return true;
+      if (in_use_[label] != 0 && graph_.labels[label].text.find(" / ") == std::string::npos) return true;
     }
     throw InputError({file_},
                      "both states and edges have outputs, as in a subsequential transducer, which "
@@ -211,14 +211,11 @@ class DrawnMachine {
     }
   }
 
-  // AALpy also reads a Moore machine whose labels are just outputs. Labels that states share cannot
-  // be names.
+  // AALpy also reads a Moore machine whose labels are just outputs.
   void take_shared_labels_for_outputs() {
-    std::vector<std::string> labels = whole_labels(graph_, nodes_);
-    const std::set<std::string_view> distinct(labels.begin(), labels.end());
-    if (distinct.size() < 2 || distinct.size() == labels.size() || distinct.contains("")) return;
+    state_outputs_ = shared_labels(graph_, nodes_);
+    if (state_outputs_.empty()) return;
     options_.warn(file_ + ": several states have the same label, so labels are read as outputs");
-    state_outputs_ = std::move(labels);
     keep_slashes_in_inputs();
   }
 
@@ -244,7 +241,9 @@ class DrawnMachine {
       for (const auto& [input, output, exact] : reactions) {
         Symbols& symbols = known.emplace_back();
         if (exact || !input.empty()) symbols.input = built_.inputs.intern(input);
-        if (output) symbols.output = built_.outputs.intern(*output);
+        if (output || (state_outputs_.empty() && !graph_.has_internal_actions)) {
+          symbols.output = built_.outputs.intern(output ? *output : std::string_view());
+        }
       }
     }
     for (std::size_t i = 0; i < known.size(); ++i) {
@@ -317,7 +316,7 @@ class DrawnMachine {
   std::set<std::uint32_t> marked_starts_;
   std::vector<std::string> state_outputs_;     // by state, or empty
   std::vector<bool> accepting_;                // likewise
-  std::vector<bool> in_use_;                   // by label
+  std::vector<char> in_use_;                   // by label
   LabelReactions reactions_;                   // by label; none unless it is in use
   std::vector<std::vector<Symbols>> symbols_;  // likewise, once an arc has used it
   std::vector<std::uint32_t> internal_;        // arcs

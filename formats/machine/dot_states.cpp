@@ -9,21 +9,27 @@
 namespace trawl {
 namespace {
 
+// An exported graph draws a state without a name as a numbered box, and its marker as a point.
+bool is_exported_box(const DotGraph& graph, std::uint32_t id) {
+  if (graph.nodes[id].shape != "box" || !number_of<std::uint32_t>(graph.names[id])) return false;
+  return graph.names[0] == "__start0" && graph.nodes[0].shape == "point";
+}
+
 // The text of a state's label. It is empty where that only repeats the node's ID, and in an
 // exported graph, whose labels show what a state holds.
 std::string state_label(const DotGraph& graph, std::uint32_t id) {
   const DotGraph::Node& node = graph.nodes[id];
-  const bool is_caption =
-      node.exact_name || (node.shape == "box" && number_of<std::uint32_t>(graph.names[id]));
-  if (is_caption || node.label.text == "\\N") return "";
+  if (node.exact_name || node.label.text == "\\N" || is_exported_box(graph, id)) return "";
   std::string text = drawn_text(node.label);
   std::ranges::replace(text, '\n', ' ');
   return std::string(trimmed(text));
 }
 
-bool has_labels(const DotGraph& graph) {
-  return std::ranges::any_of(graph.nodes,
-                             [](const auto& node) { return !node.label.text.empty(); });
+// Most files fail this quick test, which spares them the text of each label.
+bool some_label_has(const DotGraph& graph, char sign) {
+  return std::ranges::any_of(graph.nodes, [&](const DotGraph::Node& node) {
+    return node.label.text.find(sign) != std::string_view::npos;
+  });
 }
 
 std::vector<std::string> unless_all_empty(std::vector<std::string> outputs) {
@@ -82,7 +88,7 @@ std::vector<bool> accepting_states(const DotGraph& graph, NodeIds states, bool s
 
 // Outside a record, a bar divides only if every label has one.
 std::vector<std::string> outputs_after_bar(const DotGraph& graph, NodeIds states) {
-  if (!has_labels(graph)) return {};
+  if (!some_label_has(graph, '|')) return {};
   const bool all_have_bars = std::ranges::all_of(states, [&](std::uint32_t id) {
     return state_label(graph, id).find('|') != std::string::npos;
   });
@@ -97,7 +103,7 @@ std::vector<std::string> outputs_after_bar(const DotGraph& graph, NodeIds states
 
 // Without blanks around it, a slash divides only if every label has one.
 std::vector<std::string> outputs_after_slash(const DotGraph& graph, NodeIds states) {
-  if (!has_labels(graph)) return {};
+  if (!some_label_has(graph, '/')) return {};
   std::vector<std::string> outputs;
   bool all_have_slashes = true, some_have_blanks = false;
   for (const std::uint32_t id : states) {
@@ -111,10 +117,22 @@ std::vector<std::string> outputs_after_slash(const DotGraph& graph, NodeIds stat
 }
 
 std::vector<std::string> whole_labels(const DotGraph& graph, NodeIds states) {
-  if (!has_labels(graph)) return {};
   std::vector<std::string> labels;
   for (const std::uint32_t id : states) labels.push_back(state_label(graph, id));
   return unless_all_empty(std::move(labels));
+}
+
+std::vector<std::string> shared_labels(const DotGraph& graph, NodeIds states) {
+  Texts distinct;
+  for (const std::uint32_t id : states) {
+    const std::string_view text = graph.nodes[id].label.text;
+    if (text.empty()) return {};
+    distinct.intern(text);
+  }
+  if (distinct.size() < 2 || distinct.size() == states.size()) return {};
+  std::vector<std::string> labels = whole_labels(graph, states);
+  if (std::ranges::any_of(labels, &std::string::empty)) return {};
+  return labels;
 }
 
 bool starts_with_first_named(const DotGraph& graph, NodeIds states, const Machine& machine) {

@@ -31,6 +31,8 @@ std::vector<std::string> outputs_after_bar(const DotGraph& graph, NodeIds states
 std::vector<std::string> outputs_after_slash(const DotGraph& graph, NodeIds states);
 // The whole label, as AALpy writes a chain or a Markov decision process.
 std::vector<std::string> whole_labels(const DotGraph& graph, NodeIds states);
+// The same, if every state has a label and some share one, so that they cannot be names.
+std::vector<std::string> shared_labels(const DotGraph& graph, NodeIds states);
 
 // For a file that marks no start: whether that is plainly the first state named, which is the
 // machine's initial one. It is not if the file first lists some states only to give them a shape.

@@ -166,6 +166,7 @@ TEST_F(FlatMachine, OutputsAreSeenBesideInternalActions) {
     EXPECT_EQ(run_on("a,ask,yes,b b,ask,no,a", arguments), 0);
     EXPECT_EQ(run_on("a,ask,,a", arguments), 1);
   }
+  EXPECT_EQ(json_of("trawl report o.aut")["states"], 3);
   expect_refused("trawl explore o.aut -o o.trawl && trawl tests o.trawl --criterion edges",
                  "the machine's own file");
 }

@@ -86,6 +86,7 @@ class StandardReport final : public Command {
     options.input("--suite", suite_path_,
                   "Put this suite's coverage and mutation score on the page");
     marks_.declare(options);
+    options.load_for_tests_if([this] { return !suite_path_.empty(); });
     suite_options_.declare_requirements(options);
     options.add("--sample", request_.sample,
                 "Judge so many mutants (default: as many as is quick)");

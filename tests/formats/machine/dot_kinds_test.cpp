@@ -38,10 +38,11 @@ TEST(DotKinds, MooreMachines) {
        "a/0; a -x/1-> b"},
       {"a [label=N] b [label=A] c [label=A] __start0 -> a a -> b -> c [label=x]",
        "a/N; a -x/A-> b; b -x/A-> c"},
+      {R"(0 [shape=box label="idle / off"] 0 -> 0 [label=x])", "0/off; 0 -x/off-> 0"},
       // These labels are names, and a Mealy machine's states have no outputs.
       {R"(a [label="I/O"] b [label=Done] __start0 -> a a -> b [label=x])", "a; a -x-> b"},
       {R"(a [label="A / 0"] b [label="B / 1"] a -> b [label="x / y"])", "a; a -x/y-> b"},
-      {R"(0 [shape=box label="q = 1 / 2"] 0 -> 0 [label=x])", "0; 0 -x-> 0"},
+      {R"(__start0 [shape=point] 0 [shape=box label="q = 1 / 2"] 0 -> 0 [label=x])", "0; 0 -x-> 0"},
   });
 }
 
