@@ -99,7 +99,6 @@ SuiteOrigin origin_of(const ModelPtr& model, const Marking& marking, const Sessi
   origin.other_answers = [model, roles = marking.roles, job = session.options().job] {
     return make_other_answers(model, roles, job);
   };
-  origin.outputs_are_cubes = model->outline().outputs_are_cubes;
   // A suite that stores nothing would later be read with the setup file's marks.
   if (!marking.marks.empty() || session.options().setup.has_marks) origin.marks = marking.marks;
   if (!marking.roles.marked() && has_timers(model->outline())) origin.timed_model = model;

@@ -168,8 +168,13 @@ TEST(Pcml, GuardsHistoryAndChoices) {
       </Transitions>)"));
   EXPECT_EQ(run(model, "b a b b"), "!; M, on, 2, on.history=\"2\"");
   Walker walker(model);
-  EXPECT_EQ(steps_of(walker), (std::vector<Step>{{.input = "a", .transitions = {0}, .rate = 1},
-                                                 {.input = "a", .transitions = {1}, .rate = 3}}));
+  const auto part = [&](std::string_view name) -> std::uint32_t {
+    const std::vector<Part>& parts = model->outline().parts;
+    return std::ranges::find(parts, name, &Part::name) - parts.begin();
+  };
+  EXPECT_EQ(steps_of(walker),
+            (std::vector<Step>{{.input = "a", .transitions = {0}, .rate = 1, .entered = {part("2")}},
+                               {.input = "a", .transitions = {1}, .rate = 3, .entered = {part("1")}}}));
 }
 
 TEST(Pcml, FaultsAreNamed) {
