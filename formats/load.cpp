@@ -80,6 +80,8 @@ ModelPtr load_as(const ModelFormat& format, const std::filesystem::path& path,
             "a .cpn file");
   refuse_if(!options.host.empty() && format.xml_root != "scxml", spelled(Setting::host),
             "an .scxml file");
+  refuse_if(!options.data.empty() && format.xml_root != "scxml", spelled(Setting::data),
+            "an .scxml file");
   return format.read(path, options);
 }
 

@@ -77,15 +77,16 @@ std::string Estimates::text() const {
   return remark_.empty() ? text : text + '\n' + remark_;
 }
 
-Exit Estimates::print(const markov::Quality& quality, Session& session) {
+Exit Estimates::print(const markov::Quality& quality, Session& session,
+                      const std::optional<LimitReached>& doubt) {
   fact("error_kind", quality.proven ? "bound" : "estimate");
   fact("method", name_of(quality.method));
   if (quality.iterations > 0) fact("iterations", quality.iterations);
   Json object = session.options().json ? json(session.job()) : Json::object();
-  object["complete"] = quality.converged;
+  object["complete"] = quality.converged && !doubt;
   session.print(
       object, (quality.converged ? "" : "Not converged: these figures may be far off.\n") + text());
-  if (quality.converged) return Exit::done;
+  if (quality.converged) return doubt ? session.stopped(*doubt) : Exit::done;
   return session.stopped({Limit::size, "the solution has not converged to the tolerance"});
 }
 

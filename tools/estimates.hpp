@@ -38,8 +38,9 @@ class Estimates {
   // A closing line of the text.
   void remark(const char* sentence) { remark_ = sentence; }
 
-  // Returns Exit::incomplete for a result that has not converged.
-  Exit print(const markov::Quality& quality, Session& session);
+  // Returns Exit::incomplete for a result that has not converged, or that there is a doubt about.
+  Exit print(const markov::Quality& quality, Session& session,
+             const std::optional<LimitReached>& doubt = {});
 
  private:
   struct Fact {

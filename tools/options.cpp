@@ -106,21 +106,26 @@ void Options::declare_shared() {
 
 void Options::declare_load_options() {
   LoadOptions& load = shared_.load;
-  const auto set = [&load](const std::vector<std::string>& settings) {
-    for (const std::string& setting : settings) {
-      const std::size_t equals = setting.find('=');
-      if (equals == std::string::npos)
-        throw CLI::ValidationError("--set", fmt::format("'{}' is not NAME=VALUE", setting));
-      const std::string name = setting.substr(0, equals), value = setting.substr(equals + 1);
-      if (load.overrides.try_emplace(name, value).first->second != value)
-        throw CLI::ValidationError("--set", fmt::format("'{}' is given two values", name));
-    }
+  const auto by_name = [this](const char* option, const char* form,
+                              std::map<std::string, std::string>& values, const char* help) {
+    const auto set = [option, form, &values](const std::vector<std::string>& settings) {
+      for (const std::string& setting : settings) {
+        const std::size_t equals = setting.find('=');
+        if (equals == std::string::npos)
+          throw CLI::ValidationError(option, fmt::format("'{}' is not {}", setting, form));
+        const std::string name = setting.substr(0, equals), value = setting.substr(equals + 1);
+        if (values.try_emplace(name, value).first->second != value)
+          throw CLI::ValidationError(option, fmt::format("'{}' is given two values", name));
+      }
+    };
+    Declared& declared = add_list(option, set, restorer(values), help, '\0');
+    declared.option->type_name(form);
+    declared.by_name = true;
   };
-  Declared& overrides =
-      add_list("--set", set, restorer(load.overrides),
-               "Override a constant or an initial marking; may be repeated", '\0');
-  overrides.option->type_name("NAME=VALUE");
-  overrides.by_name = true;
+  by_name("--set", "NAME=VALUE", load.overrides,
+          "Override a constant or an initial marking; may be repeated");
+  by_name("--data", "EVENT=VALUES", load.data,
+          "The data that an input of a chart can carry, such as 'set=[3, 9]'; may be repeated");
 
   const auto folder = [](const std::string& name) { return std::filesystem::path(name); };
   parsed_list("--allow-read", load.readable_folders, folder,
@@ -147,8 +152,9 @@ void Options::declare_load_options() {
       '\0');
   declared_.back().option->type_name("NAME");
   // NAME.trawl shares its setup file with the model that it was saved from.
-  standing_only_if([this] { return extension_of(shared_.model) != ".trawl"; },
-                   {"--set", "--time", "--net", "--start", "--with", "--host", "--wide-integers"});
+  standing_only_if(
+      [this] { return extension_of(shared_.model) != ".trawl"; },
+      {"--set", "--data", "--time", "--net", "--start", "--with", "--host", "--wide-integers"});
 }
 
 void Options::declare_limits() {

@@ -104,6 +104,7 @@ std::uint64_t Session::with_options(std::uint64_t files_digest) const {
   all.number(files_digest);
   all.number(static_cast<int>(options_.load.time)).number(options_.load.seed);
   for (const auto& [name, value] : options_.load.overrides) all.text(name).text(value);
+  for (const auto& [event, values] : options_.load.data) all.text("--data " + event).text(values);
   return XXH3_64bits(all.bytes.data(), all.bytes.size());
 }
 

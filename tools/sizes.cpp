@@ -22,7 +22,11 @@ void Figures::add(const char* key, const char* title, std::uint64_t value) {
 
 Figures sizes_of(const Exploration& found, bool with_tokens, bool with_depth) {
   Figures figures;
-  if (found.stopped) figures.text = "Incomplete: these figures are lower bounds.\n";
+  if (found.stopped) {
+    figures.text = found.stopped->limit() == Limit::guess
+                       ? "Incomplete: these figures are for the guessed inputs.\n"
+                       : "Incomplete: these figures are lower bounds.\n";
+  }
   figures.add("states", "states", found.states);
   figures.add("edges", "edges", found.edges);
   figures.add("deadlocks", "deadlocks", found.deadlocks);

@@ -7,10 +7,12 @@
 
 #include "engine/graph/paths.hpp"
 #include "engine/logic/graph_check.hpp"
+#include "engine/logic/guessed_answers.hpp"
 #include "engine/markov/measures.hpp"
 #include "engine/model/not_explorable.hpp"
 #include "engine/mutation/judge/transcript.hpp"
 #include "engine/testing/conformance/nodes_met.hpp"
+#include "engine/testing/guessed_goals.hpp"
 #include "engine/testing/requirements.hpp"
 
 namespace trawl::evidence {
@@ -200,6 +202,7 @@ class Investigation {
     describe_graph(checked);
     if (!request_.questions.empty()) {
       found_.answers = std::move(checked).finish();
+      withdraw_guessed_answers(found_.model, request_.questions, found_.answers, job_);
       if (found_.answers.stopped) note(*found_.answers.stopped);
     }
   } catch (const NotExplorable& refusal) {
@@ -212,6 +215,8 @@ class Investigation {
   void describe_graph(const GraphCheck& built) {
     found_.figures = built.figures();
     found_.graph = built.graph();
+    if (found_.graph)
+      found_.figures.stopped = doubt_about_report(*found_.graph, request_.tests, job_);
     if (found_.figures.stopped) note(*found_.figures.stopped);
     attempt(found_.report, lack_of_graph(), [&] { return make_report(*found_.graph, job_); });
     attempt(found_.structure, found_.report.why_not,

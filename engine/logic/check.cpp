@@ -4,6 +4,7 @@
 #include "engine/graph/starts.hpp"
 #include "engine/logic/ctl.hpp"
 #include "engine/logic/graph_check.hpp"
+#include "engine/logic/guessed_answers.hpp"
 #include "engine/logic/passed_states.hpp"
 #include "engine/logic/safety.hpp"
 #include "engine/logic/split_zones.hpp"
@@ -73,8 +74,15 @@ bool needs_graph(const Model& model, const Formula& formula) {
          asks_about_points(model.outline(), formula);
 }
 
-Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job, Ranks* given,
+Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job, Ranks* ranks,
               Archive* archive) {
+  Answers answers = check_as_given(model, questions, job, ranks, archive);
+  withdraw_guessed_answers(model, questions, answers, job, ranks);
+  return answers;
+}
+
+Answers check_as_given(const ModelPtr& model, const std::vector<Question>& questions, Job& job,
+                       Ranks* given, Archive* archive) {
   Ranks alone;
   Ranks& ranks = given != nullptr ? *given : alone;
   const bool explored = dynamic_cast<const ExploredModel*>(model.get()) != nullptr;

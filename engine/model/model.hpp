@@ -112,6 +112,8 @@ class Model {
   virtual CutOff cut_off() const { return {}; }
   // Compiles a condition in the model's own language, for one thread. Throws InputError.
   virtual StatePredicate predicate(std::string_view text) const;
+  // As the outline says. A model whose outline is dear to make may know it sooner.
+  virtual bool has_guesses() const { return !outline().guesses.empty(); }
   // The same model with further inputs: any of those that its outline's guesses leave out. It
   // ignores the other texts. Null if it gains no input, or cannot, as a saved graph.
   virtual ModelPtr with_inputs(std::span<const std::string> /*further*/) const { return nullptr; }

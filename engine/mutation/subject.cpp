@@ -2,18 +2,29 @@
 
 #include <utility>
 
+#include "engine/model/guesses.hpp"
 #include "engine/mutation/judge/observed_subject.hpp"
 #include "engine/mutation/operators/kinds.hpp"
 
 namespace trawl::mutation {
 
-std::unique_ptr<Subject> make_subject(const ModelPtr& model, Job& job, const Roles& roles) {
+namespace {
+
+std::unique_ptr<Subject> subject_of_kind(const ModelPtr& model, Job& job, const Roles& roles) {
   for (const auto kind : {petri_subject, coloured_subject, chart_subject, marked_machine_subject}) {
     std::unique_ptr<LazySubject> subject = kind(model, roles, job);
     if (subject)
       return roles.marked() ? observed_subject(std::move(subject), job) : std::move(subject);
   }
   return machine_subject(model, job);
+}
+
+}  // namespace
+
+std::unique_ptr<Subject> make_subject(const ModelPtr& model, Job& job, const Roles& roles) {
+  std::unique_ptr<Subject> subject = subject_of_kind(model, job, roles);
+  if (model->has_guesses() && samples_inputs(model->outline())) subject->note_sampled_inputs();
+  return subject;
 }
 
 }  // namespace trawl::mutation

@@ -111,6 +111,10 @@ class Subject : public ReferenceSystem {
   // How many pairs of states the search for a difference may visit.
   std::uint64_t max_pairs() const { return max_pairs_; }
 
+  // Whether the inputs are a sample, so that another input may tell any mutant from the original.
+  bool has_sampled_inputs() const { return has_sampled_inputs_; }
+  void note_sampled_inputs() { has_sampled_inputs_ = true; }
+
   // What the change alters. Two changes of one element make no mutant together.
   virtual std::uint64_t element(Change change) const = 0;
   virtual Description describe(Change change) const = 0;
@@ -136,6 +140,8 @@ class Subject : public ReferenceSystem {
 
  private:
   const Reference& texts() const final { return reference_; }
+
+  bool has_sampled_inputs_ = false;
 };
 
 // A model of no kind that has operators, such as a saved graph, is mutated as a flat machine.

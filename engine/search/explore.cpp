@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/model/guesses.hpp"
 #include "engine/search/search_driver.hpp"
 
 namespace trawl {
@@ -41,6 +42,7 @@ Exploration explore(ModelPtr model, Job& job, const SearchOptions& options) {
   };
   const ModelPtr first = std::move(model);
   ranks.together([&] { search_until_it_fits(first, ranks, options.archive, count); });
+  if (!found.stopped && first->has_guesses()) found.stopped = lack_of_inputs(first->outline());
   return found;
 }
 

@@ -20,6 +20,7 @@ class Simulation {
   bool is_dead() { return walker_.edges().size() == 0; }
 
   const Model& model() const { return *walker_.model(); }
+  StateView state() const { return walker_.state(); }
   std::string state_name() const { return model().state_name(walker_.state()); }
 
  private:

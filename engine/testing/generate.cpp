@@ -15,6 +15,7 @@
 #include "engine/testing/complete/criteria.hpp"
 #include "engine/testing/complete/observable.hpp"
 #include "engine/testing/coverage/criteria.hpp"
+#include "engine/testing/guessed_goals.hpp"
 #include "engine/testing/partial/criteria.hpp"
 #include "engine/testing/paths/criteria.hpp"
 #include "engine/testing/usage_tests.hpp"
@@ -112,6 +113,7 @@ Generated without_graph(const ModelPtr& model, const SearchRow& search, const Ai
                                         tests, suite.violations, job);
   suite.tests = tests.tests();
   suite.steps = tests.steps();
+  open_guessed_goals(model, search.name, options, suite, job);
   return suite;
 } catch (const LimitReached& limit) {
   throw with_alternative(limit, row_of(search.name));
@@ -120,8 +122,9 @@ Generated without_graph(const ModelPtr& model, const SearchRow& search, const Ai
 void note_dead_transitions(const Graph& graph, Achieved& achieved) {
   if (const std::size_t count = unfired_transitions(graph).size(); count > 0) {
     achieved.notes.push_back(
-        fmt::format("No run fires {} of the model's {} transitions; {} transitions lists them.",
-                    count, graph.outline().transitions.size(), spelled(Setting::criterion)));
+        fmt::format("No run{} fires {} of the model's {} transitions; {} transitions lists them.",
+                    graph.outline().guesses.empty() ? "" : " with the guessed inputs", count,
+                    graph.outline().transitions.size(), spelled(Setting::criterion)));
   }
 }
 
@@ -169,7 +172,11 @@ Generated generate_tests(const Graph& graph, std::string_view criterion, const T
       note_dead_transitions(graph, achieved);
     // The bounds are on runs of the model, and a marked test can be shorter than its run.
     if (options.roles.marked() || graph.figures().stopped) achieved.least_cost.reset();
-    return {tests.tests(), tests.steps(), std::move(achieved)};
+    Generated suite{tests.tests(), tests.steps(), std::move(achieved)};
+    if (row->make == requirement_tests && !graph.outline().guesses.empty())
+      suite.violations = find_violations(graph, options, job);
+    open_guessed_goals(graph.model(), criterion, options, suite, job);
+    return suite;
   } catch (const LimitReached& limit) {
     throw with_alternative(limit, *row);
   }

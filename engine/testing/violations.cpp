@@ -1,11 +1,13 @@
 #include "engine/testing/violations.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "engine/logic/check.hpp"
 #include "engine/logic/ctl.hpp"
 #include "engine/logic/passed_states.hpp"
+#include "engine/testing/guessed_goals.hpp"
 #include "engine/testing/requirements.hpp"
 
 namespace trawl {
@@ -37,10 +39,11 @@ bool can_be_violated(const Requirement& requirement) {
 
 std::vector<Violation> find_violations(const Graph& graph, const TestOptions& options, Job& job) {
   CtlChecker checker(graph, job);
+  const std::set<std::string> guessed = guessed_requirements(graph.model(), options, job);
   std::vector<Violation> violations;
   for (const Requirement& requirement : all_requirements(graph.outline(), options)) {
     for (const Formula& formula : requirement.formulas) refuse_passed_states(graph, formula, job);
-    if (!can_be_violated(requirement)) continue;
+    if (!can_be_violated(requirement) || guessed.contains(requirement.id)) continue;
     if (std::optional<Trace> trace = counterexample_to(requirement, checker, job)) {
       violations.push_back({requirement.id, std::move(*trace)});
     }

@@ -18,7 +18,7 @@ struct Violation {
 // False if its form alone shows that no model can violate the requirement.
 bool can_be_violated(const Requirement& requirement);
 
-// In the order of all_requirements().
+// In the order of all_requirements(). None of them rests on a guess about the model's inputs.
 std::vector<Violation> find_violations(const Graph& graph, const TestOptions& options, Job& job);
 
 }  // namespace trawl

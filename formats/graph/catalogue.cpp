@@ -50,8 +50,9 @@ void transfer(Archive& io, OutlineType& outline, Steps& steps) {
   });
   // Each of the parts below may be missing from an older file, and an older reader passes over it.
   // A part is written if it or a later one is needed.
-  const std::array needed{lacks_odds(outline), outline.notes_entered, has_rules_for_tests(outline),
-                          !outline.models.empty(), has_timers(outline)};
+  const std::array needed{lacks_odds(outline),          outline.notes_entered,
+                          has_rules_for_tests(outline), !outline.models.empty(),
+                          has_timers(outline),          has_notes_on_inputs(outline)};
   auto goes_on = [&, next = needed.begin()]() mutable {
     return io.goes_on(std::find(next++, needed.end(), true) != needed.end());
   };
@@ -75,6 +76,16 @@ void transfer(Archive& io, OutlineType& outline, Steps& steps) {
   if (!goes_on()) return;
   io.text(outline.start.timing);
   for (auto& step : steps) io.text(step.timing);
+  if (!goes_on()) return;
+  io.list(outline.guesses, [&](auto& guess) {
+    io.index(guess.kind, static_cast<std::size_t>(Guess::Kind::name) + 1);
+    io.text(guess.event);
+    indexes(guess.parts, outline.parts);
+  });
+  io.list(outline.outside_events, [&](auto& name) { io.text(name); });
+  io.list(outline.inputs, [&](auto& name) { io.text(name); });
+  io.index(outline.withheld_add_no_states, 2);
+  io.index(outline.inputs_carry_data, 2);
 }
 
 struct CatalogueWriter {
@@ -140,6 +151,10 @@ struct CatalogueReader {
 
 bool has_rules_for_tests(const Outline& outline) {
   return outline.outputs_are_cubes || !outline.own_roles.empty() || !outline.why_untestable.empty();
+}
+
+bool has_notes_on_inputs(const Outline& outline) {
+  return !outline.guesses.empty() || outline.inputs_carry_data;
 }
 
 void write_catalogue(const Outline& outline, const std::vector<Step>& steps, BinaryWriter& out) {

@@ -15,6 +15,8 @@ struct Catalogue {
 
 // Whether tests mean something else on this model than its steps alone say.
 bool has_rules_for_tests(const Outline& outline);
+// Whether some inputs are guessed or carry data.
+bool has_notes_on_inputs(const Outline& outline);
 
 void write_catalogue(const Outline& outline, const std::vector<Step>& steps, BinaryWriter& out);
 Catalogue read_catalogue(BinaryReader& in);

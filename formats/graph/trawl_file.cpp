@@ -2,12 +2,14 @@
 
 #include <atomic>
 #include <numeric>
+#include <optional>
 
 #include <fmt/core.h>
 
 #include "engine/graph/build.hpp"
 #include "engine/graph/graph_expander.hpp"
 #include "engine/graph/zoned_graph.hpp"
+#include "engine/model/guesses.hpp"
 #include "engine/model/state_codec.hpp"
 #include "engine/model/step_weights.hpp"
 #include "formats/graph/catalogue.hpp"
@@ -16,13 +18,13 @@
 namespace trawl {
 namespace {
 
-// Version 2 adds why transitions have no odds, and version 3 the model's rules for tests and its
-// timers. A graph has the lowest version that it needs, so that older programs refuse only what
-// they would misread.
+// Version 2 adds why transitions have no odds, and version 3 the model's rules for tests, its
+// timers and the guesses about its inputs. A graph has the lowest version that it needs, so that
+// older programs refuse only what they would misread.
 constexpr std::uint64_t kTrawlVersion = 3;
 
 std::uint64_t version_for(const Outline& outline) {
-  if (has_rules_for_tests(outline) || has_timers(outline)) return 3;
+  if (has_rules_for_tests(outline) || has_timers(outline) || has_notes_on_inputs(outline)) return 3;
   return lacks_odds(outline) ? 2 : 1;
 }
 
@@ -47,6 +49,18 @@ StringTable::Builder own_names(const Graph& graph, Job& job) {
     names.add(model.state_name(state));
   });
   return names;
+}
+
+// A saved graph cannot try the withheld events later, so it notes whether they matter to safety.
+bool withheld_add_no_states(const Graph& graph, Job& job) try {
+  const ModelPtr widest = with_withheld_events(*graph.model());
+  if (!widest || samples_inputs(widest->outline())) return false;
+  Job probe({.threads = job.threads(), .max_states = graph.state_count() + std::uint64_t{1}},
+            Job::SharingMemory{});
+  const Exploration found = explore(widest, probe);
+  return !found.stopped && found.states == graph.state_count();
+} catch (const InputError&) {
+  return false;
 }
 
 Adjacency read_adjacency(BinaryReader& in) {
@@ -154,6 +168,9 @@ class SavedGraph : public ExploredModel, public std::enable_shared_from_this<Sav
 
 void write_trawl(const Graph& graph, OutputFile& file, Job& job) {
   BinaryWriter out(file, version_for(graph.outline()));
+  std::optional<Outline> noted;
+  if (withheld_add_no_states(graph, job))
+    noted.emplace(graph.outline()).withheld_add_no_states = true;
   std::function<void(BinaryWriter&)> write_markings;
   // One thread writes the edges while the others compress the markings.
   job.for_each_block(2, 1, [&](std::size_t task, std::size_t, unsigned) {
@@ -161,7 +178,7 @@ void write_trawl(const Graph& graph, OutputFile& file, Job& job) {
       write_markings = compress_markings(graph, job);
       return;
     }
-    write_catalogue(graph.outline(), graph.steps(), out);
+    write_catalogue(noted ? *noted : graph.outline(), graph.steps(), out);
     out.array(graph.offsets());
     out.array(graph.targets());
     out.narrow_array(graph.labels(), graph.edge_count());

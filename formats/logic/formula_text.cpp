@@ -9,6 +9,7 @@
 
 #include "engine/logic/dead_repeats.hpp"
 #include "engine/logic/last_step.hpp"
+#include "engine/model/guesses.hpp"
 #include "engine/support/error.hpp"
 #include "formats/logic/formula_scanner.hpp"
 
@@ -479,6 +480,14 @@ class FormulaParser {
     const FormulaScanner start = in_;
     const std::optional<std::string> quoted = in_.take_quoted();
     const std::string text = quoted ? *quoted : in_.take_until(",)");
+    if (names_.outline().inputs_carry_data && !names_.transitions().knows(text)) {
+      std::vector<Formula::NodeId> with_any_data;
+      for (const std::string& input : names_.outline().inputs) {
+        if (event_of(input) == text)
+          with_any_data.push_back(formula_.add({.op = Formula::Op::enabled, .text = input}));
+      }
+      if (!with_any_data.empty()) return formula_.any_of(std::move(with_any_data));
+    }
     if (!names_.transitions().knows(text) && could_be_input(text)) {
       return formula_.add({.op = Formula::Op::enabled, .text = text});
     }

@@ -2,17 +2,15 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
 #include "engine/models/chart/statechart.hpp"
 #include "formats/load_options.hpp"
 
 namespace trawl {
 
-// Gives an SCXML chart its inputs: the events that transitions name and that the chart does not
-// make itself. `raised` lists the events that it raises or sends to itself. The override `_inputs`
-// is taken out of `overrides`. Inputs that the chart has already, such as its timers', stay.
-void add_inputs(Statechart& chart, const std::vector<std::string>& raised,
-                std::map<std::string, std::string>& overrides, const LoadOptions& options);
+// Gives an SCXML chart its inputs with their data, and notes what it had to guess about them.
+// The override `_inputs` is taken out of `overrides`. Throws InputError.
+void add_inputs(Statechart& chart, std::map<std::string, std::string>& overrides,
+                const LoadOptions& options);
 
 }  // namespace trawl

@@ -54,7 +54,7 @@ void ScxmlContent::add(pugi::xml_node node, Statechart::Block& block) {
     block.push_back(send(node));
   } else if (is_element(node, "raise")) {
     block.emplace_back(
-        Statechart::Send{Route::internal, raised_.emplace_back(xml_.required(node, "event"))});
+        Statechart::Send{Route::internal, std::string(xml_.required(node, "event"))});
   } else if (is_element(node, "cancel")) {
     const Statechart::Text id = expressions_.text(node, "sendid");
     if (!id.script) xml_.required(node, "sendid");
@@ -176,9 +176,6 @@ Statechart::Action ScxmlContent::send(pugi::xml_node node) {
         message.payload && message.route != Route::self && message.route != Route::internal;
     message.name = bare ? attribute_of(node, "target", "send") : xml_.required(node, "event");
   }
-  const bool may_return = message.route == Route::self || message.route == Route::internal ||
-                          message.type.script || message.target.script;
-  if (may_return && !name.script) raised_.push_back(message.name);
   message.delay = delay(node, message);
   return message;
 }

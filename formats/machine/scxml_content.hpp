@@ -21,9 +21,6 @@ class ScxmlContent {
   // Appends the actions that an element stands for.
   void add(pugi::xml_node node, Statechart::Block& block);
 
-  // The names of the events that the chart sends to itself.
-  const std::vector<std::string>& raised() const { return raised_; }
-
  private:
   void add_script(pugi::xml_node node, Statechart::Block& block);
   Statechart::Action custom_action(pugi::xml_node node) const;
@@ -36,7 +33,6 @@ class ScxmlContent {
   const XmlFile& xml_;
   Statechart& chart_;
   ScxmlExpressions& expressions_;
-  std::vector<std::string> raised_;
   std::uint32_t sends_ = 0;
 };
 

@@ -69,9 +69,7 @@ class ScxmlReader {
     for (std::uint32_t state = 0; state < chart_.states.size(); ++state) read_state(state);
     std::ranges::move(top_scripts_, std::back_inserter(chart_.set_up));
     std::ranges::for_each(syntax_errors(chart_.scripts, chart_.dialect), options_.warn);
-    add_service_inputs(chart_);
-    add_inputs(chart_, content_.raised(), overrides_, options_);
-    finish_service_inputs(chart_);
+    add_inputs(chart_, overrides_, options_);
     if (!overrides_.empty()) {
       const std::string& name = overrides_.begin()->first;
       throw InputError({chart_.file}, fmt::format("there is no <data> '{}' to set{}", name,

@@ -50,11 +50,12 @@ void warn_of_unreachable(const Statechart& chart, const Warn& warn) {
 
 void warn_of_unvisited(const Model& model, const Warn& warn) {
   const auto [states, transitions] = unvisited_in(model);
-  if (!states.empty())
-    warn("unreachable, since never entered: " + listed(states, states.size(), "state"));
+  if (states.empty() && transitions.empty()) return;
+  const std::string never = model.outline().guesses.empty() ? "unreachable, since never "
+                                                            : "with the guessed inputs, never ";
+  if (!states.empty()) warn(never + "entered: " + listed(states, states.size(), "state"));
   if (!transitions.empty())
-    warn("unreachable, since never taken: " +
-         listed(transitions, transitions.size(), "transition"));
+    warn(never + "taken: " + listed(transitions, transitions.size(), "transition"));
 }
 
 }  // namespace trawl

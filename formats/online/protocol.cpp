@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/model/guesses.hpp"
+#include "engine/models/script/tokens.hpp"
 #include "formats/io/text.hpp"
 #include "formats/suite/formats.hpp"
 #include "formats/suite/output_names.hpp"
@@ -91,6 +93,42 @@ void append_binding(std::string& out, std::string_view input) {
   out += '}';
 }
 
+// A string of JavaScript's, whose escapes for one byte and for a quote are not JSON's.
+void append_script_string(std::string& out, std::string_view literal) {
+  out += '"';
+  for (std::size_t at = 1; at + 1 < literal.size(); ++at) {
+    if (literal[at] != '\\') {
+      out.append(literal[at] == '"' ? "\\" : "") += literal[at];
+    } else if (const char code = literal[++at]; code == 'x') {
+      out += "\\u00";
+    } else {
+      out.append(code == '\'' ? "" : "\\") += code;
+    }
+  }
+  out += '"';
+}
+
+// The data becomes JSON, in which `undefined`, `NaN` and `Infinity` are null.
+void append_event(std::string& out, std::string_view input) {
+  out += R"(, "event": )";
+  append_json_string(out, event_of(input));
+  const ScriptTokens tokens(data_of(input));
+  std::string data;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const ScriptToken& token = tokens[at];
+    if (token.kind == ScriptToken::Kind::quoted) {
+      append_script_string(data, token.text);
+    } else if (tokens[at + 1].is(":")) {
+      append_json_string(data, token.text);
+    } else if (token.is_one_of({"undefined", "NaN", "Infinity"})) {
+      data += "null";
+    } else if (!tokens[at + 1].is("Infinity") || !token.is("-")) {
+      data += token.text;
+    }
+  }
+  if (nlohmann::json::accept(data)) out += R"(, "data": )" + data;
+}
+
 // The ways in which programs say that there is no error.
 bool says_no(const nlohmann::json& value) {
   return value.is_null() || value == false || value == 0 ||
@@ -108,10 +146,16 @@ Answer no_answer(std::string_view line, const std::string& cause) {
 
 }  // namespace
 
-std::string input_request(std::string_view input, bool of_net) {
+InputForm input_form_of(const Outline& outline) {
+  if (outline.inputs_name_transitions()) return InputForm::transition_and_binding;
+  return outline.inputs_carry_data ? InputForm::event_and_data : InputForm::text;
+}
+
+std::string input_request(std::string_view input, InputForm form) {
   std::string request = R"({"input": )";
   append_json_string(request, input);
-  if (of_net) append_binding(request, input);
+  if (form == InputForm::transition_and_binding) append_binding(request, input);
+  if (form == InputForm::event_and_data) append_event(request, input);
   return request += "}\n";
 }
 

@@ -22,8 +22,10 @@ void add_sizes(const Evidence& found, Sheet& sheet) {
   sheet.tile(size(figures.deadlocks), "dead states", tone);
   if (figures.stopped) {
     const Html text =
-        html("The state space was not explored to its end: {}. Its figures are lower bounds.",
-             figures.stopped->what());
+        figures.stopped->limit() == Limit::guess
+            ? html("Only the guessed inputs were explored: {}.", figures.stopped->what())
+            : html("The state space was not explored to its end: {}. Its figures are lower bounds.",
+                   figures.stopped->what());
     sheet.finding(Tone::warning, text);
     sheet.paragraph(text);
   } else {

@@ -176,7 +176,7 @@ Drawing draw(const Statechart& chart) {
   }
   std::vector<std::string> events = chart.events.list();
   for (const Statechart::Input& input : chart.inputs) {
-    if (input.event && !input.invocation) events[*input.event] = input.name;
+    if (input.event && !input.invocation) events[*input.event] = input.event_name();
   }
   for (std::uint32_t id = 0; id < chart.transitions.size(); ++id) {
     const Statechart::Transition& transition = chart.transitions[id];

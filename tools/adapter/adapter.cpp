@@ -67,7 +67,7 @@ class Adapter final : public online::System {
 
   void send(std::string_view input) override {
     request(requests_.get(input,
-                          [&](auto text) { return online::input_request(text, options_.of_net); }));
+                          [&](auto text) { return online::input_request(text, options_.form); }));
   }
 
   void send_to(std::string_view model, std::string_view input) override {

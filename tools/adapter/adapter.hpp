@@ -5,13 +5,14 @@
 
 #include "engine/online/system.hpp"
 #include "engine/support/job.hpp"
+#include "formats/online/protocol.hpp"
 
 namespace trawl {
 
 struct AdapterOptions {
   std::string command;
   double timeout = 10;  // seconds, for one answer
-  bool of_net = false;
+  online::InputForm form = online::InputForm::text;
 };
 
 // A system behind a child process, which starts at the first reset.

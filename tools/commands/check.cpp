@@ -98,7 +98,7 @@ class Check final : public Command {
       if (session.options().json) json["results"].push_back(result_json(questions[i], answer));
       text += i < own ? answer_text(questions[i], answer) : contest_line(questions[i], answer);
     }
-    if (suite && !answers.stopped) suite->commit();
+    if (suite && (!answers.stopped || answers.stopped->limit() == Limit::guess)) suite->commit();
     session.print(json, text);
     if (answers.stopped) return session.stopped(*answers.stopped);
     return failed ? Exit::failed : Exit::done;

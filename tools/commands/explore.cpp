@@ -1,6 +1,7 @@
 #include "engine/search/explore.hpp"
 
 #include "engine/graph/build.hpp"
+#include "engine/model/guesses.hpp"
 #include "engine/models/machine/machine.hpp"
 #include "engine/search/cluster/ranks.hpp"
 #include "formats/graph/graph_file.hpp"
@@ -44,8 +45,9 @@ class Explore final : public Command {
                    (explored ? "on a model that lists its states"
                              : "with -o: a graph is always built in the same way"));
     }
-    const Exploration found = from_graph ? build(model, session.job()) : count(model, session);
+    Exploration found = from_graph ? build(model, session.job()) : count(model, session);
 
+    if (!found.stopped && model->has_guesses()) found.stopped = lack_of_inputs(model->outline());
     if (!found.stopped) warn_of_unvisited(*model, session.options().load.warn);
     // A machine's outline names every arc, which takes longer than the search.
     const bool with_tokens = machine_of(*model) == nullptr && model->outline().has_places();

@@ -4,6 +4,7 @@
 #include "engine/markov/listed_chain.hpp"
 #include "engine/markov/measures.hpp"
 #include "engine/markov/transient.hpp"
+#include "engine/model/guesses.hpp"
 #include "formats/io/destination.hpp"
 #include "formats/io/text.hpp"
 #include "formats/logic/formula_text.hpp"
@@ -118,7 +119,7 @@ class Markov final : public Command {
       write_vector(probabilities(chain, run.x), *file, job);
       file->commit();
     }
-    return result.print(quality, session);
+    return result.print(quality, session, lack_of_inputs(model->outline()));
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/model/guesses.hpp"
 #include "engine/mutation/campaign/improve.hpp"
 #include "engine/mutation/campaign/journal.hpp"
 #include "formats/mutation/matrix_file.hpp"
@@ -62,12 +63,13 @@ class Mutate final : public Command {
     check_usage();
     Job& job = session.job();
     Ranks& ranks = session.ranks();
-    const ModelPtr model = session.load_model();
+    ModelPtr model = session.load_model();
     SuiteOptions().tell_if_unchecked(model->outline(), session);
     std::deque<Suite> suites;
     std::vector<NamedSuite> named;
     for (const std::string& path : suite_paths()) {
       named.push_back({path, &suites.emplace_back(read_suite(path, origin_of(*model)))});
+      model = with_samples(model, suites.back().inputs().list());
     }
     // An empty suite may be built on, or be the baseline of a comparison.
     if (output_path_.empty() && mutant_.empty()) require_steps(suites.front(), suite_path_);
@@ -118,8 +120,10 @@ class Mutate final : public Command {
     }
     if (journal) journal->save();
     if (!ranks.leads()) return Exit::done;
-    return stopped ? report_part(campaign, scores, *stopped, session)
-                   : report(campaign, scores, entrants.front().traces, session);
+    if (stopped) return report_part(campaign, scores, *stopped, session);
+    const bool undecided = scores.front().tally.total[mutation::Fate::undecided] > 0;
+    return report(campaign, scores, entrants.front().traces,
+                  undecided ? lack_of_inputs(model->outline()) : std::nullopt, session);
   }
 
  private:
@@ -240,14 +244,17 @@ class Mutate final : public Command {
 
   // It is about the first suite. The others only appear beside it in a table.
   Exit report(const mutation::Campaign& campaign, std::span<const mutation::Scored> scores,
-              const mutation::Traces& traces, Session& session) const {
-    Json json{{"complete", true}};
+              const mutation::Traces& traces, const std::optional<LimitReached>& doubt,
+              Session& session) const {
+    Json json{{"complete", !doubt}};
+    if (doubt) json["stopped"] = doubt->what();
     std::string text;
     mutation::Reporter reporter(campaign, matrix_, json, text);
     reporter.add_score(scores.front());
     reporter.add_survivors(scores.front().tally, traces);
     if (scores.size() > 1) reporter.add_comparison(scores);
     session.print(json, text);
+    if (doubt) return session.stopped(*doubt);
     if (scores.front().tally.total.score() >= min_score_) return Exit::done;
     session.tell(fmt::format("the score is below {}", min_score_));
     return Exit::failed;

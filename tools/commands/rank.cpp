@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/model/guesses.hpp"
 #include "engine/ranking/apfd.hpp"
 #include "engine/ranking/rankings.hpp"
 #include "formats/markov/readers.hpp"
@@ -49,12 +50,13 @@ class Rank final : public Command {
   }
 
   Exit run(Session& session) override {
-    const ModelPtr model = session.load_model();
+    ModelPtr model = session.load_model();
     SuiteOptions().tell_if_unchecked(model->outline(), session);
     options_.weights = read_named_numbers(weights_path_);
     options_.limits = read_named_numbers(limits_path_);
     const Suite suite = read_suite(suite_path_, origin_of(*model));
     require_steps(suite, suite_path_);
+    model = with_samples(model, suite.inputs().list());
     const Marking marking = marks_.resolve(model->outline(), session, {{suite_path_, &suite}});
     options_.roles = marking.roles;
     const auto writer =

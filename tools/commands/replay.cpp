@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/model/guesses.hpp"
 #include "engine/testing/conformance/measure.hpp"
+#include "engine/testing/guessed_goals.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/suite_options.hpp"
 
@@ -61,11 +63,12 @@ class Replay final : public Command {
   }
 
   Exit run(Session& session) override {
-    const ModelPtr model = session.load_model();
+    ModelPtr model = session.load_model();
     Vocabulary vocabulary(model->outline());
     TestOptions options = shared_.resolve(criterion_, vocabulary, session);
     shared_.tell_if_unchecked(model->outline(), session);
     const Suite suite = read_suite(path_, origin_of(*model));
+    model = with_samples(model, suite.inputs().list());
     // Even an empty test covers the transitions of the start.
     if (suite.size() == 0 || criterion_.empty() || model->outline().start.transitions.empty())
       require_steps(suite, path_);
@@ -103,6 +106,8 @@ class Replay final : public Command {
         text +=
             fmt::format("\n{}: covered {} of {}", criterion_, measured.covered, measured.required);
         text += listed("not covered", measured.missed, measured.required - measured.covered);
+        if (const auto lack = lack_of_goals(model->outline(), criterion_))
+          throw LimitReached(*lack);
       } catch (const LimitReached& limit) {
         json["complete"] = false;
         session.print(json, text);

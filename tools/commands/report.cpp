@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "engine/graph/build.hpp"
+#include "engine/model/guesses.hpp"
+#include "engine/testing/guessed_goals.hpp"
 #include "formats/graph/report_text.hpp"
 #include "formats/io/destination.hpp"
 #include "formats/io/files.hpp"
@@ -58,9 +60,10 @@ void add_properties(const Outline& outline, const Report& report, Json& json) {
 }
 
 // With a report, the graph is not null.
-void print_report(const Exploration& found, const Outline& outline, const Graph* graph,
+void print_report(Exploration found, const Outline& outline, const Graph* graph,
                   const Report* report, std::span<const Violation> violations,
                   const std::optional<LimitReached>& stopped, Session& session) {
+  if (stopped && stopped->limit() == Limit::guess) found.stopped = stopped;
   Figures figures = sizes_of(found, outline.has_places(), /*with_depth=*/true);
   if (report != nullptr) {
     figures.add("scc_nodes", "components", report->components);
@@ -108,11 +111,14 @@ class StandardReport final : public Command {
     Vocabulary vocabulary(model->outline());
     read_requirements(*model, vocabulary, session);
     std::vector<Violation> violations;
+    std::optional<LimitReached> doubt;
     const Exploration found = use_graph(model, session.job(), [&](const Graph& graph) {
       const Report report = make_report(graph, session.job());
       violations = find_violations(graph, request_.tests, session.job());
-      print_report(graph.figures(), graph.outline(), &graph, &report, violations, {}, session);
+      doubt = doubt_about_report(graph, request_.tests, session.job());
+      print_report(graph.figures(), graph.outline(), &graph, &report, violations, doubt, session);
     });
+    if (doubt) return session.stopped(*doubt);
     if (!found.stopped) return violations.empty() ? Exit::done : Exit::failed;
     print_report(found, model->outline(), nullptr, nullptr, {}, found.stopped, session);
     return session.stopped(*found.stopped);
@@ -158,9 +164,9 @@ class StandardReport final : public Command {
     if (const std::string& setup = session.options().setup.path; !setup.empty())
       record.add_file("Setup", setup);
     page::Sources sources;
-    const ModelPtr model =
-        load_model(session.options().model, sources.watch(session.options().load));
+    ModelPtr model = load_model(session.options().model, sources.watch(session.options().load));
     read_request(*model, session, record);
+    if (request_.suite) model = with_samples(model, request_.suite->inputs().list());
     record.command = command_words();
     const evidence::Evidence found = evidence::gather(model, request_, session.job());
     sources.add_to(record);

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/model/guesses.hpp"
 #include "engine/testing/requirements.hpp"
 #include "formats/io/destination.hpp"
 #include "formats/io/file_claims.hpp"
@@ -15,6 +16,7 @@
 #include "formats/load.hpp"
 #include "formats/online/failure_text.hpp"
 #include "formats/online/junit.hpp"
+#include "formats/online/protocol.hpp"
 #include "tools/adapter/adapter.hpp"
 #include "tools/adapter/campaign_options.hpp"
 #include "tools/suite_options.hpp"
@@ -206,20 +208,27 @@ class Run final : public Command {
     const std::filesystem::path path = session.options().model;
     LoadOptions load = session.options().load;
     load.note_branches = true;
-    const ModelPtr model = load_model(path, load);
+    const ModelPtr loaded = load_model(path, load);
     const auto written = write_times(path, load);
     load.warn = LoadOptions().warn;  // once is enough
 
-    const Outline& outline = model->outline();
+    const Outline& outline = loaded->outline();
     Vocabulary vocabulary(outline);
     const TestOptions tests = shared_.resolve("requirements", vocabulary, session);
     shared_.tell_if_unchecked(outline, session);
-    online::CampaignOptions options = arguments_.resolve(outline, origin_of(*model));
+    online::CampaignOptions options = arguments_.resolve(outline, origin_of(*loaded));
+    const auto with_saved_inputs = [&](ModelPtr wider) {
+      for (const Suite* suite : {options.suite, options.preambles}) {
+        if (suite != nullptr) wider = with_samples(wider, suite->inputs().list());
+      }
+      return wider;
+    };
+    const ModelPtr model = with_saved_inputs(loaded);
     const Marking marking = marks_.resolve(outline, session, arguments_.suites());
     const SuiteOrigin origin = origin_of(model, marking, session);
     options.roles = marking.roles;
-    options.reload = [&] { return reloaded(path, load, outline, written); };
-    adapter_.of_net = outline.inputs_name_transitions();
+    options.reload = [&] { return with_saved_inputs(reloaded(path, load, outline, written)); };
+    adapter_.form = online::input_form_of(model->outline());
     if (!only_generated) {
       options.start_system = [&] { return make_adapter(adapter_, session.job()); };
     }

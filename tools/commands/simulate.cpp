@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/model/guesses.hpp"
 #include "engine/models/coloured/coloured_model.hpp"
 #include "engine/search/simulation.hpp"
 #include "tools/command.hpp"
@@ -43,6 +44,8 @@ class Simulate final : public Command {
       while (taken_ < steps_) {
         session.job().check();
         const std::optional<StepId> step = simulation.advance();
+        if (!step && may_lack_steps(simulation.model(), simulation.state()))
+          throw rests_on_guess(simulation.model().outline(), "whether the run can go on");
         if (!step) break;
         session.job().show_progress("steps", ++taken_);
         if (!last_only_) record(simulation.model().step(*step), simulation.state_name());

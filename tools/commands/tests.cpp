@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/testing/generate.hpp"
+#include "engine/testing/guessed_goals.hpp"
 #include "formats/io/text.hpp"
 #include "formats/markov/readers.hpp"
 #include "formats/suite/suite_file.hpp"
@@ -122,10 +123,13 @@ class Tests final : public Command {
     Json json = generated_json(suite, size, count_only_);
     std::string text = generated_text(suite, size);
     if (checks) add_violations(suite.violations, json, text);
+    const auto lack = runs_ > 0 ? std::nullopt : lack_of_goals(model->outline(), criterion_);
+    if (lack) json.update({{"complete", false}, {"stopped", lack->what()}});
     session.print(json, text);
     if (!writer && !count_only_ && !session.options().json) {
       session.tell("no file was written; -o FILE writes the suite");
     }
+    if (lack) return session.stopped(*lack);
     if (suite.achieved.open > 0) return session.stopped({Limit::size, suite.achieved.why_open});
     if (size.exact) return suite.violations.empty() ? Exit::done : Exit::failed;
     return session.stopped({Limit::size, "the cycles have too many paths to count them all"});

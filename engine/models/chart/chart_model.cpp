@@ -9,6 +9,7 @@
 #include "engine/models/chart/chart_codec.hpp"
 #include "engine/models/chart/chart_expander.hpp"
 #include "engine/models/chart/footprints.hpp"
+#include "engine/models/chart/further_inputs.hpp"
 #include "engine/models/chart/interpreter.hpp"
 #include "engine/models/chart/pumping.hpp"
 #include "engine/models/chart/statechart.hpp"
@@ -113,6 +114,10 @@ struct SharedChart {
     for (const Statechart::Input& input : chart.inputs) outline.inputs.push_back(input.name);
     // The events of sends that compute their names are not known.
     if (std::ranges::count(chart.timers, "*", &Statechart::Timer::event) != 0) outline.inputs = {};
+    outline.guesses = chart.guesses;
+    if (!chart.guesses.empty()) outline.outside_events = chart.outside_events;
+    outline.inputs_carry_data =
+        std::ranges::any_of(chart.inputs, [](const auto& input) { return !input.data.empty(); });
     std::optional<Sandbox> sandbox;
     for (const Script& script : chart.linked.all()) {
       if (!sandbox) sandbox.emplace();
@@ -236,6 +241,11 @@ class ChartModel : public Model, public PassingStates {
     if (!cover) return nullptr;
     return std::make_shared<ChartModel>(shared_, packing_,
                                         std::make_shared<ZoneCover>(std::move(*cover)));
+  }
+
+  ModelPtr with_inputs(std::span<const std::string> further) const override {
+    std::optional<Statechart> wider = with_further_inputs(chart_, further);
+    return wider ? make_model(std::move(*wider)) : nullptr;
   }
 
   std::unique_ptr<StateCodec> codec() const override {

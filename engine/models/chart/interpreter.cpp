@@ -95,7 +95,7 @@ bool Interpreter::run_input(const Statechart::Input& input) {
   } else {
     const auto* service = input.invocation ? &chart_.invocations[*input.invocation] : nullptr;
     if (service != nullptr && executor_.mark(service->mark) == kUnset) return false;
-    executor_.begin(input.name, kUnset, input.invocation);
+    executor_.begin(input.event_name(), executor_.values().intern(input.data), input.invocation);
     has_effect = service != nullptr &&
                  (!service->finalize.empty() || executor_.mark(service->mark) == kUnset);
     if (input.event) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -145,6 +146,17 @@ struct Statechart {
     // Where chances count, one of the lots that have a step is drawn first, each as likely.
     std::uint32_t lot = 0;
     std::optional<std::uint32_t> model;  // one of `scopes`: see Step::model
+    std::string data = {};  // as Sandbox writes it; the name then goes on with a blank and the data
+
+    std::string_view event_name() const {
+      return std::string_view(name).substr(0, data.empty() ? name.size() : name.find(' '));
+    }
+  };
+
+  // What the chart would gain if an event that it raises came from outside too.
+  struct Withheld {
+    std::vector<Input> inputs;
+    std::vector<Guess> guesses;
   };
 
   // The delayed sends of one event. Each is an input while it is pending: see agenda.hpp.
@@ -188,6 +200,9 @@ struct Statechart {
   std::vector<Transition> transitions;
   Texts events;
   std::vector<Input> inputs;
+  std::vector<Guess> guesses;  // these two as in an Outline
+  std::vector<std::string> outside_events;
+  std::map<std::string, Withheld> withheld;  // by event
   std::vector<Timer> timers;
   bool ignores_delays = false;  // pending sends expire in any order
   std::vector<Watch> watches;

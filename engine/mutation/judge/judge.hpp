@@ -29,7 +29,10 @@ struct Judge {
     try {
       mutant->become(changes);
       runner.find_killers(traces, enough, killers);
-      if (killers.empty() && separate) return fate_of_survivor(changes);
+      if (killers.empty() && separate) {
+        const Fate fate = fate_of_survivor(changes);
+        if (fate != Fate::equivalent || !subject_.has_sampled_inputs()) return fate;
+      }
     } catch (const LimitReached& reached) {
       if (!is_explosion(reached)) throw;
     }

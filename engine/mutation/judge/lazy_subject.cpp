@@ -109,7 +109,7 @@ Arrows LazySubject::arrows(StateId state) {
 bool LazySubject::may_fit() const {
   Job probe({.threads = job_.threads(), .max_states = kReferenceStates}, Job::SharingMemory{});
   const std::optional<LimitReached> stopped = trawl::explore(build({}), probe).stopped;
-  return !stopped || stopped->limit() == Limit::memory;
+  return !stopped || stopped->limit() == Limit::memory || stopped->limit() == Limit::guess;
 }
 
 void LazySubject::explore_original(std::unique_ptr<Dynamics> original) {

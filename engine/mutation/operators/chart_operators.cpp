@@ -61,7 +61,7 @@ struct ChartInputs {
   explicit ChartInputs(const Statechart& chart) : by_event(chart.events.size()) {
     for (const Statechart::Input& input : chart.inputs) {
       if (!input.event) continue;
-      by_event[*input.event].push_back(names.intern(input.name));
+      by_event[*input.event].push_back(names.intern(input.event_name()));
       if (events.size() < names.size()) events.push_back(*input.event);
     }
   }

@@ -7,6 +7,7 @@
 
 #include "engine/logic/check.hpp"
 #include "engine/logic/ctl.hpp"
+#include "engine/logic/partial_model.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/testing/partial/criteria.hpp"
 #include "engine/testing/partial/goal_search.hpp"
@@ -16,27 +17,6 @@
 
 namespace trawl {
 namespace {
-
-// Whether the formula holds for the model if it holds on an excerpt. That is so if further edges
-// can make no node false that must be true.
-bool survives_more_edges(const Formula& formula) {
-  using Op = Formula::Op;
-  std::vector<bool> stays_true, stays_false;  // by node
-  for (const Formula::Node& node : formula.nodes()) {
-    const auto all = [&](const std::vector<bool>& stays) {
-      return std::ranges::all_of(node.operands, [&](Formula::NodeId id) { return stays[id]; });
-    };
-    const bool needs_edge =
-        node.op == Op::enabled || node.op == Op::exists_next || node.op == Op::exists_until;
-    const bool may_end = node.op == Op::exists_globally;
-    bool if_true = all(stays_true) && !may_end && node.op != Op::deadlock;
-    bool if_false = all(stays_false) && !may_end && !needs_edge;
-    if (node.op == Op::negation) std::swap(if_true, if_false);
-    stays_true.push_back(if_true);
-    stays_false.push_back(if_false);
-  }
-  return stays_true.back();
-}
 
 // For `AG safe`: the condition that is true where `safe` is not.
 std::optional<Formula> breach_of(const Formula& formula) {

@@ -1,0 +1,29 @@
+#pragma once
+
+// A partial model has only real edges, but lacks some in the states where a condition, the cut,
+// holds. Those edges may lead anywhere. A formula is sure if it holds whatever they are, as in
+// Bruns and Godefroid, "Model checking partial state spaces with 3-valued temporal logics", 1999.
+//
+// Each node is rewritten twice: to where it surely holds, and to where it may hold. A negation
+// swaps the two. A path that meets a cut may reach any goal, and a state with a cut is not surely
+// dead. The result is plain CTL, and a safety question stays one, so every search can answer it.
+
+#include <optional>
+
+#include "engine/logic/formula.hpp"
+
+namespace trawl {
+
+struct Cut {
+  Formula where;                    // a condition on one state
+  bool leads_to_new_states = true;  // otherwise the lacking edges join states that the model has
+};
+
+// A formula that holds in the partial model only if `claim` holds in each of its completions. None
+// if that is the claim itself, since no further edge can make it false.
+std::optional<Formula> surely(const Formula& claim, const Cut& cut);
+
+// Whether the claim, where it holds, holds with any further edges too, as `EF p` does.
+bool survives_more_edges(const Formula& claim);
+
+}  // namespace trawl
