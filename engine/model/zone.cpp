@@ -106,10 +106,6 @@ bool Zone::may_be_next(std::uint32_t timer) const {
   return true;
 }
 
-void Zone::extend_to(const Zone& other) {
-  std::ranges::transform(bounds_, other.bounds_, bounds_.begin(), std::ranges::max);
-}
-
 void Zone::subtract(const Zone& other, std::vector<Zone>& rest) const {
   if (Zone common = *this; !common.intersect(other)) return rest.push_back(*this);
   Zone inside = *this;

@@ -72,8 +72,6 @@ class Zone {
 
   // Whether the timer, numbered as in a Timing, is the next to expire at some point of the zone.
   bool may_be_next(std::uint32_t timer) const;
-  // The least zone that includes both.
-  void extend_to(const Zone& other);
   // Appends disjoint zones that together hold the points that `other` lacks.
   void subtract(const Zone& other, std::vector<Zone>& rest) const;
 

@@ -18,6 +18,7 @@
 #include "engine/testing/guessed_goals.hpp"
 #include "engine/testing/partial/criteria.hpp"
 #include "engine/testing/paths/criteria.hpp"
+#include "engine/testing/requirements.hpp"
 #include "engine/testing/usage_tests.hpp"
 #include "engine/testing/walk_stream.hpp"
 
@@ -164,10 +165,13 @@ Generated generate_tests(const Graph& graph, std::string_view criterion, const T
     throw InputError(fmt::format("{} needs to see every step, so it takes no {} or {}", criterion,
                                  spelled(Setting::inputs), spelled(Setting::outputs)));
   }
+  const Graph walked = row->make == requirement_tests && !graph.figures().stopped
+                           ? split_zones_for(graph, options.requirements, job)
+                           : graph;
   TestStream tests(graph.outline(), options, sink, job);
-  WalkStream walks(graph, options, tests, job);
+  WalkStream walks(walked, options, tests, job);
   try {
-    Achieved achieved = row->make(graph, options, walks, job);
+    Achieved achieved = row->make(walked, options, walks, job);
     if (criterion != "transitions" && !graph.figures().stopped)
       note_dead_transitions(graph, achieved);
     // The bounds are on runs of the model, and a marked test can be shorter than its run.
@@ -187,8 +191,8 @@ Generated generate_tests(const ModelPtr& model, std::string_view criterion,
   const WorkingFor working(job);
   const CriterionRow& row = row_of(criterion);
   const auto from_graph = [&](const Graph& graph) {
-    std::vector<Violation> violations;
-    if (row.make == requirement_tests) violations = find_violations(graph, options, job);
+    if (row.make != requirement_tests) return generate_tests(graph, criterion, options, sink, job);
+    std::vector<Violation> violations = find_violations(graph, options, job);
     Generated suite = generate_tests(graph, criterion, options, sink, job);
     suite.violations = std::move(violations);
     return suite;

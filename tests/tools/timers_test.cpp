@@ -69,6 +69,12 @@ TEST_F(Timers, ASavedGraphKnowsItsDelays) {
   EXPECT_EQ(text("race.trawl.jsonl"), text("race.scxml.jsonl"));
 }
 
+TEST_F(Timers, AGoalThatOnlySomePointsOfAZoneMeetGetsItsTest) {
+  scratch.write("race.requirements", "Late: ctl EF (two && AG !quick)\n");
+  EXPECT_THAT(shell("trawl tests race.scxml --criterion requirements --json").out,
+              HasSubstr(R"("covered":1,"infeasible":0)"));
+}
+
 TEST_F(Timers, AMutantThatRestartsATimerIsNotEquivalent) {
   scratch.write("once.scxml", R"(<scxml><state id="on">
     <onentry><send id="t" event="out" delay="1s"/></onentry><onexit><cancel sendid="t"/></onexit>

@@ -118,14 +118,6 @@ void Agenda::cancel_all() {
   cancel_if([](const PendingSend& /*send*/) { return true; });
 }
 
-bool Agenda::has_id(std::string_view id) {
-  for (std::uint32_t timer = 0; timer < chart_.timers.size(); ++timer) {
-    load(timer);
-    if (std::ranges::find(sends_, id, &PendingSend::id) != sends_.end()) return true;
-  }
-  return false;
-}
-
 template <class Test>
 void Agenda::cancel_if(const Test& test) {
   for (std::uint32_t timer = 0; timer < chart_.timers.size(); ++timer) {

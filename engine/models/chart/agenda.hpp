@@ -54,7 +54,6 @@ class Agenda {
   void add(std::uint32_t timer, const PendingSend& send, Duration delay);
   void cancel(std::string_view id);
   void cancel_all();
-  bool has_id(std::string_view id);
 
  private:
   void load(std::uint32_t timer);

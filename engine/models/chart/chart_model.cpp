@@ -8,6 +8,7 @@
 #include "engine/models/chart/agenda.hpp"
 #include "engine/models/chart/chart_codec.hpp"
 #include "engine/models/chart/chart_expander.hpp"
+#include "engine/models/chart/chart_outline.hpp"
 #include "engine/models/chart/footprints.hpp"
 #include "engine/models/chart/further_inputs.hpp"
 #include "engine/models/chart/interpreter.hpp"
@@ -20,25 +21,6 @@
 
 namespace trawl {
 namespace {
-
-std::vector<Part> parts_of(const IndexedChart& chart) {
-  std::vector<Part> parts;
-  for (std::uint32_t state = 1; state < chart.states.size(); ++state) {
-    const bool history = chart.states[state].is_history();
-    parts.push_back({chart.state_names[state], history ? Part::Kind::variable : Part::Kind::state});
-  }
-  for (const std::string& name : chart.linked.variables().list())
-    parts.push_back({name, Part::Kind::variable});
-  Texts timers;
-  for (const Statechart::Timer& timer : chart.timers) {
-    parts.push_back({timers[timers.add_unique("pending." + timer.event)], Part::Kind::variable});
-  }
-  if (chart.measures_time()) parts.push_back({std::string(kDeadlinesPart), Part::Kind::variable});
-  for (const std::string& name : chart.marks.list()) parts.push_back({name, Part::Kind::variable});
-  for (const Statechart::Partner& partner : chart.partners)
-    parts.push_back({partner.name, Part::Kind::state, "", true});
-  return parts;
-}
 
 // Calls `visit` with the parts that are further names of this part. The outline has `parts` in all.
 template <class Visit>
@@ -57,42 +39,6 @@ Step with_partners(Step step, const Statechart& chart, std::size_t parts) {
   return step;
 }
 
-void add_parts(std::vector<std::uint32_t>& parts, const std::vector<std::uint32_t>& cells) {
-  for (const std::uint32_t cell : cells) {
-    if (cell != Statechart::kRoot) parts.push_back(cell - 1);
-  }
-  std::ranges::sort(parts);
-  parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
-}
-
-// A transition touches whatever the steps that it may be part of do. Past a size, that is
-// "anything".
-std::vector<Transition> transitions_of(const IndexedChart& chart,
-                                       const std::vector<Footprint>& footprints) {
-  constexpr std::size_t kMostCells = 500;
-  std::vector<Transition> transitions;
-  Texts names;
-  for (const Statechart::Transition& drawn : chart.transitions) {
-    if (!drawn.copy_of)
-      transitions.push_back({names[names.add_unique(drawn.name)], drawn.requirements});
-  }
-  std::vector<std::size_t> cells(transitions.size());
-  for (const Footprint& footprint : footprints) {
-    for (const std::uint32_t id : footprint.transitions) {
-      const std::uint32_t original = chart.transitions[id].copy_of.value_or(id);
-      Transition& transition = transitions[original];
-      cells[original] += footprint.reads.size() + footprint.writes.size();
-      if (cells[original] > kMostCells) {
-        transition.reads = transition.writes = {};
-      } else {
-        add_parts(transition.reads, footprint.reads);
-        add_parts(transition.writes, footprint.writes);
-      }
-    }
-  }
-  return transitions;
-}
-
 // A cover chooses each zone by all else that the state holds.
 std::vector<Footprint> whole_footprints(const IndexedChart& chart) {
   std::vector<std::uint32_t> cells(chart.cell_count());
@@ -105,19 +51,8 @@ struct SharedChart {
   explicit SharedChart(Statechart source)
       : chart(std::move(source)),
         footprints(footprints_of(chart)),
-        outline{Outline::Kind::chart,
-                parts_of(chart),
-                transitions_of(chart, footprints),
-                {},
-                chart.linked.branches().list()},
+        outline(outline_of(chart, footprints)),
         steps(chart) {
-    for (const Statechart::Input& input : chart.inputs) outline.inputs.push_back(input.name);
-    // The events of sends that compute their names are not known.
-    if (std::ranges::count(chart.timers, "*", &Statechart::Timer::event) != 0) outline.inputs = {};
-    outline.guesses = chart.guesses;
-    if (!chart.guesses.empty()) outline.outside_events = chart.outside_events;
-    outline.inputs_carry_data =
-        std::ranges::any_of(chart.inputs, [](const auto& input) { return !input.data.empty(); });
     std::optional<Sandbox> sandbox;
     for (const Script& script : chart.linked.all()) {
       if (!sandbox) sandbox.emplace();
@@ -126,9 +61,6 @@ struct SharedChart {
     Interpreter interpreter(chart);
     const Macrostep& start = interpreter.start();
     outline.start = with_partners(steps.note_start(start), chart, outline.parts.size());
-    if (chart.walker_project && chart.scopes.size() > 1) outline.models = chart.scopes;
-    outline.start_is_open = chart.walker_project && chart.walker_project->start_is_open;
-    outline.notes_entered = true;
     first = start.after;
   }
 

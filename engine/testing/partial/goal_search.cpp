@@ -12,7 +12,7 @@
 
 #include "engine/logic/last_step.hpp"
 #include "engine/support/random.hpp"
-#include "engine/testing/partial/terrain.hpp"
+#include "engine/testing/partial/goal_graph.hpp"
 
 namespace trawl {
 namespace {
@@ -20,7 +20,7 @@ namespace {
 class GoalSearch {
  public:
   GoalSearch(const ModelPtr& model, const Aims& aims, Job& job)
-      : terrain_(model, aims, job), random_(job.seed()), max_states_(job.max_states()) {
+      : graph_(model, aims, job), random_(job.seed()), max_states_(job.max_states()) {
     constexpr std::uint64_t kBudget = 20'000'000, kForState = 4,
                             kMostStates = std::uint64_t{1} << 40;
     budget_ = max_states_ == kUnlimited
@@ -29,17 +29,17 @@ class GoalSearch {
   }
 
   std::vector<std::optional<Choices>> run(std::span<const Choices> known, std::size_t goals) {
-    for (const Choices& choices : known) terrain_.follow(choices);
+    for (const Choices& choices : known) graph_.follow(choices);
     std::vector<std::optional<Choices>> runs(goals);
-    for (Goal goal = 0; goal < goals; ++goal) runs[goal] = terrain_.run_to(goal);
+    for (Goal goal = 0; goal < goals; ++goal) runs[goal] = graph_.run_to(goal);
     search();
     std::vector<Goal> found;
     for (Goal goal = 0; goal < goals; ++goal) {
-      if (!runs[goal] && terrain_.run_to(goal)) found.push_back(goal);
+      if (!runs[goal] && graph_.run_to(goal)) found.push_back(goal);
     }
-    const std::uint64_t end = terrain_.work() + budget_ / 2;
+    const std::uint64_t end = graph_.work() + budget_ / 2;
     for (std::size_t left = found.size(); const Goal goal : found) {
-      const std::uint64_t now = terrain_.work();
+      const std::uint64_t now = graph_.work();
       runs[goal] = shortened(goal, now + (std::max(end, now) - now) / left--);
     }
     return runs;
@@ -50,19 +50,19 @@ class GoalSearch {
 
   // A limit on the states is shared out as the budget is.
   std::uint64_t spent() const {
-    return std::max(terrain_.work(), terrain_.expanded().size() *
-                                         (budget_ / std::max<std::uint64_t>(max_states_, 1)));
+    return std::max(graph_.work(),
+                    graph_.expanded().size() * (budget_ / std::max<std::uint64_t>(max_states_, 1)));
   }
-  bool goes_on(std::uint64_t until) const { return spent() < until && terrain_.has_unmet_goals(); }
+  bool goes_on(std::uint64_t until) const { return spent() < until && graph_.has_unmet_goals(); }
 
   void search() {
     constexpr std::uint64_t kTurn = 20'000, kSimulation = 10'000, kShortestWalk = 16;
     constexpr int kScales = 6;  // each has walks four times as long, and a quarter as many
-    const std::uint64_t end = terrain_.work() + budget_;
+    const std::uint64_t end = graph_.work() + budget_;
     const auto turn = [&](std::uint64_t work) { return std::min(end, spent() + work); };
     const auto search_best_first = [&](std::uint64_t until) {
       bool more = true;
-      while (more && goes_on(until)) more = terrain_.open_rarest();
+      while (more && goes_on(until)) more = graph_.open_rarest();
       return more;
     };
     if (!search_best_first(turn(kTurn))) return;
@@ -85,14 +85,14 @@ class GoalSearch {
 
   StateId start_of_walk() {
     const std::size_t kind = random_.below(3);
-    const std::span<const StateId> states = kind == 0 ? terrain_.expanded() : terrain_.landmarks();
+    const std::span<const StateId> states = kind == 0 ? graph_.expanded() : graph_.landmarks();
     return kind == 2 || states.empty() ? kInitialState : states[random_.below(states.size())];
   }
 
   // Returns how many steps it took.
   std::uint64_t walk(StateId state, std::uint64_t length, Policy policy, std::uint64_t until) {
     const std::uint64_t seed = random_.bits();
-    const auto weight = [&](Terrain::Kind kind) -> double {
+    const auto weight = [&](GoalGraph::Kind kind) -> double {
       constexpr int kRanks = 4, kBitsBetweenRanks = 8;
       if (kind >= taken_.size()) taken_.resize(kind + 1);
       if (policy == Policy::even) return 1;
@@ -102,13 +102,13 @@ class GoalSearch {
     };
     std::uint64_t steps = 0;
     for (; steps < length && goes_on(until); ++steps) {
-      const Arrows arrows = terrain_.arrows(state);
+      const Arrows arrows = graph_.arrows(state);
       if (arrows.empty()) break;
       choice_.clear();
-      for (const Arrow& arrow : arrows) choice_.add(weight(terrain_.kind_of(arrow)));
+      for (const Arrow& arrow : arrows) choice_.add(weight(graph_.kind_of(arrow)));
       const auto chosen = static_cast<std::uint32_t>(choice_.at(random_.fraction()));
-      ++taken_[terrain_.kind_of(arrows[chosen])];
-      state = terrain_.take(state, chosen);
+      ++taken_[graph_.kind_of(arrows[chosen])];
+      state = graph_.take(state, chosen);
     }
     return steps;
   }
@@ -116,29 +116,29 @@ class GoalSearch {
   // A step of a run, in terms that may fit another state too.
   struct Wish {
     TextId input, output;
-    Terrain::Kind kind;
+    GoalGraph::Kind kind;
     std::uint32_t choice;
   };
   using Wishes = std::vector<Wish>;
 
   Wish wish_for(Arrows arrows, std::uint32_t choice) const {
-    return {arrows[choice].input, arrows[choice].output, terrain_.kind_of(arrows[choice]), choice};
+    return {arrows[choice].input, arrows[choice].output, graph_.kind_of(arrows[choice]), choice};
   }
 
   // Takes the likest step for each wish that has one, until the goal is met.
   std::optional<Wishes> attempt(const Wishes& wishes, Goal goal) {
     Wishes taken;
     StateId state = kInitialState;
-    for (auto wish = wishes.begin(); !terrain_.is_met_in(state, goal);) {
-      const Arrows arrows = terrain_.arrows(state);
+    for (auto wish = wishes.begin(); !graph_.is_met_in(state, goal);) {
+      const Arrows arrows = graph_.arrows(state);
       for (std::uint32_t choice = 0; choice < arrows.size(); ++choice) {
-        if (!terrain_.is_met_along(arrows[choice], goal)) continue;
+        if (!graph_.is_met_along(arrows[choice], goal)) continue;
         taken.push_back(wish_for(arrows, choice));
         return taken;
       }
       const auto likeness = [&](const Arrow& arrow) {
         const bool same_input = arrow.input == wish->input;
-        return (terrain_.kind_of(arrow) == wish->kind ? 2 : 0) + (same_input ? 1 : 0) +
+        return (graph_.kind_of(arrow) == wish->kind ? 2 : 0) + (same_input ? 1 : 0) +
                (same_input && arrow.output == wish->output ? 1 : 0);
       };
       const auto fits = [&](const Arrow& arrow) { return likeness(arrow) > 0; };
@@ -146,18 +146,18 @@ class GoalSearch {
       if (wish == wishes.end()) return std::nullopt;
       taken.push_back(
           wish_for(arrows, std::ranges::max_element(arrows, {}, likeness) - arrows.begin()));
-      state = terrain_.take(state, taken.back().choice);
+      state = graph_.take(state, taken.back().choice);
       ++wish;
     }
     return taken;
   }
 
   Choices shortened(Goal goal, std::uint64_t until) {
-    Choices run = terrain_.run_to(goal).value_or(Choices());
+    Choices run = graph_.run_to(goal).value_or(Choices());
     Wishes best;
     for (StateId state = kInitialState; const std::uint32_t choice : run) {
-      best.push_back(wish_for(terrain_.arrows(state), choice));
-      state = terrain_.take(state, choice);
+      best.push_back(wish_for(graph_.arrows(state), choice));
+      state = graph_.take(state, choice);
     }
     const auto improves = [&](const Wishes& fewer) {
       std::optional<Wishes> taken = attempt(fewer, goal);
@@ -166,15 +166,15 @@ class GoalSearch {
       return true;
     };
     // Much of a walk is one kind of step that has no bearing on the goal.
-    std::set<Terrain::Kind> kinds;
+    std::set<GoalGraph::Kind> kinds;
     for (const Wish& wish : best) kinds.insert(wish.kind);
-    for (const Terrain::Kind kind : kinds) {
+    for (const GoalGraph::Kind kind : kinds) {
       Wishes fewer = best;
       const auto erased = std::erase_if(fewer, [&](const Wish& wish) { return wish.kind == kind; });
-      if (erased > 1 && terrain_.work() < until) improves(fewer);
+      if (erased > 1 && graph_.work() < until) improves(fewer);
     }
     for (std::size_t size = best.size() / 2; size > 0; size = std::min(size, best.size()) / 2) {
-      for (std::size_t at = 0; at + size <= best.size() && terrain_.work() < until;) {
+      for (std::size_t at = 0; at + size <= best.size() && graph_.work() < until;) {
         Wishes fewer = best;
         fewer.erase(fewer.begin() + at, fewer.begin() + at + size);
         if (!improves(fewer)) at += size;
@@ -185,7 +185,7 @@ class GoalSearch {
     return run;
   }
 
-  Terrain terrain_;
+  GoalGraph graph_;
   Random random_;
   std::uint64_t max_states_, budget_ = 0;
   std::vector<double> taken_;  // by kind: how often the walks have chosen it

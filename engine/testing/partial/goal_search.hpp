@@ -6,9 +6,8 @@
 //   - A best-first search prefers the state that holds the rarest value of a part with few values
 //     (after Lipovetzky and Geffner, "Best-first width search", 2017). So it climbs one counter to
 //     its limit without trying all combinations with the others.
-//   - Random walks of many lengths choose evenly, prefer the steps that were taken least, or all
-//   but
-//     shun a random half of them (Groce et al., "Swarm testing", 2012). So they get past a reset.
+//   - Random walks of many lengths choose evenly, prefer the steps that were taken least, or shun
+//     a random half of the steps (Groce et al., "Swarm testing", 2012). So they get past a reset.
 //
 // A run that is found is then shortened by leaving out steps for as long as it still meets its goal
 // (Zeller and Hildebrandt, "Simplifying and isolating failure-inducing input", 2002). It all runs

@@ -22,14 +22,14 @@
 
 namespace trawl {
 
-class Terrain {
+class GoalGraph {
  public:
   // Steps are of one kind if they fire the same transitions and meet the same goals.
   using Kind = std::uint32_t;
 
-  Terrain(const ModelPtr& model, const Aims& aims, Job& job);
-  Terrain(const Terrain&) = delete;
-  Terrain& operator=(const Terrain&) = delete;
+  GoalGraph(const ModelPtr& model, const Aims& aims, Job& job);
+  GoalGraph(const GoalGraph&) = delete;
+  GoalGraph& operator=(const GoalGraph&) = delete;
 
   // As ModelGraph::arrows(). There are none where a limit of the model keeps them from being found.
   Arrows arrows(StateId state);

@@ -1,4 +1,4 @@
-#include "engine/testing/partial/terrain.hpp"
+#include "engine/testing/partial/goal_graph.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -8,7 +8,7 @@
 
 namespace trawl {
 
-Terrain::Terrain(const ModelPtr& model, const Aims& aims, Job& job)
+GoalGraph::GoalGraph(const ModelPtr& model, const Aims& aims, Job& job)
     : aims_(aims),
       job_(job),
       graph_(model, {}, {[this](const Step& step, LabelId) { learn(step); }}),
@@ -24,7 +24,7 @@ Terrain::Terrain(const ModelPtr& model, const Aims& aims, Job& job)
   expand(kInitialState);
 }
 
-void Terrain::learn(const Step& step) {
+void GoalGraph::learn(const Step& step) {
   KindKey key{step.transitions, {}};
   aims_.along(step, key.second);
   const auto [kind, fresh] = kind_numbers_.emplace(std::move(key), kinds_.size());
@@ -32,7 +32,7 @@ void Terrain::learn(const Step& step) {
   label_kinds_.push_back(kind->second);
 }
 
-Arrows Terrain::arrows(StateId state) {
+Arrows GoalGraph::arrows(StateId state) {
   job_.check();
   if (visits_[state].cost == 0) expand(state);
   const Arrows all = visits_[state].stuck ? Arrows() : graph_.arrows(state);
@@ -40,7 +40,7 @@ Arrows Terrain::arrows(StateId state) {
   return all;
 }
 
-void Terrain::expand(StateId state) {
+void GoalGraph::expand(StateId state) {
   constexpr std::uint64_t kForState = 8, kForArrow = 4, kTextInUnit = 32, kForLimit = 10'000;
   const std::size_t known_kinds = kinds_.size();
   Arrows all;
@@ -71,7 +71,7 @@ void Terrain::expand(StateId state) {
 
 // Queues the state by how rare it is, and returns what its data costs. Each arrow may make a copy
 // of the largest part, and a value that is new has to be read by the model's code.
-std::uint64_t Terrain::survey(StateId state, std::size_t arrow_count) {
+std::uint64_t GoalGraph::survey(StateId state, std::size_t arrow_count) {
   constexpr std::uint64_t kBytesInUnit = 64, kReadings = 4;
   held_.clear();
   graph_.model()->contents(graph_.packed(state), held_);
@@ -91,7 +91,7 @@ std::uint64_t Terrain::survey(StateId state, std::size_t arrow_count) {
   return held_.size() / 2 + arrow_count * largest / kBytesInUnit;
 }
 
-void Terrain::find_goals_in(StateId state, std::vector<Goal>& out) {
+void GoalGraph::find_goals_in(StateId state, std::vector<Goal>& out) {
   out.clear();
   if (!aims_.by_held.empty()) {
     held_.clear();
@@ -122,7 +122,7 @@ void Terrain::find_goals_in(StateId state, std::vector<Goal>& out) {
   }
 }
 
-void Terrain::meet(Goal goal, Meeting meeting) {
+void GoalGraph::meet(Goal goal, Meeting meeting) {
   Meeting& known = meetings_[goal];
   if (known.state == kNoState) {
     unmet_ -= aims_.cut_off[goal] ? 0 : 1;
@@ -134,7 +134,7 @@ void Terrain::meet(Goal goal, Meeting meeting) {
 }
 
 // A depth only falls, so a state stays deeper than its parent, and the parents form no cycle.
-StateId Terrain::take(StateId state, std::uint32_t choice) {
+StateId GoalGraph::take(StateId state, std::uint32_t choice) {
   const Arrow& arrow = graph_.arrows(state)[choice];
   if (arrow.target == kNoState && std::exchange(listed_, state) != state)
     work_ += visits_[state].cost / 2;
@@ -148,14 +148,14 @@ StateId Terrain::take(StateId state, std::uint32_t choice) {
   return target;
 }
 
-void Terrain::follow(const Choices& run) {
+void GoalGraph::follow(const Choices& run) {
   for (StateId state = kInitialState; const std::uint32_t choice : run) {
     state = take(state, choice);
     if (arrows(state).empty()) return;
   }
 }
 
-bool Terrain::open_rarest() {
+bool GoalGraph::open_rarest() {
   if (rarest_.empty()) return false;
   const StateId state = rarest_.top().second;
   rarest_.pop();
@@ -166,18 +166,18 @@ bool Terrain::open_rarest() {
   return true;
 }
 
-bool Terrain::is_met_along(const Arrow& arrow, Goal goal) const {
+bool GoalGraph::is_met_along(const Arrow& arrow, Goal goal) const {
   return std::ranges::count(kinds_[kind_of(arrow)]->second, goal) != 0;
 }
 
-bool Terrain::is_met_in(StateId state, Goal goal) {
+bool GoalGraph::is_met_in(StateId state, Goal goal) {
   arrows(state);
   if (visits_[state].stuck) return false;
   find_goals_in(state, found_);
   return std::ranges::count(found_, goal) != 0;
 }
 
-std::optional<Choices> Terrain::run_to(Goal goal) const {
+std::optional<Choices> GoalGraph::run_to(Goal goal) const {
   const Meeting& meeting = meetings_[goal];
   if (meeting.state == kNoState) return std::nullopt;
   Choices run;
