@@ -64,11 +64,12 @@ struct Echo {
 
 TEST(Protocol, GivesANetsBindingAsJson) {
   const std::string input = R"(T {b = true, n = ~3, p = (1,[2,3]), s = "a\",\n\065}"})";
-  const auto request = nlohmann::json::parse(online::input_request(input, true));
+  const auto request = nlohmann::json::parse(
+      online::input_request(input, online::InputForm::transition_and_binding));
   EXPECT_EQ(request["input"], input);
   EXPECT_EQ(request["transition"], "T");
   EXPECT_EQ(request["binding"].dump(), R"x({"b":true,"n":-3,"p":"(1,[2,3])","s":"a\",\nA}"})x");
-  EXPECT_EQ(online::input_request("a {b}", false), "{\"input\": \"a {b}\"}\n");
+  EXPECT_EQ(online::input_request("a {b}", online::InputForm::text), "{\"input\": \"a {b}\"}\n");
 }
 
 TEST(Protocol, TakesOnlyAnErrorForARefusalAndNoMisspeltKeyForSilence) {
