@@ -44,5 +44,7 @@ if(NOT TRAWL_SANITIZE STREQUAL thread)
   add_subdirectory(fuzz)
 
   add_test(NAME Manual COMMAND pytest-3 -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/manual)
-  set_tests_properties(Manual PROPERTIES ENVIRONMENT TRAWL_PROGRAM=$<TARGET_FILE:trawl> TIMEOUT 600)
+  add_test(NAME QtScxml COMMAND pytest-3 -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/qt_scxml)
+  set_tests_properties(Manual QtScxml PROPERTIES
+    ENVIRONMENT TRAWL_PROGRAM=$<TARGET_FILE:trawl> TIMEOUT 600)
 endif()

@@ -1,4 +1,7 @@
-"""Random charts take the same steps in trawl and in Qt SCXML. TRAWL_CHARTS says how many to try."""
+"""Random charts take the same steps in trawl and in Qt SCXML.
+
+TRAWL_SEEDS=30:330 tries the charts of other seeds.
+"""
 
 import os
 import random
@@ -9,7 +12,7 @@ from qt_chart import QtChart
 from random_chart import INPUTS, RandomChart
 from trawl_chart import Json, TrawlChart, parts_of
 
-CHARTS = int(os.environ.get("TRAWL_CHARTS", 30))
+SEEDS = range(*map(int, os.environ.get("TRAWL_SEEDS", "0:30").split(":")))
 each_kind = pytest.mark.parametrize("timed", [False, True], ids=["untimed", "timed"])
 States = list[frozenset[str]]
 
@@ -62,7 +65,7 @@ def pass_on_qt(text: str, test: Json) -> States:
 
 
 @each_kind
-@pytest.mark.parametrize("seed", range(CHARTS))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_trawl_replays_runs_of_qt(seed: int, timed: bool, tmp_path: Path) -> None:
     text = RandomChart(seed, size=6 + seed % 5 * 6, timed=timed).text
     runs = random_runs_of_qt(text, seed)
@@ -73,18 +76,21 @@ def test_trawl_replays_runs_of_qt(seed: int, timed: bool, tmp_path: Path) -> Non
 
 
 @each_kind
-@pytest.mark.parametrize("seed", range(CHARTS))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_qt_passes_runs_of_trawl(seed: int, timed: bool, tmp_path: Path) -> None:
     text = RandomChart(f"other {seed}", size=6 + seed % 5 * 6, timed=timed).text
     trawl = TrawlChart(text, INPUTS, tmp_path)
-    tests = trawl.tests("--criterion", "io-traces", "--simulate", "3", "--max-length", "12")
+    # A long run of some charts passes trawl's limit on pending sends.
+    for length in (12, 6, 3, 1):
+        if tests := trawl.tests("--criterion=io-traces", "--simulate=3", f"--max-length={length}"):
+            break
     assert tests
     for test in tests:
         pass_on_qt(text, test)
 
 
 @each_kind
-@pytest.mark.parametrize("seed", range(CHARTS // 3))
+@pytest.mark.parametrize("seed", SEEDS[::3])
 def test_a_tour_of_the_edges_finds_the_states_of_qt(seed: int, timed: bool, tmp_path: Path) -> None:
     for attempt in range(50):
         text = RandomChart(f"{seed} {attempt}", size=4 + seed % 2 * 4, timed=timed).text
