@@ -83,7 +83,8 @@ std::string dot_label(std::string_view input, std::string_view output, bool may_
   const std::string label = dot_string(drawn_step(input, output));
   const std::vector<Reaction> read = reactions_of({DotToken::Kind::quoted, unquoted(label)});
   if (may_be_plain && read.size() == 1 && !input.empty() && read[0].input == input &&
-      read[0].output.value_or("") == output && !seems_to_have_odds(input, output)) {
+      read[0].output.value_or("") == output && !seems_to_have_odds(input, output) &&
+      listed_reactions(drawn_step(input, output)).empty()) {
     return fmt::format(" [label={}];\n", label);
   }
   return fmt::format(" [label={}, {}=\"{}\"];\n", label, kExactStep,
@@ -150,6 +151,8 @@ void write_dot(const Graph& graph, OutputFile& file, Job& job) {
   }
   if (has_internal) head += fmt::format(";\n  {}=true", kInternal);
   if (graph.outline().outputs_are_cubes) head += fmt::format(";\n  {}=true", kCubes);
+  if (const std::string& output = graph.outline().start.output; !output.empty())
+    head += fmt::format(";\n  {}=\"{}\"", kStartOutput, with_codes(output, kDotSpecials));
   file.write(head + ";\n");
   write_by_state(graph, file, job, [&](StateId state, StateView packed, std::string& text) {
     if (names.empty()) {

@@ -35,6 +35,7 @@ struct DotGraph {
   std::uint32_t nodes_before_edges = 0;  // so many are named before the first arrow's statement
   // The graph's attributes kCubes, kInternal and kOdds.
   bool has_cubes = false, has_internal_actions = false, may_have_odds = true;
+  std::string_view start_output;  // kStartOutput
 };
 
 inline constexpr std::string_view kStartMarker = "__start";

@@ -107,6 +107,17 @@ std::vector<Reaction> reactions_of(const DotToken& label) {
   return reactions;
 }
 
+std::vector<Reaction> listed_reactions(std::string_view text) {
+  if (text.find(',') == text.npos) return {};
+  std::vector<Reaction> reactions;
+  for (const std::string_view piece : pieces_of(text, ",")) {
+    if (std::ranges::count(piece, '/') != 1) return {};
+    reactions.push_back(split_at_slash(piece));
+  }
+  if (reactions.size() < 2) return {};
+  return reactions;
+}
+
 std::optional<std::string> record_output(const DotToken& label) {
   const std::string text = drawn_text(label);
   std::string_view fields = trimmed(text);

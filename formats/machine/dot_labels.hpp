@@ -29,6 +29,8 @@ inline constexpr std::string_view kEntry = "trawl_entry";
 // `tau` are internal, and whether numbers in labels may be probabilities.
 inline constexpr std::string_view kCubes = "trawl_dont_care", kInternal = "trawl_internal",
                                   kOdds = "trawl_probabilities";
+// This attribute of the graph is the output of the marked start, spelled as in exact_labels.hpp.
+inline constexpr std::string_view kStartOutput = "trawl_start_output";
 
 // "in / out", or else "in/out".
 Reaction split_at_slash(std::string_view line);
@@ -47,6 +49,10 @@ std::string drawn_step(std::string_view input, std::string_view output);
 
 // The transitions that an edge's label stands for: at least one.
 std::vector<Reaction> reactions_of(const DotToken& label);
+
+// The transitions of a label such as "0/1, 1/0", if its commas part them. None if it has another
+// form.
+std::vector<Reaction> listed_reactions(std::string_view text);
 
 // The output in a Moore state's label, "name | output" with or without braces.
 std::optional<std::string> record_output(const DotToken& label);

@@ -16,8 +16,8 @@ namespace {
 
 // Those that a statement gives, of the attributes that bear on a machine.
 struct DotAttributes {
-  DotToken label;
-  std::optional<std::string_view> shape, style, direction, head, tail;
+  DotToken label, head_label, tail_label;
+  std::optional<std::string_view> shape, style, colour, direction, head, tail;
   std::optional<std::string_view> exact;  // an edge's step, or a node's name
   std::optional<bool> entry, has_two_borders;
 };
@@ -100,12 +100,32 @@ class DotParser {
     if (graph_.edges.empty()) graph_.nodes_before_edges = nodes_before;
     const std::optional<std::string_view>& style = given.style ? given.style : defaults.edge.style;
     if (style && is_invisible(*style)) return keep_start_edges(ends);
+    const DotToken& label = label_of(given, defaults.edge);
+    if (label.text.empty() && is_transparent(given.colour ? given.colour : defaults.edge.colour))
+      return keep_start_edges(ends);
     const Arrowheads heads = given.direction || defaults.edge.direction
                                  ? arrowheads(given, defaults.edge)
                                  : Arrowheads{.forward = true};
-    add_edges(ends, heads,
-              given.exact ? exact_label_id(given)
-                          : label_id(given.label.is_name() ? given.label : defaults.edge.label));
+    add_edges(ends, heads, given.exact ? exact_label_id(given) : label_id(label));
+  }
+
+  // Beside a label, one at an end is a remark. Alone, it says what the edge does.
+  const DotToken& label_of(const DotAttributes& given, const DotAttributes& defaults) const {
+    const auto of_edge = [&](DotToken DotAttributes::*attribute) -> const DotToken& {
+      return (given.*attribute).is_name() ? given.*attribute : defaults.*attribute;
+    };
+    const DotToken& label = of_edge(&DotAttributes::label);
+    if (!label.text.empty()) return label;
+    const DotToken &head = of_edge(&DotAttributes::head_label),
+                   &tail = of_edge(&DotAttributes::tail_label);
+    if (head.text.empty()) return tail.text.empty() ? label : tail;
+    if (tail.text.empty()) return head;
+    lexer_.fail(
+        "the edge before this has both a headlabel and a taillabel; give its input as its label");
+  }
+
+  static bool is_transparent(std::optional<std::string_view> colour) {
+    return colour == "transparent" || colour == "none" || colour == "invis";
   }
 
   // Where the two ends differ, the tail's is taken for an ornament.
@@ -114,7 +134,8 @@ class DotParser {
       return (given.*attribute ? given.*attribute : defaults.*attribute).value_or("");
     };
     const std::string_view direction = of_edge(&DotAttributes::direction),
-                           head = of_edge(&DotAttributes::head), tail = of_edge(&DotAttributes::tail);
+                           head = of_edge(&DotAttributes::head),
+                           tail = of_edge(&DotAttributes::tail);
     if (direction == "none") {
       lexer_.fail(
           "the edge before this has dir=none, so its direction is unknown; write dir=forward, "
@@ -187,6 +208,9 @@ class DotParser {
 
   void note_attribute(std::string_view key, const DotToken& value, DotAttributes& attributes) {
     if (key == "xlabel" && !attributes.label.is_name()) attributes.label = value;
+    if (key == "headlabel") attributes.head_label = value;
+    if (key == "taillabel") attributes.tail_label = value;
+    if (key == "color") attributes.colour = value.text;
     if (key == kExactStep || key == kExactName) attributes.exact = value.text;
     if (key == kEntry) attributes.entry = value.text != "false";
     if (key == "peripheries") attributes.has_two_borders = value.text == "2";
@@ -202,6 +226,7 @@ class DotParser {
   void note_unusual(std::string_view key, std::string_view value) {
     if (key == kCubes) graph_.has_cubes = value != "false";
     if (key == kInternal) graph_.has_internal_actions = value != "false";
+    if (key == kStartOutput) graph_.start_output = value;
     if (key == kOdds) graph_.may_have_odds = value != "false";
     if (key == "modality" && value != "MUST") {
       lexer_.fail(

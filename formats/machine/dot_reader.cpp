@@ -32,6 +32,10 @@ bool uses_stack(const Reaction& reaction) {
   return output.starts_with("push(") || output.starts_with("pop(") || output.starts_with("('");
 }
 
+bool is_one_character(std::string_view text) {
+  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }) == 1;
+}
+
 class DrawnMachine {
  public:
   DrawnMachine(DotGraph graph, const std::filesystem::path& path, const LoadOptions& options)
@@ -53,6 +57,8 @@ class DrawnMachine {
     machine.initial = choose_start(machine);
     has_entry_ = find_entry(machine.initial);
     machine.outputs_are_cubes = graph_.has_cubes;
+    if (marked_starts_.contains(machine.initial))
+      machine.start_output = without_codes(graph_.start_output);
     if (!odds.by_arc.empty() && !internal_.empty()) {
       throw InputError({file_}, fmt::format("{} does not go with probabilities", kInternal));
     }
@@ -111,6 +117,33 @@ class DrawnMachine {
       if (in_use_[label] != 0) reactions_[label] = reactions_of(graph_.labels[label]);
     }
     for (const auto& [label, step] : graph_.exact_steps) reactions_[label] = {step};
+    split_lists_of_reactions();
+  }
+
+  std::set<std::string, std::less<>> inputs_so_far() const {
+    std::set<std::string, std::less<>> inputs;
+    for (const std::vector<Reaction>& of_label : reactions_) {
+      for (const Reaction& reaction : of_label) inputs.insert(reaction.input);
+    }
+    return inputs;
+  }
+
+  // People write "0/1, 1/0" for two arrows. An output may have a comma and a slash too, so the
+  // inputs must all be one character, or all begin a label.
+  void split_lists_of_reactions() {
+    std::optional<std::set<std::string, std::less<>>> known;
+    for (std::uint32_t label = 0; label < reactions_.size(); ++label) {
+      if (reactions_[label].size() != 1 || reactions_[label][0].exact) continue;
+      if (graph_.labels[label].text.find(',') == std::string_view::npos) continue;
+      std::vector<Reaction> listed = listed_reactions(drawn_text(graph_.labels[label]));
+      if (listed.empty()) continue;
+      if (!known) known = inputs_so_far();
+      const auto is_known = [&](const std::string& input) { return known->contains(input); };
+      if (std::ranges::all_of(listed, is_one_character, &Reaction::input) ||
+          std::ranges::all_of(listed, is_known, &Reaction::input)) {
+        reactions_[label] = std::move(listed);
+      }
+    }
   }
 
   template <class Test>
@@ -163,7 +196,8 @@ class DrawnMachine {
     };
     if (!std::ranges::all_of(nodes_, is_numbered)) return false;
     for (std::uint32_t label = 0; label < reactions_.size(); ++label) {
-      if (in_use_[label] != 0 && graph_.labels[label].text.find(" / ") == std::string::npos) return true;
+      if (in_use_[label] != 0 && graph_.labels[label].text.find(" / ") == std::string::npos)
+        return true;
     }
     throw InputError({file_},
                      "both states and edges have outputs, as in a subsequential transducer, which "
@@ -192,13 +226,9 @@ class DrawnMachine {
   // People write "a, b" for two arrows. A comma may also be part of an input, so each piece must be
   // one character, or a whole label elsewhere.
   void split_lists_of_inputs() {
-    std::set<std::string, std::less<>> whole;
-    for (const std::vector<Reaction>& of_label : reactions_) {
-      for (const Reaction& reaction : of_label) whole.insert(reaction.input);
-    }
+    const auto whole = inputs_so_far();
     const auto is_input = [&](std::string_view piece) {
-      const auto starts_character = [](char c) { return (c & 0xC0) != 0x80; };
-      return std::ranges::count_if(piece, starts_character) == 1 || whole.contains(piece);
+      return is_one_character(piece) || whole.contains(piece);
     };
     for (std::uint32_t label = 0; label < reactions_.size(); ++label) {
       if (reactions_[label].size() != 1 || reactions_[label][0].exact) continue;

@@ -118,7 +118,7 @@ class StartFinder {
 
   Starts declared() const {
     Starts found, blocked;
-    std::vector<std::string> stale;
+    std::map<std::string, std::vector<std::string>> stale;  // by file
     for (std::uint32_t model = 0; model < models_.size(); ++model) {
       const std::string& id = models_[model].start;
       if (id.empty()) continue;
@@ -126,7 +126,8 @@ class StartFinder {
         return one.model == model && element(one).id == id;
       });
       if (start == all_.end()) {
-        stale.push_back(fmt::format("'{}' of model '{}'", id, models_[model].name));
+        stale[models_[model].where.file].push_back(
+            fmt::format("'{}' of model '{}'", id, models_[model].name));
       } else {
         (is_blocked(*start) ? blocked : found).push_back(*start);
       }
@@ -137,10 +138,10 @@ class StartFinder {
           fmt::format("the start is blocked; {} names another", spelled(Setting::start)));
     }
     // GraphWalker Studio saves one model's start with all the others.
-    if (!stale.empty()) {
+    for (const auto& [file, ids] : stale) {
       options_.warn(
           fmt::format("{}: skipped, as in GraphWalker, are start ids that their model lacks: {}",
-                      file_, fmt::join(stale, ", ")));
+                      file, fmt::join(ids, ", ")));
     }
     return found;
   }

@@ -107,6 +107,11 @@ class WalkReader {
       skips_jumps_ = !text("modelName");
       marked_ = false;
     }
+    if (origin_.has_models && !origin_.walker_project && !skips_jumps_) {
+      throw InputError(where,
+                       "a saved graph lacks the vertices that GraphWalker's walk visits; give the "
+                       "project's own files as the model");
+    }
     if (const auto marks = object.find("marks"); marks != object.end()) {
       read_marks_object(*marks, where, sink_);
       marked_ = std::ranges::any_of(*marks, [](const auto& list) { return !list.empty(); });

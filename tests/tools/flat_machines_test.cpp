@@ -52,6 +52,19 @@ if __name__ == "__main__":
 constexpr const char* kRightCircuit = "a,0,10,b a,1,00,a b,0,11,a b,1,01,b";
 constexpr const char* kWrongCircuit = "a,0,10,b a,1,00,a b,0,11,a b,1,00,b";
 
+TEST_F(FlatMachine, AnExportedMooreMachinePassesItsOwnSuite) {
+  scratch.write("m.dot", R"(digraph { a [label="0 / say \"hi\""]; b [label="1 / 1, 1/0"]
+      a -> b [label=0]; b -> a [label=0] })");
+  ASSERT_EQ(shell("trawl tests m.dot --criterion edges -o s.jsonl").exit, 0);
+  ASSERT_EQ(shell("trawl explore m.dot -o out.dot").exit, 0);
+  EXPECT_EQ(shell("trawl replay out.dot s.jsonl").exit, 0);
+  EXPECT_EQ(json_of("trawl explore out.dot")["edges"], 2);
+  EXPECT_EQ(shell("trawl tests out.dot --start b --criterion edges -o b.jsonl && "
+                  "! grep start_output b.jsonl")
+                .exit,
+            0);
+}
+
 TEST_F(FlatMachine, AnAcceptorIsTestedByWhatItAccepts) {
   scratch.write("even.dot", R"(digraph { e [shape=doublecircle]
       e -> e [label=0]; e -> o [label=1]; o -> o [label=0]; o -> e [label=1] })");

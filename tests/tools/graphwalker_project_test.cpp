@@ -42,6 +42,20 @@ class GraphWalkerProject : public InFolder {
   }
 };
 
+TEST_F(GraphWalkerProject, AStaleStartIsReportedWithItsOwnFile) {
+  scratch.write("old.json",
+                R"({"models": [{"startElementId": "gone", "vertices": [{"id": "v"}]}]})");
+  EXPECT_THAT(shell("trawl explore door.json --with old.json").err, HasSubstr("old.json: skipped"));
+}
+
+TEST_F(GraphWalkerProject, ASavedGraphRefusesAWalkThatItCannotFollow) {
+  output_of("trawl explore door.json --with lamp.graphml -o hall.trawl");
+  write_walk("v_Outside e_Enter v_Inside v_LampOff e_Switch v_LampOn");
+  output_of("trawl replay door.json --with lamp.graphml w.gw");
+  EXPECT_THAT(output_of("trawl replay hall.trawl w.gw 2>&1", 2), HasSubstr("project's own files"));
+  output_of("trawl tests hall.trawl --criterion edges -o own.gw; trawl replay hall.trawl own.gw");
+}
+
 TEST_F(GraphWalkerProject, FurtherFilesBelongToTheModel) {
   EXPECT_THAT(shell("trawl explore door.json").err,
               HasSubstr("no other model has the shared state HALL; --with"));

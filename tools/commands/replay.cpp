@@ -54,7 +54,7 @@ std::string run_text(const Suite& suite, std::size_t test, const TestRun& run,
 class Replay final : public Command {
  public:
   void declare(Options& options) override {
-    options.input("SUITE", path_, "A suite: .jsonl, .txt, .csv, .xml or .gw");
+    options.input("SUITE", path_, "A suite: .jsonl, .txt, .csv, .xml, .gw or .json");
     options.require("SUITE");
     options.choice("--criterion", criterion_, measurable_criteria(), "Measure this coverage");
     options.flag("--paths", all_paths_, "Show every test and its path, however large the suite");

@@ -67,7 +67,7 @@ class Tests final : public Command {
     options.choice("--criterion", criterion_, criterion_names(), "What the tests must cover");
     options.require("--criterion");
     options.output("-o,--output", path_,
-                   "Write the suite: .jsonl, .txt, .csv, .xml, .gw, .cpp or .py");
+                   "Write the suite: .jsonl, .txt, .csv, .xml, .gw, .json, .cpp or .py");
     options.flag("--count", count_only_, "Only count the tests, however many they are");
     options.add("--max-length", max_length_, "The most steps of one test");
     options.choice("--end", ending_,

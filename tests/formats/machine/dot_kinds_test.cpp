@@ -105,6 +105,32 @@ TEST(DotKinds, LayoutIsNoTransitionAndArrowsPointAsDrawn) {
   });
 }
 
+TEST(DotKinds, AnEdgeThatShowsNeitherLineNorLabelIsLayout) {
+  expect_readings({
+      {"a -> b [label=x] b -> a [color=transparent] {edge [color=none] a -> a}", "a; a -x-> b"},
+      {"a -> b [label=x color=transparent] b -> a [color=red]", "a; a -x-> b; b -b->a-> a"},
+  });
+}
+
+TEST(DotKinds, ALabelAtAnEndCountsIfItIsTheOnlyOne) {
+  expect_readings({
+      {R"(a -> b [taillabel="x/1"] b -> a [label="" headlabel=y])", "a; a -x/1-> b; b -y-> a"},
+      {"a -> b [taillabel=1 xlabel=x] b -> a [headlabel=1 taillabel=2 label=y]",
+       "a; a -x-> b; b -y-> a"},
+  });
+  EXPECT_THROW(reading_of("a -> b [headlabel=x taillabel=y]"), InputError);
+}
+
+TEST(DotKinds, CommasPartTransitionsUnlessTheyAreInAnOutput) {
+  expect_readings({
+      {R"(a -> b [label="0/1, 1/0"])", "a; a -0/1-> b; a -1/0-> b"},
+      {R"(a -> b [label="on / x, off / y"] b -> a [label="off / z"])",
+       "a; a -on/x-> b; a -off/y-> b; b -off/z-> a"},
+      {R"(a -> b [label="get / ok, n/a"])", "a; a -get/ok, n/a-> b"},
+      {R"(a -> b [label="0/1, 2"])", "a; a -0/1, 2-> b"},
+  });
+}
+
 TEST(DotKinds, APlainStartNeedsNoMarker) {
   for (const char* body : {
            "a; b; b -> a [label=x]; a -> b [label=x]",
