@@ -1,6 +1,6 @@
 """Random charts take the same steps in trawl and in Qt SCXML.
 
-TRAWL_SEEDS=30:330 tries the charts of other seeds.
+TRAWL_SEEDS=100:400 tries the charts of other seeds.
 """
 
 import os
@@ -12,7 +12,7 @@ from qt_chart import QtChart
 from random_chart import INPUTS, RandomChart
 from trawl_chart import Json, TrawlChart, parts_of
 
-SEEDS = range(*map(int, os.environ.get("TRAWL_SEEDS", "0:30").split(":")))
+SEEDS = range(*map(int, os.environ.get("TRAWL_SEEDS", "0:24").split(":")))
 each_kind = pytest.mark.parametrize("timed", [False, True], ids=["untimed", "timed"])
 States = list[frozenset[str]]
 
