@@ -108,11 +108,17 @@ class RandomChart:
     def add_children(self, parent: State, size: int) -> None:
         """Adds about `size` descendants."""
         count = self.random.randint(1 if parent is self.root else 2, 3)
+        # Left to chance, the regions of a <parallel> are hardly ever all done.
+        regions_end = parent.tag == "parallel" and self.chance(0.4)
         for index in range(count):
             child = State(f"{parent.name or 's'}{index}", "state", parent)
             parent.children.append(child)
             share = size // count - 1 + self.random.randint(-1, 2)
-            if share >= 2:
+            if regions_end:
+                child.children = [
+                    State(child.name + tag, tag, child) for tag in ("state", "final")
+                ]
+            elif share >= 2:
                 child.tag = "parallel" if self.chance(0.4) else "state"
                 self.add_children(child, share)
             elif index > 0 and parent.tag == "state" and self.chance(0.35):
@@ -173,6 +179,8 @@ class RandomChart:
             descriptors = self.random.choice(
                 ["", "", "r0", "r1", "r0 a", "self", "self", done, done, "done", "error", "*"]
             )
+            if source.tag == "parallel" and self.chance(0.5):
+                descriptors = "done.state." + source.name
         new = Transition(source, descriptors, has_target=self.chance(0.8))
         if any(qt_reorders(earlier, new) for earlier in self.transitions):
             return ""
@@ -194,6 +202,9 @@ class RandomChart:
         internal = self.chance(0.3)
         near = [source, *source.descendants()], source.parent.descendants()
         among = self.random.choice([*near, near[1], self.states])
+        finals = [each for each in source.parent.children if each.tag == "final"]
+        if finals and source.parent is not self.root and self.chance(0.5):
+            among = finals
         # Qt enters active states again on its way down from a history that the source lies below.
         around = source.ancestors() if internal else source.ancestors()[1:]
         among = [each for each in among if not (each.deep and each.parent in around)]
