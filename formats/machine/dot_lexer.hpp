@@ -21,8 +21,8 @@ struct DotToken {
   bool is(char symbol) const { return kind == Kind::symbol && text[0] == symbol; }
   bool is_name() const { return kind >= Kind::word; }
   bool is_keyword(std::string_view keyword) const {
-    return kind == Kind::word && text.size() == keyword.size() &&
-           (text[0] | 0x20) == keyword[0] && same_but_for_case(text, keyword);
+    return kind == Kind::word && text.size() == keyword.size() && (text[0] | 0x20) == keyword[0] &&
+           same_but_for_case(text, keyword);
   }
 };
 

@@ -44,7 +44,9 @@ DEPARTURES = {
     "data of a send without data": (
         """<state id="idle">
              <transition event="go"><send event="bare"/></transition>
-             <transition event="bare" cond="_event.data === undefined"><send event="blank"/></transition>
+             <transition event="bare" cond="_event.data === undefined">
+               <send event="blank"/>
+             </transition>
              <transition event="bare"><send event="filled"/></transition>
            </state>""",
         "blank",
@@ -60,7 +62,7 @@ DEPARTURES = {
         "unnoticed",
     ),
     # By 3.13, a transition enters only states that are not active after its exits. Qt enters all
-    # between the history and its target, as does the algorithm of appendix D, which is only a guide.
+    # between the history and its target, as does the algorithm of appendix D, a mere guide.
     "deep history from inside": (
         """<state id="top">
              <state id="middle">

@@ -93,7 +93,9 @@ class QtChart:
     def __init__(self, text: str):
         root = ElementTree.fromstring(text)
         self.numbers = [
-            data.attrib["id"] for data in root.iterfind(".//{*}data") if data.attrib["expr"].isdigit()
+            data.attrib["id"]
+            for data in root.iterfind(".//{*}data")
+            if data.attrib["expr"].isdigit()
         ]
         self.descriptors = {
             descriptor.removesuffix(".*") + "."

@@ -158,8 +158,8 @@ class RandomChart:
             if self.chance(0.3):
                 initial = self.targets(state.descendants())
             elif self.chance(0.4):
-                first = element("transition", self.block(), target=self.targets(state.descendants()))
-                content += element("initial", first)
+                block, target = self.block(), self.targets(state.descendants())
+                content += element("initial", element("transition", block, target=target))
         content += "".join(map(self.state, state.children))
         return element(state.tag, content, id=state.name, initial=initial) + "\n"
 
@@ -262,7 +262,8 @@ class RandomChart:
                     branches += element("elseif", cond=self.condition()) + self.block()
                 if self.chance(0.5):
                     branches += element("else") + self.block()
-                return element("if", branches, cond=FAILING if self.chance(0.1) else self.condition())
+                condition = FAILING if self.chance(0.1) else self.condition()
+                return element("if", branches, cond=condition)
 
     def timer_action(self) -> str:
         if self.chance(0.25):
