@@ -12,6 +12,7 @@
 #include "formats/io/files.hpp"
 #include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
+#include "formats/machine/dot_labels.hpp"
 #include "formats/machine/scxml_corrections.hpp"
 
 namespace trawl {
@@ -93,8 +94,14 @@ Corrections corrections_of_machine(const LoadedModel& loaded, bool is_dot) {
     return {{2, "the outputs of states, accepting states and probabilities are now read"}};
   }
   std::string text = lower_case(read_text(loaded.path));
+  for (const std::string_view quoted : pieces_of(text, "\"")) {
+    if (!listed_reactions(quoted).empty()) return {{2, "commas now part a label's transitions"}};
+  }
   std::erase_if(text, [](char c) { return is_blank(c) || c == '"'; });
-  for (const char* word : {"invis", "dir=back", "dir=both", "label=start", "label=init"}) {
+  if (text.find("headlabel") != text.npos || text.find("taillabel") != text.npos)
+    return {{2, "a label at an edge's end is now read"}};
+  for (const char* word : {"invis", "color=transparent", "color=none", "dir=back", "dir=both",
+                           "label=start", "label=init"}) {
     if (text.find(word) == std::string::npos) continue;
     return {{2, "an invisible edge is now left out, and an edge's 'dir' is honoured"}};
   }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "engine/models/machine/machine.hpp"
+#include "formats/corrections.hpp"
 #include "tests/formats/machine/machine_testing.hpp"
 
 namespace trawl::test {
@@ -129,6 +130,19 @@ TEST(DotKinds, CommasPartTransitionsUnlessTheyAreInAnOutput) {
       {R"(a -> b [label="get / ok, n/a"])", "a; a -get/ok, n/a-> b"},
       {R"(a -> b [label="0/1, 2"])", "a; a -0/1, 2-> b"},
   });
+}
+
+TEST(DotKinds, OnlyAFileThatWasMisreadStartsItsCheckpointAfresh) {
+  const auto corrections = [](const std::string& attributes) {
+    const test::Scratch scratch;
+    const auto path = scratch.write("m.dot", "digraph { a -> b [" + attributes + "] }");
+    return corrections_of({*load_model(path), path, {}, {}}).size();
+  };
+  EXPECT_EQ(corrections(R"(label="0/1, 2" color=red)"), 0);
+  for (const char* misread :
+       {"style=invis", "color=\"transparent\"", "taillabel=x", R"(label="0/1, 1/0")"}) {
+    EXPECT_EQ(corrections(misread), 1) << misread;
+  }
 }
 
 TEST(DotKinds, APlainStartNeedsNoMarker) {
