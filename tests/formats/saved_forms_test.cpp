@@ -49,11 +49,17 @@ const std::pair<const char*, std::function<std::string(Text)>> kSavedForms[]{
     {"UTF-16BE, declared otherwise", [](Text text) { return in_utf16(text, true); }},
 };
 
+std::string seed_with_accent(const Target& target) {
+  std::vector<std::string> seeds = seeds_of(target);
+  std::erase_if(seeds, [](Text text) { return text.find("é") == std::string::npos; });
+  return seeds.at(0);
+}
+
 TEST(SavedForms, AllGiveTheSameInEveryFormat) {
   for (const Target& target : targets()) {
     if (target.form != Target::Form::text && target.form != Target::Form::xml) continue;
     const test::Scratch folder;
-    const std::string seed = seeds_of(target).at(0);
+    const std::string seed = seed_with_accent(target);
     const std::string clean = outcome_of(target, seed, folder);
     ASSERT_THAT(clean, HasSubstr("é")) << target.name;
     for (const auto& [form, saved] : kSavedForms) {
@@ -74,7 +80,7 @@ TEST(SavedForms, TheRootOfAnXmlFileTellsItsFormat) {
   for (const Target& target : targets()) {
     if (target.form != Target::Form::xml || target.extensions[0] == ".xml") continue;
     const test::Scratch folder;
-    const std::string seed = seeds_of(target).at(0);
+    const std::string seed = seed_with_accent(target);
     const std::string clean = outcome_of(target, seed, folder);
     const std::string text = files_in(target, seed)[0];
     const std::string late =
@@ -132,7 +138,7 @@ TEST(SavedForms, TheFilesBesideAModelAreReported) {
   for (const char* name : {"cpn", "tra"}) {
     const test::Scratch folder;
     const Target& target = target_named(name);
-    outcome_of(target, seeds_of(target).at(0), folder);
+    outcome_of(target, seed_with_accent(target), folder);
     std::vector<std::string> read;
     load_model(folder.path("input.") + name,
                {.on_further_file = [&](const std::filesystem::path& path) {

@@ -172,9 +172,10 @@ TEST(Pcml, GuardsHistoryAndChoices) {
     const std::vector<Part>& parts = model->outline().parts;
     return std::ranges::find(parts, name, &Part::name) - parts.begin();
   };
-  EXPECT_EQ(steps_of(walker),
-            (std::vector<Step>{{.input = "a", .transitions = {0}, .rate = 1, .entered = {part("2")}},
-                               {.input = "a", .transitions = {1}, .rate = 3, .entered = {part("1")}}}));
+  EXPECT_EQ(
+      steps_of(walker),
+      (std::vector<Step>{{.input = "a", .transitions = {0}, .rate = 1, .entered = {part("2")}},
+                         {.input = "a", .transitions = {1}, .rate = 3, .entered = {part("1")}}}));
 }
 
 TEST(Pcml, FaultsAreNamed) {
