@@ -180,7 +180,7 @@ class CheckpointFolder final : public Archive {
     Manifest saved = Manifest::from(record);
     if (saved.model_digest != settings_.model_digest &&
         (saved.revision != 0 || saved.model_digest != settings_.digest_without_code_files)) {
-      refuse("is of another model, or of another --set, --time or --seed");
+      refuse("is of another model, or of another --set, --data, --time or --seed");
     }
     if (saved.work != settings_.work) {
       refuse(fmt::format("is of '{}', and this run is '{}'", saved.work, settings_.work));

@@ -52,7 +52,9 @@ void move_if(std::vector<Item>& from, std::vector<Item>& to, const Test& test) {
 class InputChooser {
  public:
   InputChooser(Statechart& chart, const LoadOptions& options)
-      : chart_(chart), options_(options), reading_(chart) {}
+      : chart_(chart), options_(options), reading_(chart) {
+    if (reading_.looks_at_untaken_events("name")) chart_.events.intern("*");
+  }
 
   void take_list(std::string_view list) {
     for (const std::string_view name : pieces_of(list, ",")) {
@@ -80,6 +82,11 @@ class InputChooser {
             is_of_platform(full) || is_listed(full, timed_) || is_listed(full, raised_);
         if (chart_.event_for(full) == event && !is_own) add_event(full);
       }
+    }
+    // With no other input to bring the data, any event does.
+    if (added_.empty() && reading_.looks_at_untaken_events("data")) {
+      chart_.events.intern("*");
+      add_event("*");
     }
   }
 

@@ -14,6 +14,13 @@ namespace {
 
 using SendRoute = Statechart::Send::Route;
 
+constexpr std::string_view kIfHostHasName =
+    "; if the host provides this name, declare it, or every result is for a host that does not";
+
+bool is_about_a_name(std::string_view error) {
+  return error.find("ReferenceError: identifier") != std::string_view::npos;
+}
+
 // The elements of an array, from its text as a value.
 std::vector<std::string> items_of(std::string_view array) {
   const ScriptTokens tokens(array);
@@ -97,7 +104,8 @@ std::optional<std::uint32_t> Executor::next_event() {
 void Executor::note_unhandled() {
   if (taken_failure_.where == nullptr) return;
   chart_.warn(*taken_failure_.where,
-              fmt::format("{}; no transition is there for the error", taken_failure_.cause));
+              fmt::format("{}; no transition is there for the error{}", taken_failure_.cause,
+                          is_about_a_name(taken_failure_.cause) ? kIfHostHasName : ""));
 }
 
 std::string Executor::last_error() const {
@@ -129,7 +137,12 @@ ScriptRunner::Result Executor::run_script(ScriptId id) {
   const Script& script = chart_.linked[id];
   if (observer_) observer_(script, now_);
   const ScriptRunner::Result result = runner_.run(script, {now_.slots, now_.active, event_});
-  if (result.error != kUnset) fail(script.where, values_[result.error], chart_.error_event);
+  if (result.error == kUnset) return result;
+  const std::string_view cause = values_[result.error];
+  fail(script.where, cause, chart_.error_event);
+  // Even a handled error is worth a word here: the real host may well have the name.
+  if (is_about_a_name(cause) && chart_.awaits(chart_.error_event))
+    chart_.warn(script.where, fmt::format("{}{}", cause, kIfHostHasName));
   return result;
 }
 

@@ -40,6 +40,10 @@ IndexedChart::IndexedChart(Statechart chart)
       event_inputs(events.size()),
       service_inputs(invocations.size()),
       values(linked.variables()) {
+  // A chart that handles errors may mean to call what does not exist.
+  if (!error_event.empty() && awaits(error_event)) {
+    for (ScriptId script = 0; script < scripts.size(); ++script) linked[script].hosts.clear();
+  }
   for (std::uint32_t cell = states.size(); cell < cell_count(); ++cell) slot_cells.push_back(cell);
   for (std::uint32_t state = 1; state < states.size(); ++state) {
     Node& parent = nodes[states[state].parent];

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/models/script/budget.hpp"
+#include "engine/support/setting.hpp"
 
 namespace trawl {
 namespace {
@@ -270,9 +271,10 @@ duk_ret_t refuse_gap(duk_context* js) {
 
 duk_ret_t refuse_host(duk_context* js) {
   return refuse_script(
-      js, fmt::format("'{}' belongs to the host: the model calls it, but does not declare it; "
-                      "declare a stand-in for it in a script",
-                      duk_to_string(js, 0)));
+      js, fmt::format("'{0}' belongs to the host: the model calls it, but does not declare it; "
+                      "declare a stand-in for it in a script, or in SCXML make its calls outputs "
+                      "with {1} {0}",
+                      duk_to_string(js, 0), spelled(Setting::host)));
 }
 
 }  // namespace

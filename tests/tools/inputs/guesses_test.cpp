@@ -94,6 +94,24 @@ TEST_F(Guesses, GivenDataSettlesThem) {
   expect_refused("trawl explore m.dot --data 'coin=[1]'", "--data has no effect on a .dot file");
 }
 
+TEST_F(Guesses, AnUndeclaredNameIsNeverPassedOver) {
+  const auto write = [&](const std::string& condition, const std::string& handled) {
+    scratch.write("host.scxml", R"(<scxml><state id="a"><transition event="go" target="b" cond=")" +
+                                    condition + R"("/><transition target="c" event=")" + handled +
+                                    R"("/></state><state id="b"/><state id="c"/></scxml>)");
+  };
+  for (const char* handled : {"other", "error.execution"}) {
+    write("ready", handled);
+    expect_exit(0, "tests host.scxml --criterion transitions", "if the host provides this name");
+  }
+  write("ready()", "error.execution");
+  expect_exit(0, "check host.scxml --ctl 'AF c'", "ReferenceError");
+  write("ready()", "other");
+  expect_exit(2, "explore host.scxml", "--host ready");
+  write("new Map()", "error.execution");
+  expect_exit(2, "explore host.scxml", "Map");
+}
+
 TEST_F(Guesses, SuitesAndAdaptersCarryData) {
   for (const std::string suite : {"s.jsonl", "s.txt", "s.csv", "s.xml"}) {
     expect_exit(

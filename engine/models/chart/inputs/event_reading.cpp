@@ -16,7 +16,7 @@ namespace {
 
 bool may_reach_event(const ScriptSource& script) {
   return std::ranges::any_of(
-      std::vector{"_event", "eval", "Function", "\\u"},
+      std::vector{"_event", "eval", "Function", "this", "\\u"},
       [&](const char* word) { return script.text.find(word) != std::string::npos; });
 }
 
@@ -61,6 +61,11 @@ Looking EventReading::at_name(std::uint32_t event) {
   const std::vector<EventUse> uses = uses_of(event, services, "name", looking);
   looking.values = suggested_names(uses, std::bind_front(&EventReading::value_at_start, this));
   return looking;
+}
+
+bool EventReading::looks_at_untaken_events(std::string_view field) const {
+  Looking looking;
+  return !uses_of(std::nullopt, {}, field, looking).empty();
 }
 
 std::vector<std::uint32_t> EventReading::takers_of(std::uint32_t event) const {

@@ -27,6 +27,8 @@ class EventReading {
 
   Looking at_data(const Statechart::Input& input);
   Looking at_name(std::uint32_t event);
+  // Whether an eventless transition reads this field of an event that no transition takes.
+  bool looks_at_untaken_events(std::string_view field) const;
   // The states in which the event may start a step, as parts.
   std::vector<std::uint32_t> takers_of(std::uint32_t event) const;
   // See ChartCode::possible_texts().

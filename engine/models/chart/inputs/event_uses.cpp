@@ -17,10 +17,7 @@ class ChartCode::Tracker {
     for (const std::size_t piece : pieces_called_by(script)) {
       const ScriptTokens& tokens = code_.pieces_[piece].tokens;
       for (std::size_t at = 0; at < tokens.size(); ++at) {
-        const bool hides = tokens.is_name(at)
-                               ? tokens[at].is_one_of({"eval", "Function"})
-                               : bare_text(tokens[at]) == "_event" || tokens[at].is("\\");
-        if (hides) uses_.insert({});
+        if (hides_event(tokens, at)) uses_.insert(EventUse{});
       }
       follow({.words = {"_event"}, .piece = piece});
     }
@@ -64,15 +61,16 @@ class ChartCode::Tracker {
 
   std::vector<std::size_t> pieces_called_by(ScriptId script) const {
     std::vector<std::size_t> pieces{script};
-    for (std::size_t next = 0; next < pieces.size(); ++next) {
-      const ScriptTokens& tokens = code_.pieces_[pieces[next]].tokens;
-      for (std::size_t at = 0; at < tokens.size(); ++at) {
-        const auto function = code_.functions_.find(bare_text(tokens[at]));
-        if (function != code_.functions_.end() && std::ranges::count(pieces, function->second) == 0)
-          pieces.push_back(function->second);
-      }
-    }
+    for (const std::string& name : code_.pieces_[script].callees)
+      pieces.push_back(code_.functions_.at(name));
     return pieces;
+  }
+
+  // Whether the token may lead to the event by another way than its plain name.
+  static bool hides_event(const ScriptTokens& tokens, std::size_t at) {
+    if (tokens[at].is("this")) return !tokens[at + 1].is(".");
+    return tokens.is_name(at) ? tokens[at].is_one_of({"eval", "Function"})
+                              : bare_text(tokens[at]) == "_event" || tokens[at].is("\\");
   }
 
   void follow(Alias alias) {
@@ -370,7 +368,9 @@ ChartCode::ChartCode(std::span<const Script> scripts) {
   for (const Script& script : scripts) {
     const SplitScript split = split_off_functions(ScriptTokens(script.code));
     declarations.insert(split.functions.begin(), split.functions.end());
-    pieces_.push_back({ScriptTokens(split.statements), "", script.use == ScriptUse::condition});
+    Piece& piece = pieces_.emplace_back(
+        Piece{ScriptTokens(split.statements), "", script.use == ScriptUse::condition});
+    for (const auto& [name, declaration] : split.functions) piece.callees.push_back(name);
   }
   for (const auto& [name, declaration] : declarations) {
     functions_[name] = pieces_.size();

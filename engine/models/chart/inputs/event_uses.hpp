@@ -54,6 +54,8 @@ class ChartCode {
     ScriptTokens tokens;
     std::string function = {};  // its name, if it is a function
     bool is_condition = false;
+    // Of a script: each function that it can reach, also through a variable that holds one.
+    std::vector<std::string> callees = {};
   };
 
   std::vector<Piece> pieces_;                     // the scripts, then the functions

@@ -113,6 +113,32 @@ TEST(ChartInputs, OnlyTheInputsThatAreLookedAtAreGuessed) {
             "other, k / withheld r");
 }
 
+TEST(ChartInputs, NoWayToTheEventIsOverlooked) {
+  const std::vector<std::vector<std::string>> cases{
+      {"o.f()", "var o = {f: function () { return _event.data == 7; }};"},
+      {"o.h()", "function g() { return _event.data == 7; } var o = {h: g};"},
+      {"f()", "var f; f = function () {}; f = function () { return _event.data == 7; };"},
+      {"this._event.data == 7", ""},
+      {"eval('_ev' + 'ent.data') == 7", ""},
+      {"this['_ev' + 'ent'].data == 7", ""},
+  };
+  for (const auto& one : cases)
+    EXPECT_THAT(inputs_of(guarded(one[0], one[1])), testing::EndsWith("/ data k")) << one[0];
+  EXPECT_EQ(inputs_of(guarded("new P().n", "function P() { this.n = 1; }")), "k");
+}
+
+TEST(ChartInputs, AnEventlessGuardSeesEventsThatNoTransitionTakes) {
+  const auto watching = [](std::string_view test, const LoadOptions& options = {}) {
+    return inputs_of(fmt::format(R"(<state id="a"><transition target="b"
+        cond="_event &amp;&amp; _event.{}"/></state><state id="b"/>)",
+                                 test),
+                     options);
+  };
+  EXPECT_EQ(watching("name == 'x'"), "*, x / name *");
+  EXPECT_EQ(watching("name == 'x'", {{{"_inputs", "x"}}}), "x");
+  EXPECT_EQ(watching("data == 4"), "*, * 4, * 5 / data *");
+}
+
 TEST(ChartInputs, GivenDataIsNoGuess) {
   const auto with = [](const std::string& event, const std::string& values) {
     return inputs_of(guarded("_event.data == 7"), {.data = {{event, values}}});
