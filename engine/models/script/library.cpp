@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/models/script/budget.hpp"
+#include "engine/models/script/translation.hpp"
 #include "engine/support/setting.hpp"
 
 namespace trawl {
@@ -269,6 +270,23 @@ duk_ret_t refuse_gap(duk_context* js) {
   return 1;
 }
 
+std::string syntax_error_in(const std::string& code) try {
+  return translate_script(without_templates(code, {}), {code}, {}).syntax_error;
+} catch (const InputError&) {
+  return {};
+}
+
+// See kRequireSyntax. Such an error is the script's own, so refuse_gap() must have no say.
+duk_ret_t require_syntax(duk_context* js) {
+  if (duk_is_string(js, 0) == 0) return 1;
+  const std::string error = syntax_error_in(duk_get_string(js, 0));
+  if (error.empty()) return 1;
+  const std::string refusal = budget_of(js).refusal;
+  duk_push_error_object(js, DUK_ERR_SYNTAX_ERROR, "%s", error.substr(error.find(' ') + 1).c_str());
+  budget_of(js).refusal = refusal;
+  return duk_throw(js);
+}
+
 duk_ret_t refuse_host(duk_context* js) {
   return refuse_script(
       js, fmt::format("'{0}' belongs to the host: the model calls it, but does not declare it; "
@@ -294,6 +312,8 @@ void install_library(duk_context* js) {
   duk_put_prop_literal(js, -2, "errCreate");
   for (const char* name : {"Duktape", "Buffer", "CBOR"}) duk_del_prop_string(js, -2, name);
   duk_pop_2(js);
+  duk_push_c_function(js, require_syntax, 1);
+  duk_put_global_string(js, kRequireSyntax);
   for (duk_int_t index = 0; index < std::ssize(kLibrary); ++index)
     install_getters(js, kLibrary[index], index);
   for (const LibraryEntry& entry : kOverridable) install_getters(js, entry);

@@ -18,6 +18,8 @@ namespace trawl {
 inline constexpr const char* kThrow = "throw$";     // throws its argument
 inline constexpr const char* kRequireOwn = "own$";  // gives its argument, unless that is built in
 inline constexpr const char* kItemsOf = "items$";   // gives the list that `for...of` goes through
+// Gives its argument, unless that is code which is wrong in every version of JavaScript.
+inline constexpr const char* kRequireSyntax = "code$";
 
 // Whether this is the global name of a built-in object, or of a common built-in function.
 bool is_built_in(std::string_view name);

@@ -627,9 +627,17 @@ class ScriptTranslator {
         callee.form == Operand::member &&
             tokens_[at_ - 1].is_one_of({"forEach", "map", "filter", "some", "every", "find",
                                         "findIndex", "reduce", "sort", "replace"}));
+    const bool evaluates = callee.form == Operand::name && callee.global && callee.root == "eval";
+    // An <assign> is strict only to find a missing location. An indirect eval() is not strict.
+    if (evaluates && source_.role == ScriptRole::assignment && scope_ == 0) {
+      const std::string direct = cut_from(callee.begin);
+      code_ += "(0, " + direct + ')';
+    }
     // Duktape takes `splice()` for `splice(0)`.
     take_as(tokens_[at_ - 1].is("splice") && next(1).is(")") ? "(0, 0" : "(");
+    if (evaluates) code_.append(kRequireSyntax).append("(");
     list_until(")", [&] { assignment(); });
+    if (evaluates) code_ += ')';
     in_call_of_method_ = was_in_call;
   }
 

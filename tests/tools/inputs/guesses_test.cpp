@@ -94,7 +94,7 @@ TEST_F(Guesses, GivenDataSettlesThem) {
   expect_refused("trawl explore m.dot --data 'coin=[1]'", "--data has no effect on a .dot file");
 }
 
-TEST_F(Guesses, AnUndeclaredNameIsNeverPassedOver) {
+TEST_F(Guesses, AScriptsOwnErrorIsToldFromAGapOfTrawls) {
   const auto write = [&](const std::string& condition, const std::string& handled) {
     scratch.write("host.scxml", R"(<scxml><state id="a"><transition event="go" target="b" cond=")" +
                                     condition + R"("/><transition target="c" event=")" + handled +
@@ -108,8 +108,18 @@ TEST_F(Guesses, AnUndeclaredNameIsNeverPassedOver) {
   expect_exit(0, "check host.scxml --ctl 'AF c'", "ReferenceError");
   write("ready()", "other");
   expect_exit(2, "explore host.scxml", "--host ready");
+  write("eval('1 +')", "error.execution");
+  expect_exit(0, "check host.scxml --ctl 'EF c'");
+  write("eval('1 + 1') == 2", "error.execution");
+  expect_exit(0, "check host.scxml --ctl 'EF b'");
   write("new Map()", "error.execution");
   expect_exit(2, "explore host.scxml", "Map");
+}
+
+TEST_F(Guesses, WhatAnAssignEvaluatesIsNotStrict) {
+  scratch.write("sum.scxml", R"x(<scxml><datamodel><data id="x" expr="2"/></datamodel><state id="a">
+      <onentry><assign location="x" expr="eval('NaN++, x + 1')"/></onentry></state></scxml>)x");
+  expect_exit(0, "check sum.scxml --ctl 'x == 3'");
 }
 
 TEST_F(Guesses, SuitesAndAdaptersCarryData) {
