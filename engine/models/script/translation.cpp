@@ -695,15 +695,30 @@ class ScriptTranslator {
     take();
   }
 
+  // A number's token takes in the members after it, as in `1.5.toFixed`, but `1.5.2` has none.
+  static bool has_stray_tail(std::string_view number, bool is_fraction, const ScriptToken& after) {
+    std::size_t end = number.find('.');
+    if (end == number.npos) return false;
+    const bool is_old_octal =
+        number[0] == '0' && end > 1 && number.find_first_not_of("01234567") == end;
+    if (!is_fraction && !is_old_octal && number.find_first_of("eE") > end)
+      end = number.find_first_not_of("0123456789eE", end + 1);
+    if (end == number.npos) return false;
+    if (number[end] != '.') return true;
+    if (end + 1 == number.size()) return after.kind != Kind::word;
+    return number.find_first_of(".0123456789", end + 1) == end + 1;
+  }
+
   // The tokenizer splits `.5e-3` at the point and around the sign.
   void number() {
     const std::size_t begin = here();
-    accept(".");
+    const bool is_fraction = accept(".");
     const std::string& digits = next().text;
     if (digits.find('_') != digits.npos) refuse("'_' in a number");
     if (digits.ends_with('n')) refuse("BigInt");
     if (digits.find_first_of("xXoObB") == 1) return take();
     if (digits.find_first_not_of("0123456789eE") < digits.find('.')) unexpected();
+    if (has_stray_tail(digits, is_fraction, next(1))) unexpected();
     take();
     if (digits.find_last_of("eE") == digits.size() - 1 && next().is_one_of({"+", "-"}) &&
         touches(1, Kind::number)) {

@@ -108,9 +108,11 @@ TEST_F(Guesses, AScriptsOwnErrorIsToldFromAGapOfTrawls) {
   expect_exit(0, "check host.scxml --ctl 'AF c'", "ReferenceError");
   write("ready()", "other");
   expect_exit(2, "explore host.scxml", "--host ready");
-  write("eval('1 +')", "error.execution");
-  expect_exit(0, "check host.scxml --ctl 'EF c'");
-  write("eval('1 + 1') == 2", "error.execution");
+  for (const std::string code : {"1 +", "(0..)", "1.5.2", "1.x", "(00.)", "(.0.)"}) {
+    write("eval('" + code + "')", "error.execution");
+    expect_exit(0, "check host.scxml --ctl 'EF c'");
+  }
+  write("eval('1.5e0.toFixed(1) + 1..toString()') == '1.51'", "error.execution");
   expect_exit(0, "check host.scxml --ctl 'EF b'");
   write("new Map()", "error.execution");
   expect_exit(2, "explore host.scxml", "Map");
