@@ -15,6 +15,7 @@ from PySide2.QtCore import (
     qInstallMessageHandler,
 )
 from PySide2.QtScxml import QScxmlStateMachine
+from shiboken2 import shiboken2
 
 SENT = re.compile(r'submitting event "[^"]*" (with delay \d+ ms)?: (\{.*\})$')
 
@@ -90,6 +91,8 @@ qInstallMessageHandler(HOST.read_log)
 class QtChart:
     """A running chart. Only the one that was made last may be used."""
 
+    machine: QScxmlStateMachine | None = None
+
     def __init__(self, text: str):
         root = ElementTree.fromstring(text)
         self.numbers = [
@@ -105,7 +108,10 @@ class QtChart:
         source = QBuffer()
         source.setData(text.encode())
         source.open(QBuffer.ReadOnly)
-        self.machine = QScxmlStateMachine.fromData(source)
+        # PySide never frees a machine, and Qt crashes when it has some thousands.
+        if QtChart.machine is not None:
+            shiboken2.delete(QtChart.machine)
+        QtChart.machine = QScxmlStateMachine.fromData(source)
         assert not self.machine.parseErrors(), self.machine.parseErrors()[0].toString()
         HOST.reset()
         self.machine.start()
