@@ -26,7 +26,7 @@ Formula claim_of(const Formula& question, const Answer& answer) {
   return claim;
 }
 
-Cut cut_of(const Outline& outline, bool with_withheld) {
+Formula cut_of(const Outline& outline, bool with_withheld) {
   std::vector<std::uint32_t> parts;
   for (const Guess& guess : outline.guesses) {
     if (with_withheld || guess.kind != Guess::Kind::withheld)
@@ -35,8 +35,8 @@ Cut cut_of(const Outline& outline, bool with_withheld) {
   sort_unique(parts);
   Sum active;
   for (const std::uint32_t part : parts) active.terms.push_back({.quantity = {.part = part}});
-  Cut cut{.leads_to_new_states = !outline.withheld_add_no_states};
-  cut.where.compare(active, Relation::greater, {});
+  Formula cut;
+  cut.compare(active, Relation::greater, {});
   return cut;
 }
 
@@ -85,7 +85,7 @@ class GuessAudit {
   std::vector<Answer> ask(const ModelPtr& model, std::vector<Question> questions,
                           bool with_withheld = false) try {
     if (with_withheld || samples_inputs(model->outline())) {
-      const Cut cut = cut_of(model->outline(), with_withheld);
+      const Formula cut = cut_of(model->outline(), with_withheld);
       for (Question& one : questions) one.formula = surely(one.formula, cut).value_or(one.formula);
     }
     Answers found = check_as_given(model, questions, job_, ranks_);

@@ -37,6 +37,7 @@ LastStepGraph::Copies::Copies(Graph graph, const StepEvents& events, Job& job)
   };
   copy_of(kInitialState, 0);
   after.assign(base.edge_count(), kNoState);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows in the loop
   for (StateId copy = 0; copy < originals.size(); ++copy) {
     job.check();
     const EdgeRange edges = base.edges(originals[copy]);

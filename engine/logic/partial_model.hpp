@@ -14,14 +14,9 @@
 
 namespace trawl {
 
-struct Cut {
-  Formula where;                    // a condition on one state
-  bool leads_to_new_states = true;  // otherwise the lacking edges join states that the model has
-};
-
 // A formula that holds in the partial model only if `claim` holds in each of its completions. None
 // if that is the claim itself, since no further edge can make it false.
-std::optional<Formula> surely(const Formula& claim, const Cut& cut);
+std::optional<Formula> surely(const Formula& claim, const Formula& cut);
 
 // Whether the claim, where it holds, holds with any further edges too, as `EF p` does.
 bool survives_more_edges(const Formula& claim);

@@ -103,8 +103,6 @@ struct Outline {
   bool notes_entered = false;
   std::vector<Guess> guesses = {};
   std::vector<std::string> outside_events = {};  // those that are inputs, if there are guesses
-  // It is known that the withheld events lead only to states that the model has anyway.
-  bool withheld_add_no_states = false;
   // An input is an event's name, and may go on with a blank and the event's data: `set {level:3}`.
   bool inputs_carry_data = false;
   // An output is a string of bits, in which `-` stands for any value: see cubes.hpp.

@@ -58,7 +58,8 @@ class BinaryReader {
   }
   // `size` numbers, which must be below `count`.
   NarrowArray narrow_array(std::size_t size, std::uint64_t count);
-  void finish() const { require(rest_.empty(), "it goes on after its last field"); }
+  bool at_end() const { return rest_.empty(); }
+  void finish() const { require(at_end(), "it goes on after its last field"); }
 
   void require(bool sound, const char* fault) const;
 

@@ -84,7 +84,6 @@ void transfer(Archive& io, OutlineType& outline, Steps& steps) {
   });
   io.list(outline.outside_events, [&](auto& name) { io.text(name); });
   io.list(outline.inputs, [&](auto& name) { io.text(name); });
-  io.index(outline.withheld_add_no_states, 2);
   io.index(outline.inputs_carry_data, 2);
 }
 

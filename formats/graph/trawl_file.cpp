@@ -4,11 +4,13 @@
 #include <numeric>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/graph/build.hpp"
 #include "engine/graph/graph_expander.hpp"
+#include "engine/graph/ordered_search.hpp"
 #include "engine/graph/zoned_graph.hpp"
+#include "engine/model/edge_wrapper.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/model/state_codec.hpp"
 #include "engine/model/step_weights.hpp"
@@ -51,17 +53,40 @@ StringTable::Builder own_names(const Graph& graph, Job& job) {
   return names;
 }
 
-// A saved graph cannot try the withheld events later, so it notes whether they matter to safety.
-bool withheld_add_no_states(const Graph& graph, Job& job) try {
+// A saved graph cannot try the withheld events later. So the graph that has them all is saved with
+// it, unless that is much larger.
+std::optional<Graph> graph_with_withheld_events(const Graph& graph, Job& job) try {
   const ModelPtr widest = with_withheld_events(*graph.model());
-  if (!widest || samples_inputs(widest->outline())) return false;
-  Job probe({.threads = job.threads(), .max_states = graph.state_count() + std::uint64_t{1}},
-            Job::SharingMemory{});
-  const Exploration found = explore(widest, probe);
-  return !found.stopped && found.states == graph.state_count();
+  if (!widest || samples_inputs(widest->outline())) return std::nullopt;
+  Graph wider = build_beginning(widest, job, [&](const OrderedSearch& search, const auto&) {
+    return search.found() > 4 * graph.state_count() + 4096;
+  });
+  return wider.figures().stopped ? std::nullopt : std::optional(std::move(wider));
 } catch (const InputError&) {
-  return false;
+  return std::nullopt;
+} catch (const LimitReached& limit) {
+  if (limit.limit() == Limit::interrupt) throw;
+  return std::nullopt;
 }
+
+class WithoutEvents final : public EdgeWrapper {
+ public:
+  WithoutEvents(ModelPtr model, std::vector<std::string> events)
+      : EdgeWrapper(std::move(model)), events_(std::move(events)) {}
+
+ private:
+  Rule rule() const override {
+    return [this](Expansion& from) {
+      for (const InnerEdge& edge : from.edges()) {
+        if (std::ranges::count(events_, event_of(step(edge.step).input)) == 0) from.add(edge);
+      }
+    };
+  }
+  std::shared_ptr<Wrapper> copy() const override { return std::make_shared<WithoutEvents>(*this); }
+  std::string legend() const override { return fmt::format("without {}", fmt::join(events_, " ")); }
+
+  std::vector<std::string> events_;
+};
 
 Adjacency read_adjacency(BinaryReader& in) {
   const std::span<const EdgeId> offsets = in.array<EdgeId>();
@@ -103,7 +128,7 @@ struct StateNumbers : PackedStates {
 class SavedGraph : public ExploredModel, public std::enable_shared_from_this<SavedGraph> {
  public:
   // The members are in the file's order.
-  explicit SavedGraph(BinaryReader& in)
+  explicit SavedGraph(BinaryReader& in, bool is_widest = false)
       : memory_(in.memory()),
         catalogue_(read_catalogue(in)),
         adjacency_(read_adjacency(in)),
@@ -115,6 +140,14 @@ class SavedGraph : public ExploredModel, public std::enable_shared_from_this<Sav
     figures_.tokens.in_place = in.number();
     figures_.tokens.per_marking = in.number();
     figures_.tokens.per_marking |= DoubleWord{in.number()} << 64;
+    if (!is_widest && !in.at_end() && !withheld_events(outline()).empty()) {
+      widest_ = std::make_shared<SavedGraph>(in, /*is_widest=*/true);
+      in.require(widest_->outline().guesses.empty() &&
+                     widest_->outline().parts.size() == outline().parts.size() &&
+                     widest_->outline().transitions.size() == outline().transitions.size(),
+                 "its two graphs do not fit together");
+      most_timers_in(widest_->graph());
+    }
     in.finish();
   }
 
@@ -153,6 +186,15 @@ class SavedGraph : public ExploredModel, public std::enable_shared_from_this<Sav
         "cannot evaluate '{}': a saved graph holds none of its model's code; check the model",
         text));
   }
+  ModelPtr with_inputs(std::span<const std::string> further) const override {
+    std::vector<std::string> withheld = withheld_events(outline());
+    const auto is_asked = [&](const std::string& event) {
+      return std::ranges::count(further, event) != 0;
+    };
+    if (!widest_ || std::erase_if(withheld, is_asked) == 0) return nullptr;
+    if (withheld.empty()) return widest_;
+    return std::make_shared<WithoutEvents>(widest_, std::move(withheld));
+  }
 
  private:
   std::shared_ptr<const void> memory_;
@@ -162,15 +204,10 @@ class SavedGraph : public ExploredModel, public std::enable_shared_from_this<Sav
   MarkingTable markings_;
   StringTable names_;
   Exploration figures_;
+  std::shared_ptr<const SavedGraph> widest_;  // with the withheld events, if it was saved
 };
 
-}  // namespace
-
-void write_trawl(const Graph& graph, OutputFile& file, Job& job) {
-  BinaryWriter out(file, version_for(graph.outline()));
-  std::optional<Outline> noted;
-  if (withheld_add_no_states(graph, job))
-    noted.emplace(graph.outline()).withheld_add_no_states = true;
+void write_fields(const Graph& graph, BinaryWriter& out, Job& job) {
   std::function<void(BinaryWriter&)> write_markings;
   // One thread writes the edges while the others compress the markings.
   job.for_each_block(2, 1, [&](std::size_t task, std::size_t, unsigned) {
@@ -178,7 +215,7 @@ void write_trawl(const Graph& graph, OutputFile& file, Job& job) {
       write_markings = compress_markings(graph, job);
       return;
     }
-    write_catalogue(noted ? *noted : graph.outline(), graph.steps(), out);
+    write_catalogue(graph.outline(), graph.steps(), out);
     out.array(graph.offsets());
     out.array(graph.targets());
     out.narrow_array(graph.labels(), graph.edge_count());
@@ -189,6 +226,15 @@ void write_trawl(const Graph& graph, OutputFile& file, Job& job) {
   out.number(tokens.in_place);
   out.number(static_cast<Word>(tokens.per_marking));
   out.number(static_cast<Word>(tokens.per_marking >> 64));
+}
+
+}  // namespace
+
+void write_trawl(const Graph& graph, OutputFile& file, Job& job) {
+  BinaryWriter out(file, version_for(graph.outline()));
+  write_fields(graph, out, job);
+  if (const std::optional<Graph> wider = graph_with_withheld_events(graph, job))
+    write_fields(*wider, out, job);
   out.finish();
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <string>
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "tests/tools/in_folder.hpp"
@@ -154,8 +155,8 @@ TEST_F(FlatMachine, InternalActionsAreNoInputs) {
   ASSERT_EQ(shell("for e in trawl dot aut; do trawl explore t.aut -o u.$e || exit; done").exit, 0);
   for (const std::string model : {"t.aut", "u.trawl", "u.dot", "u.aut"}) {
     for (const std::string criterion : {"transitions", "complete"}) {
-      ASSERT_EQ(shell("trawl tests " + model + " --criterion " + criterion + " -o c.jsonl").exit,
-                0);
+      ASSERT_EQ(
+          shell(fmt::format("trawl tests {} --criterion {} -o c.jsonl", model, criterion)).exit, 0);
       EXPECT_THAT(text("c.jsonl"), testing::Not(testing::ContainsRegex(R"x("(i|tau)")x")));
       EXPECT_EQ(shell("trawl replay " + model + " c.jsonl").exit, 0);
     }

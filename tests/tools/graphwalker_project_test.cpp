@@ -94,7 +94,7 @@ TEST_F(GraphWalkerProject, EachFormatKeepsTheModelOfAStep) {
   for (const std::string suite : {"t.jsonl", "t.csv", "t.xml", "t.gw", "t.json"}) {
     output_of("trawl tests twins.json --criterion transitions -o " + suite);
     for (const std::string criterion : {" --criterion transitions", " --criterion edges"})
-      EXPECT_THAT(output_of("trawl replay twins.json " + suite + criterion),
+      EXPECT_THAT(output_of(fmt::format("trawl replay twins.json {}{}", suite, criterion)),
                   HasSubstr("covered 3 of 3"))
           << suite;
   }

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -71,7 +72,8 @@ TEST_F(PassingChart, StartOutputIsWrittenAndReplayed) {
   for (const std::string suite : {"s.jsonl", "s.csv", "s.xml"}) {
     const auto made = json_of("trawl tests p.scxml --criterion edges -o " + suite);
     EXPECT_EQ(json_of("trawl replay p.scxml " + suite)["passed"], made["tests"]) << suite;
-    const auto wrong = json_of("sed -i s/hello/hi/ " + suite + "; trawl replay p.scxml " + suite);
+    const auto wrong =
+        json_of(fmt::format("sed -i s/hello/hi/ {0}; trawl replay p.scxml {0}", suite));
     EXPECT_EQ(wrong["failed"], made["tests"]) << suite;
     EXPECT_EQ(wrong["results"][0]["at_start"], true) << suite;
     expect_refused("trawl mutate p.scxml " + suite, "WRONG_OUTPUT at the start");

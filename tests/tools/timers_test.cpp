@@ -1,5 +1,6 @@
 #include <string>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "tests/tools/in_folder.hpp"
@@ -64,7 +65,7 @@ TEST_F(Timers, ASavedGraphKnowsItsDelays) {
     const Outcome outcome = shell("trawl check " + model + " --ctl 'AG (two -> EF quick)'");
     EXPECT_EQ(outcome.exit, 1) << model;
     EXPECT_THAT(outcome.out, HasSubstr("1. go after ")) << model;
-    ASSERT_EQ(shell("trawl tests " + model + " --criterion edges -o " + model + ".jsonl").exit, 0);
+    ASSERT_EQ(shell(fmt::format("trawl tests {0} --criterion edges -o {0}.jsonl", model)).exit, 0);
   }
   EXPECT_EQ(text("race.trawl.jsonl"), text("race.scxml.jsonl"));
 }

@@ -128,6 +128,7 @@ ScriptSet::ScriptSet(const std::vector<ScriptSource>& sources,
       scopes_(std::max<std::size_t>(scopes.size(), 1)) {
   std::vector<ScriptSource> bodies = sources;
   std::vector<std::vector<std::string>> assigned;
+  assigned.reserve(scopes_.size());
   for (std::uint32_t scope = 0; scope < scopes_.size(); ++scope)
     assigned.push_back(take_in(bodies, scope));
   name_variables(assigned, scopes);
@@ -217,6 +218,7 @@ void ScriptSet::find_groups(const std::vector<ScriptSource>& bodies) {
   if (scopes_.size() > 1 || variables_.size() == 0) return;
   std::vector<std::string_view> codes;
   std::set<std::string> variables, fixed;
+  codes.reserve(bodies.size());
   for (const ScriptSource& body : bodies) codes.push_back(body.text);
   for (const auto& [name, function] : scopes_[0].functions)
     codes.push_back(function.text), fixed.insert(name);

@@ -39,11 +39,11 @@ std::size_t gap_length(std::string_view text, bool at_start) {
     if (const std::size_t blank = blank_length(rest); blank > 0) {
       on_new_line |= starts_with_line_end(rest);
       at += blank;
-    } else if (rest.size() < 2 ||
-               (rest[0] != '/' && rest[0] != '<' && rest[0] != '-' && rest[0] != '#')) {
-      return at;
-    } else if (rest.starts_with("//") || rest.starts_with("<!--") ||
-               (on_new_line && (rest.starts_with("-->") || rest.starts_with("#!")))) {
+      continue;
+    }
+    if (rest[0] != '/' && rest[0] != '<' && rest[0] != '-' && rest[0] != '#') return at;
+    if (rest.starts_with("//") || rest.starts_with("<!--") ||
+        (on_new_line && (rest.starts_with("-->") || rest.starts_with("#!")))) {
       while (at < text.size() && !starts_with_line_end(text.substr(at))) ++at;
     } else if (rest.starts_with("/*") && rest.find("*/", 2) != rest.npos) {
       at += rest.find("*/", 2) + 2;

@@ -32,6 +32,7 @@ class ObservableMachine final : public Model {
     }
     number_of(belief);
     std::vector<SuspensionAutomaton::VisibleMove> moves;
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows in the loop
     for (std::size_t source = 0; source < beliefs_.size(); ++source) {
       job.check();
       belief.clear();
