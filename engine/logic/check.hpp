@@ -30,6 +30,7 @@ struct Answer {
   std::optional<double> bound;
   // A witness, a counterexample, or the way to the bound. None if the verdict is about all paths.
   std::optional<Trace> trace;
+  std::string method = {};  // for the user, unless a search of the model itself gave the answer
 
   bool known() const { return holds || bound; }
   bool operator==(const Answer&) const = default;

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/model/abstraction.hpp"
 #include "engine/model/edge_wrapper.hpp"
 #include "engine/support/error.hpp"
 
@@ -40,6 +41,10 @@ class LastStep final : public EdgeWrapper {
   // No edge is dropped, so what grows for ever in the model does so here.
   Growth growth(const Batch& recent, std::uint64_t effort) const override {
     return Wrapper::growth(recent, effort);  // NOLINT(bugprone-parent-virtual-call)
+  }
+
+  std::unique_ptr<Abstraction> abstraction(const Interest& interest) const override {
+    return inner().abstraction(interest);
   }
 
   const StepEvents events;

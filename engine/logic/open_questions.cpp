@@ -53,12 +53,15 @@ OpenQuestions::OpenQuestions(const Model& model, const std::vector<OpenQuestion>
     : model_(model), workers_(workers) {
   for (const auto [formula, answer] : questions) asked_.push_back({all_.include(*formula), answer});
   findings_.resize(all_.nodes().size());
+  proofs_.resize(all_.nodes().size());
   open_ = asked_;
   watch_open_questions();
 }
 
 bool OpenQuestions::seeks_goal() const {
-  return std::ranges::any_of(open_, [&](const Asked& open) { return all_[open.root].temporal; });
+  return std::ranges::any_of(open_, [&](const Asked& open) {
+    return all_[open.root].temporal || proofs_[open.root].ceiling;
+  });
 }
 
 // The goals that are not met yet and the bounds; before the first review, all other conditions too.
@@ -68,7 +71,7 @@ void OpenQuestions::watch_open_questions() {
   watched_.clear();
   const auto watch = [&](NodeId id, bool in_all_states) {
     const bool is_bound = all_[id].op == Formula::Op::bound;
-    const bool unmet = in_all_states && !findings_[id].found();
+    const bool unmet = in_all_states && !findings_[id].found() && !proofs_[id].ceiling;
     if (!all_[id].temporal && (is_bound || unmet || !reviewed_)) watched_.push_back(id);
   };
   for (const Asked& open : open_) {
@@ -129,6 +132,7 @@ bool OpenQuestions::inspect(unsigned worker, const Batch& states, const Successo
 
 void OpenQuestions::add_finding(NodeId node, const Finding& finding) {
   news_ |= finding.found() && !findings_[node].found();
+  news_ |= finding.value == proofs_[node].ceiling;
   findings_[node].improve(finding);
 }
 
@@ -149,6 +153,28 @@ void OpenQuestions::review(bool finished) {
   watch_open_questions();
 }
 
+void OpenQuestions::add_proofs(
+    const std::function<std::vector<Proof>(std::span<const Formula>)>& prover) {
+  std::vector<NodeId> nodes;
+  std::vector<Formula> goals;
+  for (const NodeId node : watched_) {
+    if (proofs_[node].ceiling || proofs_[node].trace) continue;
+    nodes.push_back(node);
+    goals.push_back(all_.part(node));
+  }
+  std::vector<Proof> found = prover(goals);
+  for (std::size_t i = 0; i < nodes.size(); ++i) proofs_[nodes[i]] = std::move(found[i]);
+  news_ = true;
+  review(false);
+}
+
+void OpenQuestions::accept_any_trace() {
+  const auto has_trace = [](const Proof& proof) { return proof.trace.has_value(); };
+  if (std::ranges::none_of(proofs_, has_trace)) return;
+  any_trace_ = news_ = true;
+  review(false);
+}
+
 OpenQuestions::Knowledge OpenQuestions::deduce(NodeId id,
                                                const std::vector<Knowledge>& known) const {
   const Formula::Node& node = all_[id];
@@ -156,11 +182,14 @@ OpenQuestions::Knowledge OpenQuestions::deduce(NodeId id,
   if (node.op == Formula::Op::exists_until) {
     const NodeId goal = node.operands[1];
     if (findings_[goal].found()) return {true, goal};
-    return finished_ ? Knowledge{false} : Knowledge{};
+    if (finished_) return {false};
+    const Proof& proof = proofs_[goal];
+    if (proof.trace && any_trace_) return {true, goal, proof.method};
+    return proof.ceiling ? Knowledge{.holds = false, .method = proof.method} : Knowledge{};
   }
   if (node.op == Formula::Op::negation) {
     const Knowledge& inner = known[node.operands[0]];
-    return inner.holds ? Knowledge{!*inner.holds, inner.shown_by} : inner;
+    return inner.holds ? Knowledge{!*inner.holds, inner.shown_by, inner.method} : inner;
   }
   // One operand with the deciding value settles the node. Otherwise all must be known.
   const bool deciding = node.op == Formula::Op::disjunction;
@@ -172,6 +201,7 @@ OpenQuestions::Knowledge OpenQuestions::deduce(NodeId id,
   for (const NodeId operand : node.operands) {
     if (known[operand].holds == result.holds && !result.shown_by) {
       result.shown_by = known[operand].shown_by;
+      if (result.shown_by || result.method.empty()) result.method = known[operand].method;
     }
   }
   return result;
@@ -183,14 +213,19 @@ void OpenQuestions::decide_what_is_known() {
   for (NodeId id = 0; id < all_.nodes().size(); ++id) known.push_back(deduce(id, known));
   std::erase_if(open_, [&](const Asked& open) {
     if (all_[open.root].op == Formula::Op::bound) {
-      if (!finished_) return false;
-      decided_.push_back({{.bound = findings_[open.root].value}, open.root, open.answer});
+      const double value = findings_[open.root].value;
+      if (!finished_ && value != proofs_[open.root].ceiling) return false;
+      decided_.push_back({{.bound = value, .method = finished_ ? "" : proofs_[open.root].method},
+                          open.root,
+                          open.answer});
     } else if (const Knowledge& verdict = known[open.root]; !verdict.holds) {
       return false;
-    } else if (verdict.shown_by) {
+    } else if (verdict.shown_by && findings_[*verdict.shown_by].found()) {
       decided_.push_back({{.holds = verdict.holds}, *verdict.shown_by, open.answer});
     } else {
       open.answer->holds = verdict.holds;
+      open.answer->method = verdict.method;
+      if (verdict.shown_by) open.answer->trace = proofs_[*verdict.shown_by].trace;
     }
     return true;
   });

@@ -10,10 +10,13 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "engine/logic/proof/prover.hpp"
 #include "engine/logic/safety.hpp"
 #include "engine/logic/tracer.hpp"
 #include "engine/support/bytes.hpp"
@@ -37,6 +40,10 @@ class OpenQuestions {
   bool inspect(unsigned worker, const Batch& states, const Successors& edges, std::uint64_t level);
   // Decides what can be decided. The initial state must have been inspected.
   void review(bool finished);
+  // After a review: asks about the goals that are not met and the bounds, and decides what follows.
+  void add_proofs(const std::function<std::vector<Proof>(std::span<const Formula>)>& prover);
+  // Takes the goals to which a proof has a trace as met, although a shorter trace may exist.
+  void accept_any_trace();
   // Answers the decided questions. If the tracer throws, the rest still lack their traces.
   void add_traces(const Tracer& tracer);
 
@@ -66,6 +73,7 @@ class OpenQuestions {
   struct Knowledge {
     std::optional<bool> holds;
     std::optional<NodeId> shown_by;
+    std::string method = {};
   };
 
   void watch_open_questions();
@@ -80,6 +88,8 @@ class OpenQuestions {
   std::vector<Asked> asked_, open_;
   std::vector<Decided> decided_;
   std::vector<Finding> findings_;  // by node
+  std::vector<Proof> proofs_;      // likewise
+  bool any_trace_ = false;
   bool reviewed_ = false, finished_ = false;
   bool news_ = true;  // a goal was met since the last review
 

@@ -23,12 +23,13 @@ namespace {
 class SafetySearch final : public Inspector {
  public:
   SafetySearch(const ModelPtr& model, const std::vector<OpenQuestion>& questions, Job& job,
-               Ranks& ranks, Partition& partition, Archive* archive)
+               Ranks& ranks, Partition& partition, Archive* archive, std::uint64_t most_states)
       : model_(model),
         job_(job),
         ranks_(ranks),
         partition_(partition),
         archive_(archive),
+        most_states_(most_states),
         open_(*model, questions, job.threads()),
         tracer_(ranks.size() > 1 ? rank_tracer(model, job, ranks, partition)
                                  : ordered_tracer(model, job)) {}
@@ -82,7 +83,9 @@ class SafetySearch final : public Inspector {
       if (driver.level_inspected()) {
         share_findings();
         open_.review(driver.finished());
+        try_proofs(driver.states());
       }
+      if (driver.stopped() || driver.states() >= kStatesOfInfiniteModel) open_.accept_any_trace();
       if (open_.all_decided()) return driver.finish(true);
       if (const std::optional<LimitReached> limit = reason_to_stop(driver)) {
         driver.finish();
@@ -100,12 +103,35 @@ class SafetySearch final : public Inspector {
     if (open_.lacks_traces()) {
       if (std::optional<LimitReached> limit = add_traces()) return limit;
     }
+    if (stopped_proof_) return stopped_proof_;
+    if (driver.states() > most_states_) return LimitReached(Limit::size, "too many states");
     if (driver.stopped() || !driver.level_inspected() || !is_hopeless()) return driver.stopped();
     return LimitReached(Limit::unbounded, fmt::format("{}, and its first {} states give no answer",
                                                       unbounded_, states_up_to_level_));
   }
 
-  // An infinite model may still reach a goal, but its bounds will never be known.
+  // A model that may well be finite gets little of the time. Each try has four times the last one's
+  // states, so all together cost about as much as the last.
+  void try_proofs(std::uint64_t states) try {
+    constexpr std::uint64_t kFirstUnproved = 1 << 18, kFactor = 64, kLeast = 1 << 20,
+                            kMost = 1 << 24;
+    const std::uint64_t budget = !unbounded_.empty() ? std::clamp(kFactor * states, kLeast, kMost)
+                                 : states >= kFirstUnproved ? states / kFactor
+                                                            : 0;
+    if (open_.all_decided() || budget == 0 || budget < std::min(4 * proof_budget_, kMost) ||
+        budget <= proof_budget_) {
+      return;
+    }
+    proof_budget_ = budget;
+    ranks_.together([&] {
+      open_.add_proofs(
+          [&](std::span<const Formula> goals) { return prove(model_, goals, budget, job_); });
+    });
+  } catch (const LimitReached& limit) {
+    stopped_proof_ = limit;
+  }
+
+  // An infinite model may still reach a goal, but it never shows that a bound is the greatest.
   bool is_hopeless() const {
     if (unbounded_.empty()) return false;
     const bool user_sets_limit = job_.max_states() != JobOptions().max_states;
@@ -141,10 +167,13 @@ class SafetySearch final : public Inspector {
   Ranks& ranks_;
   Partition& partition_;
   Archive* archive_;
+  std::uint64_t most_states_;
   OpenQuestions open_;
   Tracer tracer_;
   std::uint64_t level_ = 0, states_up_to_level_ = 1;  // those of the level itself included
   bool last_level_ = false;
+  std::uint64_t proof_budget_ = 0;  // of the last try
+  std::optional<LimitReached> stopped_proof_;
   std::mutex mutex_;
   std::string unbounded_;  // the proof that the model is infinite, or empty
 };
@@ -197,11 +226,11 @@ ModelPtr remembering_for(const ModelPtr& model, const std::vector<OpenQuestion>&
 }
 
 bool answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuestion>& questions,
-                             Job& job, Ranks& ranks, Archive* archive) {
+                             Job& job, Ranks& ranks, Archive* archive, std::uint64_t most_states) {
   bool whole = false;
   const auto attempt = [&](const ModelPtr& packed, Partition& partition,
                            const std::optional<SavedHeading>& saved) {
-    whole = SafetySearch(packed, questions, job, ranks, partition, archive).run(saved);
+    whole = SafetySearch(packed, questions, job, ranks, partition, archive, most_states).run(saved);
   };
   ranks.together([&] { search_until_it_fits(model, ranks, archive, attempt); });
   return whole;

@@ -6,7 +6,8 @@
 // The search is that of `explore`: it stores no edge and keeps no order within a level.
 // OpenQuestions sees each state, and reviews its findings only when a whole level has been seen. So
 // the verdicts, and the level of each goal, do not depend on threads, ranks or a stop in between. A
-// Tracer then turns a goal into a path.
+// Tracer then turns a goal into a path. While the search does not end, it asks the prover now and
+// then whether its goals can be met at all: see proof/prover.hpp.
 
 #include <cstdint>
 #include <memory>
@@ -35,9 +36,11 @@ ModelPtr remembering_for(const ModelPtr& model, const std::vector<OpenQuestion>&
 
 // Collective. Searches until all questions are answered. When it throws LimitReached, the answers
 // that it has found stay. The archive may be null; its checkpoint must be of the same questions.
-// Returns whether the search has seen every state.
+// Returns whether the search has seen every state. It gives up after the level in which it passes
+// `most_states`.
 bool answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuestion>& questions,
-                             Job& job, Ranks& ranks, Archive* archive);
+                             Job& job, Ranks& ranks, Archive* archive,
+                             std::uint64_t most_states = UINT64_MAX);
 
 // Answers the questions while a graph is built, so that they need no search of their own.
 std::unique_ptr<RoundWatcher> safety_watcher(const std::vector<OpenQuestion>& questions, Job& job);

@@ -14,6 +14,8 @@
 
 namespace trawl {
 
+class Abstraction;
+struct Interest;
 class Job;
 class Model;
 class StateCodec;
@@ -120,6 +122,8 @@ class Model {
   // For a model with timers, if that saves much: one with fewer and larger zones. It reaches just
   // the same states but for their zones, and the same steps, yet some of its paths are no runs.
   virtual ModelPtr with_fewest_zones(Job& /*job*/) const { return nullptr; }
+  // What a proof of a question with this interest may forget or count. Null if nothing.
+  virtual std::unique_ptr<Abstraction> abstraction(const Interest& interest) const;
   // For ranks and checkpoints. By default a state's words mean the same in every process.
   virtual std::unique_ptr<StateCodec> codec() const;
 };

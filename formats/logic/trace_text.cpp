@@ -37,6 +37,7 @@ std::string answer_text(const Question& question, const Answer& answer) {
       question.formula.nodes().back().temporal) {
     verdict = *answer.holds ? "none" : "found";
   }
+  if (!answer.method.empty()) verdict += "\n  " + answer.method;
   return fmt::format("{}: {}\n{}", question.name, verdict,
                      answer.trace ? trace_text(*answer.trace) : "");
 }

@@ -29,6 +29,7 @@ Json verdict_json(const Answer& answer) {
 
 Json result_json(const Question& question, const Answer& answer) {
   Json result{{"name", question.name}, {"verdict", verdict_json(answer)}, {"trace", Json::array()}};
+  if (!answer.method.empty()) result["method"] = answer.method;
   if (answer.trace) add_trace(*answer.trace, result);
   return result;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/model/passing_states.hpp"
+#include "engine/models/chart/abstraction.hpp"
 #include "engine/models/chart/agenda.hpp"
 #include "engine/models/chart/chart_codec.hpp"
 #include "engine/models/chart/chart_expander.hpp"
@@ -178,6 +179,15 @@ class ChartModel : public Model, public PassingStates {
   ModelPtr with_inputs(std::span<const std::string> further) const override {
     std::optional<Statechart> wider = with_further_inputs(chart_, further);
     return wider ? make_model(std::move(*wider)) : nullptr;
+  }
+
+  // A copy, since this model notes what its steps have entered and fired.
+  std::unique_ptr<Abstraction> abstraction(const Interest& interest) const override {
+    if (chart_.linked.variables().size() == 0) return nullptr;
+    Statechart quiet = chart();
+    quiet.warn = [](const Location& /*where*/, std::string_view /*warning*/) {};
+    const ModelPtr copy = make_model(std::move(quiet));
+    return abstraction_of(copy, dynamic_cast<const ChartModel&>(*copy).chart_, interest);
   }
 
   std::unique_ptr<StateCodec> codec() const override {

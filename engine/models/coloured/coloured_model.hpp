@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "engine/model/model.hpp"
 #include "engine/models/coloured/core.hpp"
@@ -19,10 +22,15 @@ class ColouredModel : public virtual Model {
   CutOff cut_off() const override { return cut_off_in(core_->net); }
   // A guard in which a place's name stands for its multiset.
   StatePredicate predicate(std::string_view text) const override;
+  std::unique_ptr<Abstraction> abstraction(const Interest& asked) const override;
 
   const CorePtr& core() const { return core_; }
 
  private:
+  // Appends the parts that a condition reads, and the places on which it may count the tokens.
+  void add_reads(std::string_view condition, std::vector<std::uint32_t>& read,
+                 std::vector<std::uint32_t>& counted) const;
+
   CorePtr core_;
 };
 

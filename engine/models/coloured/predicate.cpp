@@ -37,6 +37,32 @@ std::string_view take_word(std::string_view& text) {
   return take_lexeme(text);
 }
 
+// Whether the place between these texts is the list of List.all, List.exists or List.null, which
+// cannot tell one copy of a token from several.
+bool is_taken_as_set(std::string_view before, std::string_view after) {
+  std::vector<std::string_view> words;
+  while (!before.empty()) words.push_back(take_word(before));
+  std::erase(words, "");
+  const auto pop = [&] {
+    const std::string_view word = words.empty() ? "" : words.back();
+    if (!words.empty()) words.pop_back();
+    return word;
+  };
+  std::string_view word = pop();
+  for (; word == "("; word = pop()) {
+    if (take_word(after) != ")") return false;
+  }
+  if (word != "List.null") {
+    for (int depth = word == ")" ? 1 : 0; depth > 0 && !word.empty();) {
+      word = pop();
+      depth += word == ")" ? 1 : word == "(" ? -1 : 0;
+    }
+    if (word = pop(); word != "List.all" && word != "List.exists") return false;
+  }
+  word = pop();
+  return word.empty() || word == "(" || word == "andalso" || word == "orelse" || word == ",";
+}
+
 // A condition has a program of its own, because other threads may be running the net's.
 class Condition {
  public:
@@ -70,6 +96,13 @@ class Condition {
     const bool verdict = evaluate(state);
     verdicts_.set(key, verdict ? 1 : 0);
     return verdict;
+  }
+
+  void add_reads(std::vector<std::uint32_t>& read, std::vector<std::uint32_t>& counted) const {
+    for (const auto& [place, variable] : variables_) read.push_back(place);
+    const auto clock = model_.core()->clock_slot;
+    if (clock && (guard_.effects & ml::kReadsTime) != 0) read.push_back(*clock);
+    counted.insert(counted.end(), counted_.begin(), counted_.end());
   }
 
  private:
@@ -114,6 +147,7 @@ class Condition {
       const bool is_label = rewritten.ends_with('#');
       const std::string_view lexeme = take_lexeme(text);
       const auto place = is_label ? std::nullopt : place_named(lexeme, text);
+      if (place && !is_taken_as_set(rewritten, text)) counted_.push_back(*place);
       rewritten += place ? variable_for(*place) : std::string(lexeme);
     }
     return rewritten;
@@ -166,6 +200,7 @@ class Condition {
   Location where_;
   ml::Program program_;
   std::map<std::uint32_t, ml::VariableId> variables_;  // by place
+  std::vector<std::uint32_t> counted_;                 // places
   ml::Guard guard_;
   ml::Evaluator evaluator_;
   std::vector<ml::Value> binding_;
@@ -175,6 +210,11 @@ class Condition {
 };
 
 }  // namespace
+
+void ColouredModel::add_reads(std::string_view condition, std::vector<std::uint32_t>& read,
+                              std::vector<std::uint32_t>& counted) const {
+  Condition(*this, condition).add_reads(read, counted);
+}
 
 StatePredicate ColouredModel::predicate(std::string_view text) const {
   return [condition = std::make_shared<Condition>(*this, text)](StateView state) {

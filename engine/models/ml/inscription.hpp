@@ -77,6 +77,12 @@ struct Term {
   // Set for a token with a positive constant count, if matching it binds a variable.
   std::optional<Pattern> pattern;
   Variables variables;  // of all its parts
+
+  struct Field {
+    Variables variables;
+    bool reads_time = false;
+  };
+  std::vector<Field> fields;  // by position, if the value is a token that is written field by field
 };
 
 // An arc's inscription or an initial marking: the sum of its terms.

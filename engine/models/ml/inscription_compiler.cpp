@@ -220,6 +220,7 @@ void InscriptionCompiler::add_term(const Syntax& syntax, Term term,
   term.value = expression(elaborator, *typed.core);
   if (!term.count) term.copies = 1;
   if (term.shape == token && term.copies > 0) term.pattern = pattern(*typed.core);
+  if (term.shape == token) term.fields = fields(syntax, *typed.core, term.value.effects);
 
   const auto include = [&](const Expression& part) {
     add_variables(term.variables, part.variables);
@@ -230,6 +231,22 @@ void InscriptionCompiler::add_term(const Syntax& syntax, Term term,
   std::ranges::for_each(term.delays, include);
   add_variables(inscription_.variables, term.variables);
   inscription_.terms.push_back(std::move(term));
+}
+
+// Checked code no longer tells which part reads the clock, so a tuple's items are checked again.
+std::vector<Term::Field> InscriptionCompiler::fields(const Syntax& syntax, const Core& core,
+                                                     Effects effects) {
+  std::vector<Term::Field> made(core.kind == Core::Kind::record ? core.parts.size() : 0);
+  for (std::size_t i = 0; i < made.size(); ++i) {
+    Term::Field& field = made[core.positions[i]];
+    collect_variables(core[i], field.variables);
+    field.reads_time = (effects & kReadsTime) != 0;
+    if (!field.reads_time || syntax.kind != Syntax::Kind::tuple) continue;
+    Elaborator elaborator(environment_);
+    elaborator.infer(syntax[core.positions[i]], environment_.net);
+    field.reads_time = (elaborator.effects & kReadsTime) != 0;
+  }
+  return made;
 }
 
 Guard InscriptionCompiler::guard() {

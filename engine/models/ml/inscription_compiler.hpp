@@ -35,6 +35,7 @@ class InscriptionCompiler {
 
   void add_terms(const Syntax& syntax, const Term& outer, bool may_be_token);
   void add_term(const Syntax& syntax, Term term, const std::vector<Term::Shape>& shapes);
+  std::vector<Term::Field> fields(const Syntax& syntax, const Core& core, Effects effects);
   void add_layered(const Syntax& syntax);
   void add_counted(const Syntax& count, const Syntax& token, Term term);
   Term delayed(Term term, const Syntax& delay);

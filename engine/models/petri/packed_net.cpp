@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/models/petri/abstraction.hpp"
 #include "engine/models/petri/commuting.hpp"
 #include "engine/models/petri/pump.hpp"
 #include "engine/models/petri/sample.hpp"
@@ -106,6 +107,10 @@ CutOff PackedNet::cut_off() const {
     if (rules.initial[place] == 0 && rules.constant(place)) cut.parts.push_back(place);
   }
   return cut;
+}
+
+std::unique_ptr<Abstraction> PackedNet::abstraction(const Interest& interest) const {
+  return abstraction_of(plan_, interest);
 }
 
 Growth PackedNet::growth(const Batch& recent, std::uint64_t effort) const {

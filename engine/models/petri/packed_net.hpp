@@ -42,6 +42,7 @@ class PackedNet final : public Model {
   std::vector<Word> adopt(const Model& narrower, StateView state) const override;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
   CutOff cut_off() const override;
+  std::unique_ptr<Abstraction> abstraction(const Interest& interest) const override;
   std::unique_ptr<StateCodec> codec() const override;
 
   const Net& net() const { return plan_->net; }

@@ -106,6 +106,32 @@ std::optional<Counting> addition_at(const ScriptTokens& tokens, std::size_t at) 
   return alone ? step : std::nullopt;
 }
 
+// The statements `x = y` and `var x = y`, where the name at `at` is x.
+bool is_set_at(const ScriptTokens& tokens, std::size_t at) {
+  return tokens[at + 1].is("=") && starts_statement(tokens, tokens[at - 1].is("var") ? at - 1 : at);
+}
+
+// The variable y, if the name at `at` is in a statement such as `y = x * 2`, `y += x` or
+// `y.push(x)` that has nothing but arithmetic.
+std::optional<std::string> fed_by(const ScriptTokens& tokens, std::size_t at) {
+  std::size_t start = at;
+  while (!starts_statement(tokens, start)) --start;
+  const bool pushes = tokens[start + 1].is(".") && tokens[start + 2].is("push");
+  if (!tokens.is_name(start) || (!pushes && !tokens[start + 1].is_one_of({"=", "+=", "-="})))
+    return std::nullopt;
+  const std::size_t first = start + (pushes ? 3 : 2);
+  std::size_t next = first;
+  for (; !tokens[next].is_one_of({"", ";", "}"}) && !tokens.line_starts_statement(next); ++next) {
+    const ScriptToken& token = tokens[next];
+    const bool calls = token.is("(") && next != first && tokens.ends_operand(next - 1);
+    const bool is_operand = token.kind != ScriptToken::Kind::symbol &&
+                            !token.is_one_of({"in", "instanceof", "delete", "new", "typeof"});
+    if (calls || (!is_operand && !token.is_one_of({"+", "-", "*", "/", "%", "(", ")"})))
+      return std::nullopt;
+  }
+  return at >= first && at < next ? std::optional(tokens[start].text) : std::nullopt;
+}
+
 }  // namespace
 
 std::size_t function_end(const ScriptTokens& tokens, std::size_t at) {
@@ -269,10 +295,9 @@ bool is_straight(const ScriptTokens& tokens) {
   return true;
 }
 
-std::optional<double> counting_threshold(const ScriptTokens& tokens, std::string_view variable) {
+std::optional<CounterUse> counter_use(const ScriptTokens& tokens, std::string_view variable) {
   if (hides_names(tokens)) return std::nullopt;
-  double constants = 0;
-  bool compared = false;
+  CounterUse use;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (!tokens.is_name(at)) continue;
     // Code that can run more than once may add any amount, and `with` changes what a name means.
@@ -280,14 +305,27 @@ std::optional<double> counting_threshold(const ScriptTokens& tokens, std::string
     if (accessor || tokens[at].is_one_of({"for", "while", "function", "with"})) return std::nullopt;
     if (!tokens[at].is(variable)) continue;
     const auto comparison = comparison_at(tokens, at);
-    const auto counting = comparison ? comparison : addition_at(tokens, at);
-    if (!counting) return std::nullopt;
-    constants += counting->constant;
-    compared |= comparison.has_value();
-    at = counting->end - 1;
+    if (const auto counting = comparison ? comparison : addition_at(tokens, at)) {
+      use.constants += counting->constant;
+      use.compared |= comparison.has_value();
+      use.adds_fractions |= !comparison && counting->constant != std::trunc(counting->constant);
+      at = counting->end - 1;
+    } else if (is_set_at(tokens, at)) {
+      use.is_set = true;
+    } else if (std::optional<std::string> other = fed_by(tokens, at)) {
+      use.feeds.insert(std::move(*other));
+    } else {
+      return std::nullopt;
+    }
   }
-  if (!compared) return -HUGE_VAL;
-  return std::isnan(constants) ? std::nullopt : std::optional(constants);
+  return use;
+}
+
+std::optional<double> counting_threshold(const ScriptTokens& tokens, std::string_view variable) {
+  const std::optional<CounterUse> use = counter_use(tokens, variable);
+  if (!use || use->is_set || !use->feeds.empty()) return std::nullopt;
+  if (!use->compared) return -HUGE_VAL;
+  return std::isnan(use->constants) ? std::nullopt : std::optional(use->constants);
 }
 
 }  // namespace trawl

@@ -55,4 +55,16 @@ bool is_straight(const ScriptTokens& tokens);
 // beyond which every value makes the script act alike. Minus infinity if it never compares.
 std::optional<double> counting_threshold(const ScriptTokens& tokens, std::string_view variable);
 
+// What a script does with a variable, if it only sets it, adds to it, compares it, or uses it in
+// arithmetic whose result goes to another variable.
+struct CounterUse {
+  bool is_set = false, compared = false;
+  // The sum of the constants that it adds, subtracts and compares with, without their signs. Not a
+  // number if it has any other operand.
+  double constants = 0;
+  bool adds_fractions = false;
+  std::set<std::string> feeds;  // those other variables
+};
+std::optional<CounterUse> counter_use(const ScriptTokens& tokens, std::string_view variable);
+
 }  // namespace trawl

@@ -1,0 +1,198 @@
+#include "engine/logic/proof/counter_abstraction.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "engine/model/state_codec.hpp"
+#include "engine/model/wrapper.hpp"
+
+namespace trawl {
+namespace {
+
+class CounterAbstraction final : public Wrapper {
+ public:
+  CounterAbstraction(ModelPtr packed, std::shared_ptr<const Abstraction> abstraction,
+                     Thresholds thresholds)
+      : Wrapper(std::move(packed)),
+        abstraction_(std::move(abstraction)),
+        thresholds_(std::move(thresholds)) {}
+
+  std::unique_ptr<Expander> expander(Edges /*edges*/, std::uint64_t seed) const override {
+    return std::make_unique<Counter>(*this, Wrapper::expander(Edges::every, seed));
+  }
+  Growth growth(const Batch& /*recent*/, std::uint64_t /*effort*/) const override { return {}; }
+
+ private:
+  class Counter final : public ExpanderWrapper {
+   public:
+    Counter(const CounterAbstraction& model, std::unique_ptr<Expander> expander)
+        : ExpanderWrapper(std::move(expander)),
+          model_(model),
+          words_(model.state_words()),
+          coder_(model.abstraction_->coder()),
+          codec_(model.inner().codec()),
+          found_(words_) {
+      const Layout layout = codec_->layout();
+      const auto& treatments = model.abstraction_->parts;
+      for (std::uint32_t part = 0; part < treatments.size(); ++part) {
+        const auto counted = model.thresholds_.find(part);
+        if (counted == model.thresholds_.end() && !treatments[part].forgets) continue;
+        edited_.push_back({part, layout.fields[treatments[part].field]});
+        if (counted != model.thresholds_.end()) edited_.back().threshold = counted->second;
+      }
+    }
+
+    void expand(const Batch& batch, Successors& out) override {
+      sources_.assign(batch.states, batch.states + batch.size * words_);
+      for (Edited& part : edited_) {
+        for (std::size_t i = 0; part.threshold && i < batch.size; ++i) {
+          Word* state = &sources_[i * words_];
+          set_field(part.field, with_many(part, get_field(part.field, state)), state);
+        }
+      }
+      found_.clear();
+      inner().expand({.states = sources_.data(), .size = batch.size}, found_);
+      out.deadlocks += found_.deadlocks;
+      for (std::size_t edge = 0; edge < found_.size(); ++edge) add_targets(edge, out);
+    }
+
+   private:
+    struct Edited {
+      std::uint32_t part;
+      Layout::Field field;
+      std::optional<std::uint64_t> threshold = {};
+      std::unordered_map<Word, Word> before = {};              // results of with_many()
+      std::unordered_map<Word, std::vector<Word>> after = {};  // and of outcomes()
+    };
+
+    void add_targets(std::size_t edge, Successors& out) {
+      const auto add = [&] { return out.add(found_.sources()[edge], found_.labels()[edge]); };
+      const std::size_t first = out.size();
+      std::ranges::copy(found_.state(edge), add());
+      for (Edited& part : edited_) {
+        const Word code = get_field(part.field, found_.state(edge).data());
+        const std::vector<Word>& codes = outcomes(part, code);
+        for (std::size_t target = first, end = out.size(); target < end; ++target) {
+          set_field(part.field, codes[0], out.states() + target * words_);
+          for (std::size_t other = 1; other < codes.size(); ++other) {
+            Word* copy = add();
+            std::ranges::copy(out.state(target), copy);
+            set_field(part.field, codes[other], copy);
+          }
+        }
+      }
+    }
+
+    Word with_many(Edited& part, Word code) {
+      if (const auto known = part.before.find(code); known != part.before.end())
+        return known->second;
+      std::vector<Holding> held = coder_->read(part.part, code);
+      for (Holding& holding : held) {
+        if (holding.count >= part.threshold) holding.count = kMany;
+      }
+      return part.before[code] = code_of(part, held);
+    }
+
+    const std::vector<Word>& outcomes(Edited& part, Word code) {
+      if (const auto known = part.after.find(code); known != part.after.end()) return known->second;
+      std::vector<std::vector<Holding>> choices{coder_->read(part.part, code)};
+      for (std::size_t at = 0; part.threshold && at < choices[0].size(); ++at) {
+        const std::uint64_t count = choices[0][at].count, most = *part.threshold;
+        const std::uint64_t taken = count > kMany / 2 && count < kMany ? kMany - count : 0;
+        for (std::size_t choice = 0, end = choices.size(); choice < end; ++choice) {
+          choices[choice][at].count = std::min(count, most);
+          for (std::uint64_t less = 1; less <= std::min(taken, most); ++less)
+            choices.emplace_back(choices[choice])[at].count = most - less;
+        }
+      }
+      std::vector<Word> codes;
+      codes.reserve(choices.size());
+      for (const std::vector<Holding>& held : choices) codes.push_back(code_of(part, held));
+      return part.after[code] = std::move(codes);
+    }
+
+    Word code_of(const Edited& part, std::span<const Holding> held) {
+      const Word code = coder_->write(part.part, held);
+      if (part.field.width != 0 ? code <= part.field.largest() : code == 0) return code;
+      const std::size_t field = model_.abstraction_->parts[part.part].field;
+      throw Outgrown{std::make_shared<CounterAbstraction>(codec_->roomier_for(field, code),
+                                                          model_.abstraction_, model_.thresholds_)};
+    }
+
+    const CounterAbstraction& model_;
+    std::size_t words_;
+    std::unique_ptr<PartCoder> coder_;
+    std::unique_ptr<StateCodec> codec_;
+    std::vector<Edited> edited_;
+    std::vector<Word> sources_;
+    Successors found_;
+  };
+
+  std::shared_ptr<Wrapper> copy() const override {
+    return std::make_shared<CounterAbstraction>(*this);
+  }
+  std::string legend() const override { return "counter abstraction"; }
+
+  std::shared_ptr<const Abstraction> abstraction_;
+  Thresholds thresholds_;
+};
+
+// Whether the true sum may lie beyond the abstract one, upwards for a `direction` of 1.
+Formula::NodeId may_lie_beyond(const Sum& sum, double direction, const Thresholds& thresholds,
+                               Formula& out) {
+  std::vector<Formula::NodeId> reasons;
+  for (const auto& [factor, quantity] : sum.terms) {
+    const auto threshold = thresholds.find(quantity.part);
+    if (threshold == thresholds.end()) continue;
+    // A variable can also count downwards.
+    const Sum towards{.terms = {{factor * direction > 0 ? 1.0 : -1.0, quantity}}};
+    const Sum many{.constant = static_cast<double>(threshold->second)};
+    reasons.push_back(out.compare(towards, Relation::at_least, many));
+  }
+  return out.any_of(std::move(reasons));
+}
+
+}  // namespace
+
+ModelPtr counter_abstraction(std::shared_ptr<const Abstraction> abstraction,
+                             Thresholds thresholds) {
+  ModelPtr packed = abstraction->model;
+  return std::make_shared<CounterAbstraction>(std::move(packed), std::move(abstraction),
+                                              std::move(thresholds));
+}
+
+Formula possibly(const Formula& condition, const Thresholds& thresholds) {
+  Formula out;
+  if (condition.asks_for_bound()) {
+    may_lie_beyond(condition[condition.root()].sum, 1, thresholds, out);
+    return out;
+  }
+  std::vector<Formula::NodeId> sure, maybe;  // by the condition's node
+  for (const Formula::Node& node : condition.nodes()) {
+    Formula::Node low = node, high = node;
+    for (Formula::NodeId& operand : low.operands) operand = sure[operand];
+    for (Formula::NodeId& operand : high.operands) operand = maybe[operand];
+    if (node.op == Formula::Op::negation) std::swap(low, high);
+    sure.push_back(out.add(low));
+    maybe.push_back(low.operands == high.operands ? sure.back() : out.add(high));
+    if (node.sum.terms.empty()) continue;
+    const Formula::NodeId higher = may_lie_beyond(node.sum, 1, thresholds, out);
+    const Formula::NodeId lower = may_lie_beyond(node.sum, -1, thresholds, out);
+    if (node.op == Formula::Op::equal) {
+      sure.back() = out.all_of({sure.back(), out.negation(out.any_of({higher, lower}))});
+      maybe.back() =
+          out.all_of({out.any_of({out.compare(node.sum, Relation::at_most, {}), lower}),
+                      out.any_of({out.compare(node.sum, Relation::at_least, {}), higher})});
+    } else {
+      sure.back() = out.all_of({sure.back(), out.negation(higher)});
+      maybe.back() = out.any_of({maybe.back(), lower});
+    }
+  }
+  return out.part(maybe.back());
+}
+
+}  // namespace trawl

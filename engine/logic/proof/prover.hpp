@@ -1,0 +1,36 @@
+#pragma once
+
+// Proves that no state of a model meets a condition, also if the model is infinite. It explores an
+// abstraction (see model/abstraction.hpp) that has every run of the model and more. If that never
+// meets the condition, the model does not either. If it does, the run is tried on the model. If the
+// model cannot follow it, "many" starts four times later, and the search is repeated (Clarke et
+// al., "Counterexample-guided abstraction refinement", 2000).
+//
+// All limits are counts of states, so the outcome is the same on any machine and number of threads.
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/logic/formula.hpp"
+#include "engine/logic/trace.hpp"
+#include "engine/support/job.hpp"
+
+namespace trawl {
+
+// What the prover has found out about a condition or a bound. It may be nothing.
+struct Proof {
+  // No state has a greater value. For a condition it is minus infinity: no state meets it.
+  std::optional<double> ceiling;
+  std::optional<Trace> trace;  // a run of the model to the condition; a shorter one may exist
+  std::string method;          // for the user
+};
+
+// Each goal is a condition on one state, or a bound. No search takes more than about `states`.
+// Throws LimitReached only for an interrupt or the time limit.
+std::vector<Proof> prove(const ModelPtr& model, std::span<const Formula> goals,
+                         std::uint64_t states, Job& job);
+
+}  // namespace trawl
