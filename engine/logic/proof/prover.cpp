@@ -49,7 +49,8 @@ class Attempt {
     }
     if (!open_.empty()) abstraction_ = model_->abstraction(interest);
     if (!abstraction_) return true;
-    for (std::uint64_t scale = 1; !open_.empty() && scale <= kGreatestThreshold; scale *= 4) {
+    for (std::uint64_t scale = 1; !open_.empty() && scale <= std::min(kGreatestThreshold, states_);
+         scale *= 4) {
       add_piles();
       if (thresholds_.empty() && !abstraction_->may_end_growth) break;
       search();
