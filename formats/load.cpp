@@ -17,6 +17,7 @@
 #include "formats/machine/readers.hpp"
 #include "formats/markov/readers.hpp"
 #include "formats/pnml/pnml.hpp"
+#include "formats/restrict.hpp"
 
 namespace trawl {
 namespace {
@@ -82,7 +83,15 @@ ModelPtr load_as(const ModelFormat& format, const std::filesystem::path& path,
             "an .scxml file");
   refuse_if(!options.data.empty() && format.xml_root != "scxml", spelled(Setting::data),
             "an .scxml file");
-  return format.read(path, options);
+  if (options.time == TimeMode::relative && !options.restrictions.horizon.empty()) {
+    LoadOptions with_clock = options;
+    with_clock.time = TimeMode::absolute;
+    ModelPtr model = load_as(format, path, with_clock);
+    options.warn(fmt::format("{} needs the clock, so {} is 'absolute' here, and not 'relative'",
+                             spelled(Setting::horizon), spelled(Setting::time_mode)));
+    return model;
+  }
+  return restricted(format.read(path, options), options.restrictions);
 }
 
 ModelPtr load_by_xml_root(const std::filesystem::path& path, const LoadOptions& options) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/model/restrictions.hpp"
 #include "engine/model/time_mode.hpp"
 
 namespace trawl {
@@ -40,6 +41,7 @@ struct LoadOptions {
   // By event: the data that this input of a statechart can carry, as a JavaScript array.
   std::map<std::string, std::string> data = {};
   std::vector<std::string> further_files = {};  // of the same GraphWalker project
+  Restrictions restrictions = {};
 };
 
 }  // namespace trawl

@@ -22,6 +22,14 @@ std::string_view option_for(Setting setting) {
       return "--wide-integers";
     case Setting::host:
       return "--host";
+    case Setting::constraint:
+      return "--constraint";
+    case Setting::disable:
+      return "--disable";
+    case Setting::max_depth:
+      return "--max-depth";
+    case Setting::horizon:
+      return "--horizon";
     case Setting::criterion:
       return "--criterion";
     case Setting::inputs:

@@ -98,6 +98,7 @@ void Options::declare_shared() {
   input("--setup", shared_.setup.path,
         "A file of standing options (default: the model's name with .trawl.toml, if it exists)");
   declare_load_options();
+  declare_restrictions();
   declare_limits();
   flag("--in-bench", shared_.in_bench, "");
   declared_.back().hidden = true;
@@ -155,6 +156,26 @@ void Options::declare_load_options() {
   standing_only_if(
       [this] { return extension_of(shared_.model) != ".trawl"; },
       {"--set", "--data", "--time", "--net", "--start", "--with", "--host", "--wide-integers"});
+}
+
+void Options::declare_restrictions() {
+  Restrictions& restrictions = shared_.load.restrictions;
+  add("--constraint", restrictions.constraints,
+      "Leave out the steps into a state where this is false, such as 'p <= 2'; may be repeated");
+  declared_.back().option->type_name("CONDITION");
+  add("--disable", restrictions.disabled,
+      "Leave out the steps of these transitions; may be repeated");
+  declared_.back().option->type_name("PATTERN");
+  const auto depth = [](const std::string& text) { return std::stoull(text); };
+  parsed("--max-depth", restrictions.max_depth, depth,
+         "Leave out the steps from states that are this far from the start");
+  declared_.back().option->type_name("N")->transform(whole_number());
+  add("--horizon", restrictions.horizon,
+      "Leave out the steps after this model time, such as 100 for a net or 1.5s for a chart");
+  declared_.back().option->type_name("TIME");
+  // A saved graph has the restrictions that it was saved with.
+  standing_only_if([this] { return extension_of(shared_.model) != ".trawl"; },
+                   {"--constraint", "--disable", "--max-depth", "--horizon"});
 }
 
 void Options::declare_limits() {

@@ -166,6 +166,7 @@ class Options {
                      char separator);
   static void allow_only(Declared& declared, const std::vector<std::string>& choices);
   void declare_load_options();
+  void declare_restrictions();
   void declare_limits();
 
   CLI::App& app_;

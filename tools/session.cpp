@@ -114,7 +114,8 @@ std::string Session::model_choices() const {
   for (const std::string& name : load.host) host += " --host " + name;
   return host + (load.net.empty() ? "" : " --net " + load.net) +
          (load.start.empty() ? "" : " --start " + load.start) +
-         (load.wide_integers ? " --wide-integers" : "");
+         (load.wide_integers ? " --wide-integers" : "") +
+         (load.restrictions.empty() ? "" : " " + load.restrictions.text());
 }
 
 void Session::print(const Json& object, const std::string& text) {

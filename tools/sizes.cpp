@@ -30,6 +30,8 @@ Figures sizes_of(const Exploration& found, bool with_tokens, bool with_depth) {
   figures.add("states", "states", found.states);
   figures.add("edges", "edges", found.edges);
   figures.add("deadlocks", "deadlocks", found.deadlocks);
+  figures.json["cut"] = found.cut;
+  if (found.cut != 0) figures.text += figure_line("steps left out", with_commas(found.cut));
   if (with_depth) figures.add("depth", "depth", found.depth);
   if (with_tokens) {
     figures.add("max_tokens_in_place", "most tokens in a place", found.tokens.in_place);

@@ -1,6 +1,7 @@
 #include "engine/graph/build.hpp"
 
 #include <cassert>
+#include <optional>
 #include <utility>
 
 #include "engine/graph/ordered_search.hpp"
@@ -50,7 +51,8 @@ class GraphBuilder {
                   .steps = std::make_shared<std::vector<Step>>(std::move(steps_)),
                   .model = model_,
                   .states = std::move(states),
-                  .figures = figures});
+                  .figures = figures,
+                  .cuts = std::make_shared<const Cuts>(std::move(cuts_))});
   }
 
  private:
@@ -60,6 +62,7 @@ class GraphBuilder {
     EdgeId first_edge = 0;
     std::uint32_t most_edges = 0;  // of one state
     std::vector<std::uint32_t> degrees, targets, steps, first_met_steps;
+    std::vector<Cut> cuts;
   };
 
   void add_round() {
@@ -79,6 +82,14 @@ class GraphBuilder {
       for (const StepId step : block.first_met_steps) {
         if (labels_.add(step)) steps_.push_back(model_->step(step));
       }
+      for (const auto [source, step] : block.cuts) {
+        if (step >= cut_labels_.size()) cut_labels_.resize(step + 1);
+        if (!cut_labels_[step]) {
+          cut_labels_[step] = cuts_.steps.size();
+          cuts_.steps.push_back(model_->step(step));
+        }
+        cuts_.add(block.first_state + source, *cut_labels_[step]);
+      }
     }
     TRAWL_ASSERT(steps_.size() == labels_.count());
     degrees_.grow_to(search_->expanded(), std::uint64_t{most_edges} + 1);
@@ -96,6 +107,7 @@ class GraphBuilder {
     PendingEdges& pending = pending_[block.index];
     const Successors& edges = block.edges;
     pending.first_state = block.first;
+    pending.cuts = edges.cuts;
     pending.targets.swap(block.targets);
     pending.steps.assign(edges.labels(), edges.labels() + edges.size());
     pending.first_met_steps.clear();
@@ -145,6 +157,8 @@ class GraphBuilder {
   std::vector<PendingEdges> pending_;
   Numbering labels_;
   std::vector<Step> steps_;
+  Cuts cuts_;
+  std::vector<std::optional<LabelId>> cut_labels_;  // by step
 };
 
 Graph build_watched(ModelPtr model, Job& job, const FarEnough& far_enough, RoundWatcher* watcher) {

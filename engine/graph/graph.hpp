@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "engine/graph/adjacency.hpp"
+#include "engine/graph/cuts.hpp"
 #include "engine/graph/narrow_array.hpp"
 #include "engine/model/model.hpp"
 #include "engine/search/explore.hpp"
@@ -56,6 +58,7 @@ class Graph : public Adjacency {
     ModelPtr model;
     std::shared_ptr<const PackedStates> states;
     Exploration figures;
+    std::shared_ptr<const Cuts> cuts = std::make_shared<const Cuts>();
   };
 
   explicit Graph(Pieces pieces)
@@ -68,6 +71,13 @@ class Graph : public Adjacency {
   // By LabelId. Steps that differ in any field have different labels, also if they share an input.
   const std::vector<Step>& steps() const { return *pieces_->steps; }
   const Step& step_of(EdgeId edge) const { return steps()[label(edge)]; }
+
+  // The steps that a restriction has cut from the state, as indexes into cut_steps().
+  std::span<const LabelId> cuts(StateId state) const { return all_cuts().from(state); }
+  const std::vector<Step>& cut_steps() const { return all_cuts().steps; }
+  const Cuts& all_cuts() const { return *pieces_->cuts; }
+  // Whether no step is enabled in the state, cut or not.
+  bool is_dead(StateId state) const { return edges(state).empty() && cuts(state).empty(); }
 
   // The model that the states are packed for. Its StepIds are not the labels.
   const ModelPtr& model() const { return pieces_->model; }

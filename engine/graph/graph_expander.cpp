@@ -14,7 +14,9 @@ class GraphExpander : public Expander {
   void expand(const Batch& batch, Successors& out) override {
     for (std::uint32_t i = 0; i < batch.size; ++i) {
       EdgeRange left = graph_.edges(batch.states[i]);
-      if (left.empty()) ++out.deadlocks;
+      if (graph_.is_dead(batch.states[i])) ++out.deadlocks;
+      for (const LabelId cut : graph_.cuts(batch.states[i]))
+        out.cuts.push_back({i, graph_.steps().size() + cut});
       while (!left.empty()) {
         const EdgeId edge = sampled_ ? draw_outcome(left) : left.first++;
         *out.add(i, graph_.label(edge)) = graph_.target(edge);

@@ -80,9 +80,8 @@ Arrows ModelGraph::arrows(StateId state) {
     labels_.resize(graph_.arrow_count());
     bool defers = false;
     for (std::size_t edge = 0; edge < edges.size(); ++edge) {
-      const Word step = edges.labels()[edge];
-      const bool known = step < by_step_.size() && by_step_[step] != kNoLabel;
-      const Arrow& arrow = seen_[labels_.emplace_back(known ? by_step_[step] : learn(step))];
+      const LabelId label = labels_.emplace_back(label_of(edges.labels()[edge]));
+      const Arrow& arrow = seen_[label];
       // A sampled state would have other targets if it were expanded again.
       if (arrow.is_input() && !samples_) {
         graph_.add(arrow);
@@ -91,8 +90,15 @@ Arrows ModelGraph::arrows(StateId state) {
         graph_.add(arrow.input, arrow.output, bytes_of(edges.state(edge)));
       }
     }
+    for (const Cut& cut : edges.cuts) cuts_[state].push_back(label_of(cut.label));
     if (defers) hold_targets(state, edges);
   });
+}
+
+std::span<const LabelId> ModelGraph::cuts(StateId state) {
+  arrows(state);
+  const auto found = cuts_.find(state);
+  return found != cuts_.end() ? found->second : std::span<const LabelId>();
 }
 
 void ModelGraph::hold_targets(StateId source, const Successors& edges) {
@@ -116,7 +122,8 @@ StateId ModelGraph::find_target(StateId source, const Arrow& arrow) {
   return arrow.target;
 }
 
-LabelId ModelGraph::learn(StepId step) {
+LabelId ModelGraph::label_of(StepId step) {
+  if (step < by_step_.size() && by_step_[step] != kNoLabel) return by_step_[step];
   const Step met = model()->step(step);
   const LabelId label = seen_.size();
   seen_.push_back(arrow_of(met, roles_, texts_, texts_));
@@ -159,6 +166,7 @@ ModelGraph::PackedStateList ModelGraph::pack_all(std::span<const StateId> states
 
 void ModelGraph::keep_only(const PackedStateList& states, std::span<StateId> numbers) {
   graph_.forget();
+  cuts_.clear();
   held_source_ = kNoState;
   ++generation_;
   graph_.state_of(bytes_of(model()->initial_state()));

@@ -10,6 +10,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/graph/graph.hpp"
@@ -49,6 +50,9 @@ class ModelGraph final : public TransitionSystem {
   // Labels and texts are kept.
   void forget(std::span<StateId> kept) override;
 
+  // The steps that a restriction has cut from the state. They last until the graph forgets.
+  std::span<const LabelId> cuts(StateId state);
+
   StateId size() const { return graph_.size(); }
   LabelId label_count() const { return seen_.size(); }
   // The label's input and output.
@@ -81,7 +85,7 @@ class ModelGraph final : public TransitionSystem {
   void start_sampling(const ModelPtr& model);
   const Successors& edges_of(StateId state);
   void hold_targets(StateId source, const Successors& edges);
-  LabelId learn(StepId step);
+  LabelId label_of(StepId step);
   PackedStateList pack_all(std::span<const StateId> states);
   void keep_only(const PackedStateList& states, std::span<StateId> numbers);
 
@@ -95,6 +99,7 @@ class ModelGraph final : public TransitionSystem {
 
   LazyGraph graph_{LazyGraph::Order::as_added};
   std::vector<LabelId> labels_;  // by arrow
+  std::unordered_map<StateId, std::vector<LabelId>> cuts_;
   Texts texts_;
   std::vector<Arrow> seen_;       // by label
   std::vector<TextId> models_;    // by label

@@ -58,7 +58,7 @@ struct alignas(kCacheLine) OrderedSearch::Worker {
   Successors edges;
   std::vector<Word> keys = {};
   std::vector<std::uint32_t> targets = {};
-  std::uint64_t edge_count = 0, deadlocks = 0;
+  std::uint64_t edge_count = 0, deadlocks = 0, cut = 0;
 };
 
 OrderedSearch::OrderedSearch(ModelPtr model, Job& job, Parents parents)
@@ -111,12 +111,14 @@ void OrderedSearch::run_round(const std::function<void(const Block&)>& visit) {
     const StateId first = expanded_ + begin;
     const Batch states{
         .states = worker.tree.unpack(states_->keys_of(first, end - begin, worker.keys)),
-        .size = end - begin};
+        .size = end - begin,
+        .depth = depth_};
     Successors& edges = worker.edges;
     edges.clear();
     worker.expander->expand(states, edges);
     worker.edge_count += edges.size();
     worker.deadlocks += edges.deadlocks;
+    worker.cut += edges.cuts.size();
     worker.targets.resize(edges.size());
     worker.ids.intern(worker.tree.pack_successors(edges.states(), {edges.sources(), edges.size()}),
                       worker.targets.data());
@@ -192,6 +194,7 @@ Exploration OrderedSearch::figures() const {
     const TokenBounds tokens = worker->expander->token_bounds();
     figures.edges += worker->edge_count;
     figures.deadlocks += worker->deadlocks;
+    figures.cut += worker->cut;
     figures.tokens = {std::max(figures.tokens.in_place, tokens.in_place),
                       std::max(figures.tokens.per_marking, tokens.per_marking)};
   }

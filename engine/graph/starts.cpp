@@ -32,7 +32,8 @@ bool start_is_open(const Model& model) {
   if (const auto* wrapper = dynamic_cast<const Wrapper*>(&model)) {
     const bool open = start_is_open(wrapper->inner());
     // Once edges have changed, the states that lead back no longer tell the possible starts.
-    if (open && dynamic_cast<const EdgeWrapper*>(wrapper) != nullptr) ask_for_start("the answer");
+    if (open && (model.is_restricted() || dynamic_cast<const EdgeWrapper*>(wrapper) != nullptr))
+      ask_for_start("the answer");
     return open;
   }
   const auto* listed = dynamic_cast<const ListedStarts*>(&model);

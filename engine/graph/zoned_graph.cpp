@@ -65,7 +65,8 @@ Graph graph_of(const std::shared_ptr<SplitStates>& split) {
                 .steps = {split, &split->whole.steps()},
                 .model = split->whole.model(),
                 .states = split,
-                .figures = figures});
+                .figures = figures,
+                .cuts = std::make_shared<Cuts>(split->whole.all_cuts().of_copies(split->wholes))});
 }
 
 }  // namespace
@@ -187,7 +188,7 @@ bool ZonedGraph::split_by_globally(const StateSet& a) {
     job_.check();
     const StateId state = waiting.front();
     is_waiting.erase(state);
-    if (graph_.edges(state).empty()) continue;  // a path may end here
+    if (graph_.is_dead(state)) continue;  // a path may end here
     Points staying;
     for (const EdgeId edge : graph_.edges(state)) {
       for (const Zone& zone : wanted[graph_.target(edge)]) add_before(state, edge, zone, staying);

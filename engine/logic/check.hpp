@@ -31,6 +31,8 @@ struct Answer {
   // A witness, a counterexample, or the way to the bound. None if the verdict is about all paths.
   std::optional<Trace> trace;
   std::string method = {};  // for the user, unless a search of the model itself gave the answer
+  // If not, the answer holds within the model's restrictions, and what they cut may change it.
+  bool exact = true;
 
   bool known() const { return holds || bound; }
   bool operator==(const Answer&) const = default;

@@ -96,7 +96,7 @@ Conditions::Conditions(const Model& model, const Formula& formula, std::span<con
 }
 
 void Conditions::clear() {
-  size_ = initial_lanes_ = lanes_with_edges_ = 0;
+  size_ = initial_lanes_ = lanes_with_edges_ = lanes_with_cuts_ = 0;
   for (const NodeId node : nodes_) lanes_[node] = 0;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     columns_[i].fill(quantities_[i].kind == Quantity::Kind::number ? kNoNumber : 0);
@@ -178,6 +178,9 @@ void Conditions::evaluate() {
         break;
       case Op::deadlock:
         lanes = ~lanes_with_edges_;
+        break;
+      case Op::cut:
+        lanes = lanes_with_cuts_;
         break;
       case Op::less:
       case Op::at_most:

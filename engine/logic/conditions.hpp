@@ -37,6 +37,8 @@ class Conditions {
     if (!satisfied_[label]) satisfied_[label] = satisfied_by(step_of(label));
     for (const NodeId node : *satisfied_[label]) lanes_[node] |= lane_bit();
   }
+  // After add_edge(), for an edge that a restriction has cut.
+  void mark_cut() { lanes_with_cuts_ |= lane_bit(); }
   void evaluate();
 
   Word lanes(NodeId node) const { return lanes_[node] & lanes_in_use(); }
@@ -63,7 +65,7 @@ class Conditions {
   std::vector<NodeId> nodes_;  // those that are needed, in order
   std::vector<Word> lanes_;
   unsigned size_ = 0;
-  Word initial_lanes_ = 0, lanes_with_edges_ = 0;
+  Word initial_lanes_ = 0, lanes_with_edges_ = 0, lanes_with_cuts_ = 0;
 
   std::vector<Quantity> quantities_;  // sorted by part; each has a column
   std::vector<Column> columns_;

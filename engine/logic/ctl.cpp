@@ -117,7 +117,11 @@ void CtlChecker::label_conditions(Labelling& labelling) {
   require_memory(roots.size() * (graph_.state_count() / 8));
   for (const Formula::NodeId root : roots) labelling.sets_[root] = StateSet(graph_.state_count());
   std::vector<std::unique_ptr<Conditions>> workers(job_.threads());
-  const auto step_of = [&](LabelId label) -> const Step& { return graph_.steps()[label]; };
+  // The labels of the cuts follow those of the edges.
+  const LabelId first_cut = graph_.steps().size();
+  const auto step_of = [&](LabelId label) -> const Step& {
+    return label < first_cut ? graph_.steps()[label] : graph_.cut_steps()[label - first_cut];
+  };
   // Where a zone was split, the initial state's other parts are packed as it is.
   const bool has_parts = has_timers(graph_.outline());
   const std::vector<Word> initial = graph_.packed(kInitialState);
@@ -135,6 +139,10 @@ void CtlChecker::label_conditions(Labelling& labelling) {
       conditions.add_state(packed, is_start(state, packed));
       for (const EdgeId edge : graph_.edges(state))
         conditions.add_edge(graph_.label(edge), step_of);
+      for (const LabelId cut : graph_.cuts(state)) {
+        conditions.add_edge(first_cut + cut, step_of);
+        conditions.mark_cut();
+      }
       if ((state + 1) % Conditions::kLanes != 0 && state + 1 != end) return;
       conditions.evaluate();
       for (const auto root : roots) labelling.sets_[root].word_of(state) = conditions.lanes(root);
@@ -173,8 +181,8 @@ StateSet CtlChecker::exists_until(const StateSet& a, const StateSet& b) {
 StateSet CtlChecker::exists_globally(const StateSet& a) {
   StateSet result = a;
   const auto leaves = [&](StateId state) {
-    return result.contains(state) && !graph_.edges(state).empty() &&
-           !result.contains_any(graph_.successors(state));
+    return result.contains(state) && !result.contains_any(graph_.successors(state)) &&
+           !graph_.is_dead(state);
   };
   if (sweep_until_settled(result, job_, leaves)) return result;
 

@@ -57,6 +57,7 @@ class Formula {
     exists_until,
     exists_globally,
     entered,  // the step into the state, or the start, entered `part`
+    cut,      // a restriction has cut a step from the state
   };
 
   struct Node {
@@ -104,6 +105,8 @@ class Formula {
 
   // A user wrote it, and so may have named a state by mistake: see passed_states.hpp.
   bool is_users = false;
+  // If not, a search may give its verdict without the trace that shows it.
+  bool wants_trace = true;
 
  private:
   std::vector<Node> nodes_;

@@ -79,7 +79,8 @@ Graph LastStepGraph::graph_of(const std::shared_ptr<const Copies>& copies,
                 .steps = {copies, &base.steps()},
                 .model = remembering(base.model(), events),
                 .states = copies,
-                .figures = base.figures()});
+                .figures = base.figures(),
+                .cuts = std::make_shared<Cuts>(base.all_cuts().of_copies(copies->originals))});
 }
 
 LastStepGraph::LastStepGraph(const Graph& base, const StepEvents& events, Job& job)

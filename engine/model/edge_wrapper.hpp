@@ -12,8 +12,9 @@
 //   }
 //
 // Nothing that the inner model knows of its whole state space is taken over. No commuting edge is
-// skipped, since the other way round may be closed. A state is dead if the rule adds no edge. The
-// token bounds are those of the states that are reached, and no growth counts as proved.
+// skipped, since the other way round may be closed. The inner model's cuts stay, and a state
+// without one is dead if the rule adds no edge. The token bounds are those of the states that are
+// reached, and no growth counts as proved.
 
 #include <algorithm>
 #include <cassert>

@@ -39,6 +39,11 @@ std::vector<Word> Model::adopt(const Model& /*narrower*/, StateView state) const
 
 Growth Model::growth(const Batch& /*recent*/, std::uint64_t /*effort*/) const { return {}; }
 
+std::vector<Word> Model::bits_of(std::span<const std::uint32_t> /*parts*/) const {
+  std::vector<Word> all(state_words(), ~Word{0});
+  return all;
+}
+
 StatePredicate Model::predicate(std::string_view text) const {
   throw InputError(
       fmt::format("cannot evaluate '{}': this model has no expression language", text));

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -54,6 +55,9 @@ class Expander {
   // For Edges::sampled: makes the further draws from this seed. Returns whether it has drawn
   // anything since it got its last seed.
   virtual bool reseed(std::uint64_t /*seed*/) { return false; }
+  // For Edges::enough: from now on, makes each edge that may change one of these bits of the state.
+  // Returns false if it cannot. It skips no edge of a batch without arrivals.
+  virtual bool never_skip_changes_to(std::span<const Word> /*bits*/) { return false; }
 };
 
 // Thrown when a successor does not fit the model's packing. `roomier` is the same model with a
@@ -114,14 +118,23 @@ class Model {
   virtual CutOff cut_off() const { return {}; }
   // Compiles a condition in the model's own language, for one thread. Throws InputError.
   virtual StatePredicate predicate(std::string_view text) const;
-  // As the outline says. A model whose outline is dear to make may know it sooner.
+  // The parts that such a condition reads, if that is known.
+  virtual std::optional<std::vector<std::uint32_t>> parts_read_by(std::string_view /*text*/) const {
+    return std::nullopt;
+  }
+  // A mask for each word. States that agree under the masks hold the same in these parts.
+  virtual std::vector<Word> bits_of(std::span<const std::uint32_t> parts) const;
+  // As the outline says. A model whose outline is dear to make may know these two sooner.
   virtual bool has_guesses() const { return !outline().guesses.empty(); }
+  virtual bool is_restricted() const { return !outline().restrictions.empty(); }
   // The same model with further inputs: any of those that its outline's guesses leave out. It
   // ignores the other texts. Null if it gains no input, or cannot, as a saved graph.
   virtual ModelPtr with_inputs(std::span<const std::string> /*further*/) const { return nullptr; }
   // For a model with timers, if that saves much: one with fewer and larger zones. It reaches just
   // the same states but for their zones, and the same steps, yet some of its paths are no runs.
   virtual ModelPtr with_fewest_zones(Job& /*job*/) const { return nullptr; }
+  // For a model with timers: the same with a further part, kClockPart. Null if it cannot gain one.
+  virtual ModelPtr with_clock() const { return nullptr; }
   // What a proof of a question with this interest may forget or count. Null if nothing.
   virtual std::unique_ptr<Abstraction> abstraction(const Interest& interest) const;
   // For ranks and checkpoints. By default a state's words mean the same in every process.

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "engine/model/restrictions.hpp"
+
 namespace trawl {
 
 // Something that a state assigns tokens or a value to.
@@ -116,6 +118,8 @@ struct Outline {
   std::vector<std::string> models = {};
   // The file names no start, and any state may be the true one: see engine/graph/starts.hpp.
   bool start_is_open = false;
+  // The steps that are left out: see engine/logic/restriction/restricted_model.hpp.
+  Restrictions restrictions = {};
 
   // Empty if the step has none.
   std::string_view model_of(const Step& step) const {

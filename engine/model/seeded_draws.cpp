@@ -23,8 +23,9 @@ class DrawingExpander final : public ExpanderWrapper {
 
   void expand(const Batch& batch, Successors& out) override {
     for (std::uint32_t source = 0; source < batch.size; ++source) {
-      draw({batch.states + source * model_.state_words(), model_.state_words()});
-      out.deadlocks += edges_.size() == 0 ? 1 : 0;
+      draw({batch.states + source * model_.state_words(), model_.state_words()}, batch.depth);
+      out.deadlocks += edges_.size() == 0 && edges_.cuts.empty() ? 1 : 0;
+      for (const Cut& cut : edges_.cuts) out.cuts.push_back({source, cut.label});
       const Word* labels = edges_.labels();
       for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
         // A test cannot tell equal steps apart, so all of them lead where the first does.
@@ -35,8 +36,8 @@ class DrawingExpander final : public ExpanderWrapper {
   }
 
  private:
-  void draw(StateView state) {
-    const Batch one{.states = state.data(), .size = 1};
+  void draw(StateView state, std::uint64_t depth) {
+    const Batch one{.states = state.data(), .size = 1, .depth = depth};
     edges_.clear();
     inner().reseed(seed_);
     inner().expand(one, edges_);

@@ -13,12 +13,20 @@ namespace trawl {
 
 // The label that the initial state arrives with.
 inline constexpr Word kNoArrival = ~Word{0};
+inline constexpr std::uint64_t kUnknownDepth = ~std::uint64_t{0};
 
 // States to expand, Model::state_words() words each, one after another.
 struct Batch {
   const Word* states = nullptr;
   const Word* arrivals = nullptr;  // the label each was first reached by; null with Edges::every
   std::size_t size = 0;
+  std::uint64_t depth = kUnknownDepth;  // their distance from the start, in a search by levels
+};
+
+// A step that is enabled, but that a restriction leaves out.
+struct Cut {
+  std::uint32_t source = 0;  // a position in the batch
+  Word label = 0;            // as an edge's
 };
 
 // The edges that leave a batch, as parallel arrays in the order of their sources.
@@ -44,7 +52,13 @@ class Successors {
   }
   void resize(std::size_t size) { size_ = size; }
 
-  void clear() { size_ = skipped = deadlocks = 0; }
+  // Turns the edges at these positions, which are sorted, into cuts.
+  void cut(std::span<const std::size_t> edges);
+
+  void clear() {
+    size_ = skipped = deadlocks = 0;
+    cuts.clear();
+  }
 
   std::size_t size() const { return size_; }
   Word* states() { return states_.data(); }
@@ -56,7 +70,8 @@ class Successors {
   std::span<const Word> state(std::size_t edge) const { return {&states_[edge * words_], words_}; }
 
   std::uint64_t skipped = 0;    // edges that exist but were left out, with Edges::enough
-  std::uint64_t deadlocks = 0;  // states of the batch that no edge leaves
+  std::uint64_t deadlocks = 0;  // states of the batch with neither an edge nor a cut
+  std::vector<Cut> cuts;        // in the order of their sources
 
  private:
   std::size_t words_;

@@ -36,4 +36,13 @@ bool has_timers(const Outline& outline) {
          std::ranges::find(outline.parts, kDeadlinesPart, &Part::name) != outline.parts.end();
 }
 
+std::optional<std::uint32_t> clock_of(const Outline& outline) {
+  const std::string_view name = outline.has_places() ? "time" : kClockPart;
+  const auto clock = std::ranges::find_if(outline.parts, [&](const Part& part) {
+    return part.kind == Part::Kind::variable && part.name == name;
+  });
+  if (clock == outline.parts.end()) return std::nullopt;
+  return clock - outline.parts.begin();
+}
+
 }  // namespace trawl

@@ -37,4 +37,9 @@ inline constexpr std::string_view kDeadlinesPart = "timers.due";
 // Whether the model has that part, and so steps with a Timing.
 bool has_timers(const Outline& outline);
 
+// The variable that holds the model time of the step into a state. A timed net calls it `time`. A
+// chart's is in milliseconds, and is the earliest time at which its timers can be as they are.
+inline constexpr std::string_view kClockPart = "timers.clock";
+std::optional<std::uint32_t> clock_of(const Outline& outline);
+
 }  // namespace trawl

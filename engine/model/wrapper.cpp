@@ -83,6 +83,9 @@ class Wrapper::Rewrapper final : public ExpanderWrapper {
       throw Outgrown{model_.around(outgrown.roomier)};
     }
   }
+  bool never_skip_changes_to(std::span<const Word> bits) override {
+    return inner().never_skip_changes_to(bits);
+  }
 
  private:
   const Wrapper& model_;
@@ -117,7 +120,11 @@ std::vector<Word> Wrapper::initial_state() const {
 }
 
 std::unique_ptr<Expander> Wrapper::expander(Edges edges, std::uint64_t seed) const {
-  return std::make_unique<Rewrapper>(*this, inner_->expander(edges, seed));
+  return rewrapped(inner_->expander(edges, seed));
+}
+
+std::unique_ptr<Expander> Wrapper::rewrapped(std::unique_ptr<Expander> expander) const {
+  return std::make_unique<Rewrapper>(*this, std::move(expander));
 }
 
 void Wrapper::contents(StateView state, std::vector<Holding>& out) const {

@@ -74,6 +74,9 @@ class Wrapper : public virtual Model {
   // What the wrapper does, with its parameters. Only equal wrappers share states or a checkpoint.
   virtual std::string legend() const = 0;
 
+  // Keeps the wrapper around the roomier inner model that the expander may throw.
+  std::unique_ptr<Expander> rewrapped(std::unique_ptr<Expander> expander) const;
+
   std::size_t own_words() const { return own_->words.size(); }
   // The inner model's states in a batch. They may lie in `room`.
   Batch inner_states(const Batch& batch, std::vector<Word>& room) const;

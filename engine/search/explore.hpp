@@ -44,6 +44,7 @@ struct Exploration {
   std::vector<std::uint64_t> states_by_rank;  // if there are several
   std::uint64_t bytes_sent = 0;               // between them, since the search last started
   std::optional<LimitReached> stopped;        // if so, the figures are those of a part
+  std::uint64_t cut = 0;                      // the steps that a restriction left out
 };
 
 // Counts the reachable states on all of the job's threads, without keeping the edges.

@@ -8,6 +8,7 @@ void add_figures(Exploration& sum, const Exploration& part) {
   sum.states += part.states;
   sum.edges += part.edges;
   sum.deadlocks += part.deadlocks;
+  sum.cut += part.cut;
   sum.lookups += part.lookups;
   sum.bytes_sent += part.bytes_sent;
   sum.tokens.in_place = std::max(sum.tokens.in_place, part.tokens.in_place);

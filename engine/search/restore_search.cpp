@@ -31,6 +31,7 @@ SavedHeading parse_heading(std::string_view record, const ModelPtr& model) {
   const std::unique_ptr<StateCodec> codec = model->codec();
   ByteReader in(record.substr(1));
   SavedHeading heading{.figures = read_figures(in), .model = model};
+  if (model->is_restricted()) heading.figures.cut = in.number();
   codec->add_notes(in.text());
   heading.finished = in.number() != 0;
   if (!heading.finished) {

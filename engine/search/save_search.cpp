@@ -38,6 +38,7 @@ void put_heading(const SavedHeading& heading, const Archive::Records& put) {
   const std::unique_ptr<StateCodec> codec = heading.model->codec();
   RecordWriter record(SavedRecord::heading, put);
   write_figures(record.out, heading.figures);
+  if (heading.model->is_restricted()) record.out.number(heading.figures.cut);
   record.out.text(codec->notes()).number(heading.finished ? 1 : 0);
   if (!heading.finished) write_layout(record.out.text(codec->legend()), codec->layout());
   if (!heading.findings.empty()) record.out.text(heading.findings);

@@ -49,7 +49,8 @@ inline Batch Search::unpack(Scratch& own, const Block& block, std::size_t first,
                             std::size_t size) const {
   const bool skips = options_.skip_commuting && edges_ == Edges::enough;
   own.recent_keys.assign(&block.keys[first], &block.keys[first] + size);
-  return {own.packer.unpack(own.recent_keys), skips ? &block.arrivals[first] : nullptr, size};
+  return {own.packer.unpack(own.recent_keys), skips ? &block.arrivals[first] : nullptr, size,
+          depth_};
 }
 
 void Search::inspect_level() {
@@ -103,6 +104,7 @@ void Search::expand(unsigned worker, const Batch& batch, std::size_t fill) {
   own.lookups += next.size();
   own.skipped += next.skipped;
   own.deadlocks += next.deadlocks;
+  own.cut += next.cuts.size();
 }
 
 void Search::review(unsigned worker, const Batch& batch) {
@@ -167,7 +169,8 @@ Exploration Search::figures() const {
     add_figures(figures, {.edges = own.lookups + own.skipped,
                           .deadlocks = own.deadlocks,
                           .lookups = own.lookups,
-                          .tokens = own.expander->token_bounds()});
+                          .tokens = own.expander->token_bounds(),
+                          .cut = own.cut});
   }
   return figures;
 }

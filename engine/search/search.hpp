@@ -78,6 +78,8 @@ class Search {
   std::vector<std::string> settle(const std::function<std::string()>& report);
   // Tells a round how many states all ranks had at its start.
   void start_round(std::uint64_t all_states);
+  // Tells a breadth-first search which level it visits next.
+  void start_level(std::uint64_t depth) { depth_ = depth; }
   // States that came from other ranks when the memory was full. Some may be in the store already.
   const std::vector<Word>& strays() const { return strays_; }
 
@@ -123,7 +125,7 @@ class Search {
   std::vector<Worker> workers_;
   bool restoring_ = false, kept_unread_messages_ = false;
   std::atomic<bool> goal_met_{false};
-  std::uint64_t all_at_start_ = 0, own_at_start_ = 0;
+  std::uint64_t all_at_start_ = 0, own_at_start_ = 0, depth_ = kUnknownDepth;
   std::mutex strays_mutex_;
   std::vector<Word> strays_;
   alignas(kCacheLine) std::atomic<std::uint64_t> states_{0};

@@ -91,6 +91,7 @@ bool SearchDriver::run_level() {
   }
   unsaved_ = true;
   search_.choose_edges();
+  if (options_.order == SearchOrder::breadth_first) search_.start_level(depth_);
   do {
     order_->visit();
     agree();
@@ -196,11 +197,12 @@ void SearchDriver::gather_figures(const Exploration& own, Exploration& all) {
   const std::unique_ptr<StateCodec> codec = model_->codec();
   ByteWriter out;
   write_figures(out, own);
-  out.number(own.bytes_sent).text(codec->notes());
+  out.number(own.bytes_sent).number(own.cut).text(codec->notes());
   for (const std::string& report : search_.settle([&] { return out.bytes; })) {
     ByteReader in(report);
     Exploration part = read_figures(in);
     part.bytes_sent = in.number();
+    part.cut = in.number();
     codec->add_notes(in.text());
     add_figures(all, part);
     all.states_by_rank.push_back(part.states);

@@ -27,7 +27,7 @@ struct Search::Scratch {
   std::vector<std::uint32_t> fresh;
   std::vector<Word> recent_keys;  // of the last batch
   std::size_t batch_size = 1;
-  std::uint64_t batches = 0, lookups = 0, skipped = 0, deadlocks = 0;
+  std::uint64_t batches = 0, lookups = 0, skipped = 0, deadlocks = 0, cut = 0;
 };
 
 }  // namespace trawl

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
@@ -19,6 +20,11 @@
 #include "engine/support/own_fault.hpp"
 
 namespace trawl {
+namespace {
+
+thread_local const Job* employer = nullptr;
+
+}  // namespace
 
 struct Job::Threads {
   // The smallest allowance holds for the whole process, so a job only ever asks for more threads.
@@ -35,9 +41,17 @@ struct Job::Threads {
   std::thread watcher;
 };
 
-WorkingFor::WorkingFor(const Job& job) : outer_(MemoryBudget::choose(job.memory_.get())) {}
+WorkingFor::WorkingFor(const Job& job)
+    : outer_(MemoryBudget::choose(job.memory_.get())), outer_job_(std::exchange(employer, &job)) {}
 
-WorkingFor::~WorkingFor() { MemoryBudget::choose(outer_); }
+WorkingFor::~WorkingFor() {
+  MemoryBudget::choose(outer_);
+  employer = outer_job_;
+}
+
+void WorkingFor::check() {
+  if (employer != nullptr) employer->check();
+}
 
 Job::Job(JobOptions options) : Job(std::move(options), nullptr) {}
 

@@ -97,8 +97,12 @@ class WorkingFor {
   WorkingFor& operator=(const WorkingFor&) = delete;
   ~WorkingFor();
 
+  // Job::check() for the job that the calling thread works for, if any.
+  static void check();
+
  private:
   MemoryBudget* outer_;
+  const Job* outer_job_;
 };
 
 }  // namespace trawl

@@ -23,6 +23,14 @@ std::string_view name_in_library(Setting setting) {
       return "LoadOptions::wide_integers";
     case Setting::host:
       return "LoadOptions::host";
+    case Setting::constraint:
+      return "Restrictions::constraints";
+    case Setting::disable:
+      return "Restrictions::disabled";
+    case Setting::max_depth:
+      return "Restrictions::max_depth";
+    case Setting::horizon:
+      return "Restrictions::horizon";
     case Setting::criterion:
       return "the criterion";
     case Setting::inputs:

@@ -21,5 +21,6 @@
 #include "engine/testing/suite.hpp"
 #include "formats/load.hpp"
 #include "formats/logic/formula_text.hpp"
+#include "formats/restrict.hpp"
 #include "formats/suite/marks.hpp"
 #include "formats/suite/suite_file.hpp"

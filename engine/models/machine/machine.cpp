@@ -97,6 +97,7 @@ class MachineModel : public Model {
     return outline_;
   }
   bool has_guesses() const override { return false; }
+  bool is_restricted() const override { return false; }
   std::size_t state_words() const override { return 1; }
   std::vector<Word> initial_state() const override { return {machine_.initial}; }
   std::unique_ptr<Expander> expander(Edges edges, std::uint64_t seed) const override {

@@ -1,0 +1,181 @@
+#include "engine/logic/restriction/restricted_model.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "engine/graph/starts.hpp"
+#include "engine/logic/restriction/constraint.hpp"
+#include "engine/logic/restriction/near_states.hpp"
+#include "engine/model/timing.hpp"
+#include "engine/model/token_recount.hpp"
+#include "engine/model/wrapper.hpp"
+#include "engine/support/assertion.hpp"
+
+namespace trawl {
+namespace {
+
+// What all packings of a restricted model share.
+struct CutRules {
+  ModelPtr whole;
+  Restriction given;
+  std::optional<Formula> condition;  // the constraint and the horizon
+  bool has_entry = false;
+  std::once_flag outline_made;  // only on demand, since a large machine's outline takes long
+  Outline outline;
+};
+
+// Cuts the steps into states that break the condition, and those of disabled transitions.
+//
+// With Edges::enough, the inner model counts a step u after t without making it, since "u, then t"
+// leads to the same state. That stays right if u changes no bit that the condition reads: the state
+// between u and t is then allowed as the one before u is, and u itself is no cut. The initial state
+// is in the search even if it breaks the condition, and nothing is skipped then.
+class CuttingExpander final : public ExpanderWrapper {
+ public:
+  CuttingExpander(const Model& model, const CutRules& rules, Edges edges, std::uint64_t seed)
+      : ExpanderWrapper(model.expander(
+            edges == Edges::enough && (!rules.given.disabled.empty() || rules.has_entry)
+                ? Edges::every
+                : edges,
+            seed)),
+        model_(model),
+        rules_(rules),
+        tokens_(model, inner()),
+        skips_(rules.given.disabled.empty() && !rules.has_entry) {
+    if (!rules.condition) return;
+    constraint_.emplace(model, *rules.condition, edges, seed);
+    skips_ = skips_ && edges == Edges::enough && constraint_->holds_at_start() &&
+             inner().never_skip_changes_to(constraint_->bits());
+  }
+
+  void expand(const Batch& batch, Successors& out) override {
+    const std::size_t first = out.size();
+    inner().expand({batch.states, skips_ ? batch.arrivals : nullptr, batch.size}, out);
+    tokens_.note(batch);
+    cut_.clear();
+    if (constraint_) constraint_->find_breaches(out, first, cut_);
+    if (rules_.has_entry) {
+      std::erase_if(cut_,
+                    [&](auto edge) { return chooses_start(model_.step(out.labels()[edge])); });
+    }
+    out.cut(cut_);
+    if (rules_.given.disabled.empty()) return;
+    cut_.clear();
+    for (std::size_t edge = first; edge < out.size(); ++edge) {
+      if (is_disabled(out.labels()[edge])) cut_.push_back(edge);
+    }
+    out.cut(cut_);
+  }
+
+  TokenBounds token_bounds() const override { return tokens_.bounds(); }
+
+ private:
+  bool is_disabled(StepId id) {
+    if (id >= disabled_.size()) disabled_.resize(std::size_t{id} + 1);
+    if (!disabled_[id]) {
+      disabled_[id] = std::ranges::any_of(model_.step(id).transitions, [&](std::uint32_t fired) {
+        return std::ranges::binary_search(rules_.given.disabled, fired);
+      });
+    }
+    return *disabled_[id];
+  }
+
+  const Model& model_;
+  const CutRules& rules_;
+  TokenRecount tokens_;
+  bool skips_;
+  std::optional<Constraint> constraint_;
+  std::vector<std::optional<bool>> disabled_;  // by step
+  std::vector<std::size_t> cut_;
+};
+
+class RestrictedModel final : public Wrapper {
+ public:
+  RestrictedModel(ModelPtr model, std::shared_ptr<CutRules> rules)
+      : Wrapper(std::move(model)), rules_(std::move(rules)) {}
+
+  const CutRules& rules() const { return *rules_; }
+
+  const Outline& outline() const override {
+    std::call_once(rules_->outline_made, [this] {
+      rules_->outline = inner().outline();
+      // A saved graph may have restrictions of its own.
+      Restrictions& all = rules_->outline.restrictions;
+      const Restrictions& more = rules_->given.record;
+      std::ranges::copy(more.constraints, std::back_inserter(all.constraints));
+      std::ranges::copy(more.disabled, std::back_inserter(all.disabled));
+      if (more.max_depth) all.max_depth = std::min(*more.max_depth, all.max_depth.value_or(-1));
+      if (!more.horizon.empty()) all.horizon = more.horizon;
+    });
+    return rules_->outline;
+  }
+
+  std::unique_ptr<Expander> expander(Edges edges, std::uint64_t seed) const override {
+    const auto cutting = [this, seed](Edges asked) {
+      return std::make_unique<CuttingExpander>(inner(), *rules_, asked, seed);
+    };
+    const std::optional<std::uint64_t> depth = rules_->given.record.max_depth;
+    if (!depth) return rewrapped(cutting(edges));
+    // An entry lies one step before the starts.
+    const std::uint64_t limit = *depth + (rules_->has_entry && *depth != kUnknownDepth ? 1 : 0);
+    return rewrapped(within_depth(inner(), cutting, edges, limit, near_));
+  }
+
+  // What pumps the whole model may be cut.
+  Growth growth(const Batch& recent, std::uint64_t effort) const override {
+    return {.parts = Wrapper::growth(recent, effort).parts};
+  }
+  bool has_guesses() const override { return inner().has_guesses(); }
+  bool is_restricted() const override { return true; }
+  ModelPtr with_inputs(std::span<const std::string> further) const override {
+    ModelPtr wider = rules_->whole->with_inputs(further);
+    return wider ? make_restricted(std::move(wider), rules_->given) : nullptr;
+  }
+
+ private:
+  std::shared_ptr<Wrapper> copy() const override {
+    const auto other = std::make_shared<RestrictedModel>(*this);
+    other->near_ = std::make_shared<NearStates>();
+    return other;
+  }
+  std::string legend() const override { return "within " + rules_->given.record.text(); }
+
+  std::shared_ptr<CutRules> rules_;
+  std::shared_ptr<NearStates> near_ = std::make_shared<NearStates>();  // in this packing
+};
+
+}  // namespace
+
+ModelPtr make_restricted(ModelPtr whole, Restriction restriction) {
+  const auto rules = std::make_shared<CutRules>();
+  rules->whole = whole;
+  rules->has_entry = has_entry(*whole);
+  rules->condition = restriction.constraint;
+  if (restriction.horizon) {
+    if (ModelPtr clocked = whole->with_clock()) whole = std::move(clocked);
+    const std::optional<std::uint32_t> clock = clock_of(whole->outline());
+    TRAWL_ASSERT(clock.has_value());
+    Formula& all = rules->condition ? *rules->condition : rules->condition.emplace();
+    const Formula::NodeId constraint = restriction.constraint ? all.root() : all.constant(true);
+    all.all_of({constraint, all.compare({{{1, {Quantity::Kind::number, *clock}}}},
+                                        Relation::at_most, {.constant = *restriction.horizon})});
+  }
+  if (rules->condition) Constraint::compile(*whole, *rules->condition);
+  rules->given = std::move(restriction);
+  return std::make_shared<RestrictedModel>(std::move(whole), rules);
+}
+
+ModelPtr whole_of(const Model& model) {
+  const auto* restricted = dynamic_cast<const RestrictedModel*>(&model);
+  return restricted != nullptr ? restricted->rules().whole : nullptr;
+}
+
+ModelPtr restricted_like(const Model& like, ModelPtr whole) {
+  const auto* restricted = dynamic_cast<const RestrictedModel*>(&like);
+  if (restricted == nullptr) return whole;
+  return make_restricted(std::move(whole), restricted->rules().given);
+}
+
+}  // namespace trawl
