@@ -7,14 +7,21 @@
 // edges, which keeps its odds.
 
 #include <cstdint>
+#include <string_view>
 
 #include "engine/model/model.hpp"
 
 namespace trawl {
 
-inline constexpr unsigned kDrawsInState = 8;
+struct Draws {
+  // For Expander::reseed(). The number is below `in_state`.
+  std::uint64_t seed_for(std::string_view state_name, unsigned number) const;
+
+  std::uint64_t seed = 1;
+  unsigned in_state = 8;
+};
 
 // The result is for a Walker. A search that starts again when it is outgrown might never end.
-ModelPtr with_seeded_draws(ModelPtr model, std::uint64_t seed);
+ModelPtr with_seeded_draws(ModelPtr model, Draws draws);
 
 }  // namespace trawl

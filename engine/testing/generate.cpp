@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 
 #include "engine/graph/build.hpp"
+#include "engine/graph/enough_draws.hpp"
 #include "engine/graph/reached.hpp"
 #include "engine/model/not_explorable.hpp"
-#include "engine/model/seeded_draws.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/support/suggestion.hpp"
 #include "engine/testing/complete/criteria.hpp"
@@ -213,12 +213,13 @@ Generated generate_tests(const ModelPtr& model, std::string_view criterion,
     if (beginning.part && beginning.shortfall.empty()) return from_graph(beginning.part->graph);
     return without_graph(model, *search, aims, std::move(beginning), options, sink, job);
   } catch (const NotExplorable&) {
+    const Draws draws = enough_draws(model, job);
     Generated suite =
-        without_graph(with_seeded_draws(model, job.seed()), *search, aims,
+        without_graph(with_seeded_draws(model, draws), *search, aims,
                       {.shortfall = "the model can only be simulated"}, options, sink, job);
     suite.achieved.notes.push_back(fmt::format(
         "The tests rest on random draws, {} in each state, and replay only with the seed {}.",
-        kDrawsInState, job.seed()));
+        draws.in_state, draws.seed));
     return suite;
   }
 }

@@ -89,7 +89,12 @@ class Mutate final : public Command {
                                           CheckpointOptions::Saved::results, corrections);
 
     const auto subject = mutation::make_subject(model, job, roles);
-    if (!subject->reference().whole) {
+    if (subject->reference().drawn) {
+      session.tell(fmt::format(
+          "the model can only be simulated, so no mutant is proved equivalent; the suite must "
+          "be one of the seed {}",
+          job.seed()));
+    } else if (!subject->reference().whole) {
       session.tell("the model has too many states to explore, so no mutant is proved equivalent");
     }
     const mutation::Population population(*subject, selection_, job);

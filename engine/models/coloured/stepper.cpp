@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include <xxhash.h>
+
 namespace trawl::coloured {
 
 StepId intern_step(StepTable::Worker& steps, Interpreter& interpreter, const CompiledNet& net,
@@ -60,6 +62,12 @@ void Stepper::restore_references() {
   if (assigning_) interpreter_.evaluator().set_assignments(core_.references.at(codes_.back()));
 }
 
+void Stepper::begin_draws(std::uint32_t transition, bool firing) {
+  if (!seed_) return;
+  const std::string& name = net_.source.transitions[transition].name;
+  drew_ |= interpreter_.reseed(XXH3_64bits_withSeed(name.data(), name.size(), *seed_ + firing));
+}
+
 Multiset Stepper::look_at(std::uint32_t part) {
   if (std::exchange(fetched_[part], codes_[part]) != codes_[part]) {
     marking_[part] = core_.pool.at(part, codes_[part], rooms_[part]);
@@ -71,6 +79,7 @@ void Stepper::find_bindings(std::uint32_t transition) {
   for (const std::uint32_t place : net_.transitions[transition].reads) look_at(place);
   found_.clear();
   const bool afresh = assigning_ || (net_.transitions[transition].enabling_effects & varying_) != 0;
+  begin_draws(transition, false);
   binder_.find(transition, marking_, afresh, found_);
 }
 
@@ -237,6 +246,7 @@ const Stepper::Effects& Stepper::effects_of(Enabled enabled) {
   const Binding& binding = binder_[enabled.binding];
   if (binding.fault) std::rethrow_exception(binding.fault);
   ++evaluations_;
+  begin_draws(enabled.transition, true);
   ml::Evaluator& evaluator = interpreter_.evaluator();
   restore_references();
   evaluator.take_effects();

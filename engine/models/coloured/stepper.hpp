@@ -72,7 +72,13 @@ class Stepper {
   // Measures of work that are the same on any machine.
   std::size_t evaluations() const { return evaluations_; }
   std::size_t bytes_seen() { return editor_.bytes_seen() + interpreter_.tokens().bytes_seen(); }
-  bool reseed(std::uint64_t seed) { return interpreter_.reseed(seed); }
+  // As Expander::reseed(). From then on each transition draws numbers of its own, so that a mutant
+  // of one transition leaves the draws of the others as they are.
+  bool reseed(std::uint64_t seed) {
+    seed_ = seed;
+    const bool drew_last = interpreter_.reseed(seed);
+    return std::exchange(drew_, false) || drew_last;
+  }
 
  private:
   static constexpr std::size_t kImpatientTries = 4'000'000, kImpatientBytes = 16'000'000;
@@ -98,6 +104,7 @@ class Stepper {
   };
 
   void begin();
+  void begin_draws(std::uint32_t transition, bool firing);
   Multiset look_at(std::uint32_t part);
   void find_bindings(std::uint32_t transition);
   bool is_candidate(std::uint32_t transition) const;
@@ -117,6 +124,8 @@ class Stepper {
   Edges edges_;
   ml::Effects varying_;  // the effects that can make two evaluations differ
   bool assigning_;
+  std::optional<std::uint64_t> seed_;  // of reseed()
+  bool drew_ = false;
   Interpreter interpreter_;
   Binder binder_;
   Editor editor_;

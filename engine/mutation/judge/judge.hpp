@@ -31,7 +31,8 @@ struct Judge {
       runner.find_killers(traces, enough, killers);
       if (killers.empty() && separate) {
         const Fate fate = fate_of_survivor(changes);
-        if (fate != Fate::equivalent || !subject_.has_sampled_inputs()) return fate;
+        const bool is_sample = subject_.has_sampled_inputs() || subject_.reference().drawn;
+        if (fate != Fate::equivalent || !is_sample) return fate;
       }
     } catch (const LimitReached& reached) {
       if (!is_explosion(reached)) throw;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/graph/path_search.hpp"
+#include "engine/model/not_explorable.hpp"
 #include "engine/search/explore.hpp"
 #include "engine/support/memory.hpp"
 
@@ -106,10 +107,12 @@ Arrows LazySubject::arrows(StateId state) {
 }
 
 // A plain search tells many times faster.
-bool LazySubject::may_fit() const {
+bool LazySubject::may_fit() const try {
   Job probe({.threads = job_.threads(), .max_states = kReferenceStates}, Job::SharingMemory{});
   const std::optional<LimitReached> stopped = trawl::explore(build({}), probe).stopped;
   return !stopped || stopped->limit() == Limit::memory || stopped->limit() == Limit::guess;
+} catch (const NotExplorable&) {
+  return false;
 }
 
 void LazySubject::explore_original(std::unique_ptr<Dynamics> original) {
@@ -119,20 +122,32 @@ void LazySubject::explore_original(std::unique_ptr<Dynamics> original) {
   const bool limited = job_.max_states() != std::numeric_limits<std::uint64_t>::max();
   PathSearch<bool> search;
   StateId next = 0;
+  bool fits = false;
   const auto has_room = [&] {
     if (limited) return reference_.size() <= job_.max_states();
     // Of a part, no search looks at more than this.
-    if (next == kFewestPairs && !may_fit()) return false;
+    if (!fits && std::max<std::uint64_t>(next, original_->members_seen()) >= kFewestPairs) {
+      fits = may_fit();
+      if (!fits) return false;
+    }
     return reference_.size() <= kReferenceStates && reference_bytes() <= kReferenceBytes;
   };
   for (search.start(reference_.initial); search.advance() && has_room(); ++next) {
     job_.check();
     job_.show_progress("states", next);
-    for (const Arrow& arrow : arrows(search.current().state)) search.reach({}, arrow.target);
+    try {
+      for (const Arrow& arrow : arrows(search.current().state)) search.reach({}, arrow.target);
+    } catch (const LimitReached& limit) {
+      // No test need come to the state that is too large.
+      if (limit.limit() != Limit::size || next == 0) throw;
+      break;
+    }
   }
   reference_.whole = next == reference_.size();
-  max_pairs_ = limited ? job_.max_states()
-                       : std::max(kFewestPairs, reference_.whole ? kPairsPerState * next : 0);
+  max_pairs_ = limited                         ? job_.max_states()
+               : reference_.whole              ? std::max(kFewestPairs, kPairsPerState * next)
+               : original_->members_seen() > 0 ? std::min(kFewestPairs, kPairsPerState * next)
+                                               : kFewestPairs;
 }
 
 }  // namespace trawl::mutation

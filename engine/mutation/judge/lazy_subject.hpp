@@ -38,6 +38,8 @@ class Dynamics {
   virtual std::string name(std::string_view state) = 0;
   // A running count of the bytes of data that states refer to.
   virtual std::size_t data_seen() { return 0; }
+  // Where one state stands for many of the model: a running count of those.
+  virtual std::uint64_t members_seen() const { return 0; }
 };
 
 class LazySubject : public Subject {

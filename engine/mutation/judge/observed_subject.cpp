@@ -94,16 +94,19 @@ class ObservedOriginal final : public ObservedDynamics {
 
   void expand(StateId id, std::string_view key, LazyGraph& graph) override {
     ObservedDynamics::expand(id, key, graph);
+    members_ += belief_.size();
     resting.resize(marked_.reference().size());
     for (const BelievedState one : belief_) resting[one.state] = automaton.rests(one.state);
   }
   bool may_differ(StateId /*id*/, std::string_view /*key*/) override { return false; }
   std::size_t data_seen() override { return marked_.reference_bytes(); }
+  std::uint64_t members_seen() const override { return members_; }
 
   std::vector<bool> resting;  // by state, for those of the beliefs that were expanded
 
  private:
   LazySubject& marked_;
+  std::uint64_t members_ = 0;
 };
 
 class ObservedMutant final : public ObservedDynamics {
@@ -142,6 +145,7 @@ class ObservedSubject final : public LazySubject {
       : LazySubject(job), marked_(std::move(marked)) {
     operators_ = marked_->operators();
     reference_.marked = true;
+    reference_.drawn = marked_->reference().drawn;
     reference_.inputs = marked_->reference().inputs;
     reference_.outputs = marked_->reference().outputs;
     auto original = std::make_unique<ObservedOriginal>(*marked_, job);

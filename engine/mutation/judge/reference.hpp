@@ -82,6 +82,7 @@ class Reference : public LazyGraph {
   std::string start_output;  // that a tester sees
   bool whole = true;         // every reachable state is explored
   bool marked = false;
+  bool drawn = false;  // it has only some outcomes of random draws; see seeded_draws.hpp
   mutable Symbols inputs, outputs;
   std::vector<std::string> cubes;  // the outputs once more, if they may leave bits open
 

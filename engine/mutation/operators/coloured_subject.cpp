@@ -1,12 +1,22 @@
 // All mutants of a coloured net are compiled into one net, as spare transitions, so they share its
 // declarations, its tokens and all that was evaluated for one of them. A mutant only says which
 // transitions may fire.
+//
+// A net that can only be simulated makes its draws from the name of its state. A mutant must not
+// fail a test just because it draws other numbers, so it keeps the state in which the original
+// would be, its shadow, and draws as that does. These are common random numbers.
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "engine/graph/enough_draws.hpp"
+#include "engine/model/not_explorable.hpp"
 #include "engine/models/coloured/model.hpp"
 #include "engine/models/coloured/pooled_model.hpp"
 #include "engine/mutation/operators/catalogue.hpp"
@@ -30,8 +40,10 @@ struct ColouredEdit {
 
 class ColouredSubject final : public Catalogued<ColouredEdit>, private ColouredProposals {
  public:
-  ColouredSubject(const CompiledNet& net, const Roles& roles, Job& job);
+  ColouredSubject(const ModelPtr& model, const CompiledNet& net, const Roles& roles, Job& job);
 
+  // None if every outcome of a draw is listed.
+  const std::optional<Draws>& draws() const { return draws_; }
   const coloured::CorePtr& core() const { return core_; }
   std::uint32_t transition_count() const { return net_.transitions.size(); }
   // The one that a spare stands in for.
@@ -89,17 +101,18 @@ class ColouredSubject final : public Catalogued<ColouredEdit>, private ColouredP
   coloured::Settings settings_;
   std::optional<CompiledNet> draft_;  // while the spares are added
   coloured::CorePtr core_;
+  std::optional<Draws> draws_;
   std::map<std::uint32_t, std::uint32_t> replaced_;  // by spare
 };
 
-// A state is the Code in each slot.
+// A state is the Code in each slot, and then those of its shadow if that differs.
 class ColouredDynamics final : public Dynamics {
  public:
   explicit ColouredDynamics(const ColouredSubject& subject)
       : subject_(subject),
         core_(*subject.core()),
         net_(core_.net),
-        stepper_(*subject.core(), Edges::every, 1) {}
+        stepper_(*subject.core(), subject.draws() ? Edges::sampled : Edges::every, 1) {}
 
   std::string become(Changes changes) override {
     swaps_.clear();
@@ -116,14 +129,16 @@ class ColouredDynamics final : public Dynamics {
       initial[place] = 0;
       go_to(bytes_of(initial));
       const std::vector only{*spare};
+      if (subject_.draws()) stepper_.reseed(subject_.draws()->seed);
       const Moves& moves = stepper_.moves({&only, 1});
       for (const auto& [slot, code] : moves.writes_of(moves.list.at(0))) initial[slot] = code;
     }
     choose_transitions();
-    return std::string(bytes_of(initial));
+    return std::string(subject_.draws() ? with_shadow(initial, core_.initial) : bytes_of(initial));
   }
 
   void expand(StateId /*id*/, std::string_view state, LazyGraph& graph) override {
+    if (subject_.draws()) return expand_drawn(state, graph);
     go_to(state);
     const Moves& moves = stepper_.moves(classes_);
     for (const Moves::Move& move : moves.list) {
@@ -155,7 +170,7 @@ class ColouredDynamics final : public Dynamics {
   }
 
   std::string name(std::string_view state) override {
-    read_bytes(state, codes_);
+    read_bytes(state.substr(0, state_bytes()), codes_);
     if (!namer_) {
       const coloured::Packing narrow(core_, std::vector(codes_.size(), false));
       namer_.emplace(subject_.core(), narrow.widest(core_));
@@ -170,6 +185,61 @@ class ColouredDynamics final : public Dynamics {
     std::uint32_t transition;
     std::optional<std::uint32_t> spare;
   };
+
+  std::size_t state_bytes() const { return core_.initial.size() * sizeof(Code); }
+
+  static std::string_view with_shadow(std::vector<Code>& codes, const std::vector<Code>& shadow) {
+    if (codes != shadow) codes.insert(codes.end(), shadow.begin(), shadow.end());
+    return bytes_of(codes);
+  }
+
+  // Calls `visit(step, number of the draw)` for each different step, with its target in target_.
+  template <class Visit>
+  void draw_moves(std::string_view state, coloured::Stepper::PriorityClasses classes,
+                  std::string_view shadow_name, const Visit& visit) {
+    const Draws draws = subject_.draws().value_or(Draws());
+    go_to(state);
+    std::set<StepId> met;
+    for (unsigned number = 0; number < draws.in_state; ++number) {
+      stepper_.reseed(draws.seed_for(shadow_name, number));
+      const Moves& moves = stepper_.moves(classes);
+      for (const Moves::Move& move : moves.list) {
+        if (!met.insert(move.step).second) continue;
+        target_ = codes_;
+        for (const auto& [slot, code] : moves.writes_of(move)) target_[slot] = code;
+        visit(move.step, number);
+      }
+      if (!stepper_.reseed(draws.seed)) return;
+    }
+  }
+
+  // The shadow takes the same step, or else one of the same transition and draw.
+  void expand_drawn(std::string_view state, LazyGraph& graph) {
+    const std::string_view own = state.substr(0, state_bytes());
+    const std::string_view shadow = state.substr(state.size() - state_bytes());
+    const std::string shadow_name = name(shadow);
+    const auto keys_of = [&](StepId id, unsigned number) {
+      const Step step = core_.steps[id];
+      return std::array{
+          step.input + '\0' + step.output,
+          fmt::format("{} {}", subject_.drawn_transition(step.transitions[0]), number)};
+    };
+    std::map<std::string, std::vector<Code>> shadows;
+    if (!swaps_.empty() || own != shadow) {
+      draw_moves(shadow, net_.priority_classes, shadow_name, [&](StepId step, unsigned number) {
+        for (const std::string& key : keys_of(step, number)) shadows.try_emplace(key, target_);
+      });
+    }
+    draw_moves(own, classes_, shadow_name, [&](StepId step, unsigned number) {
+      if (!shadows.empty()) {
+        const auto [same, like] = keys_of(step, number);
+        const auto next = shadows.find(shadows.contains(same) ? same : like);
+        if (next != shadows.end()) with_shadow(target_, next->second);
+      }
+      const Arrow seen = label(step);
+      graph.add(seen.input, seen.output, bytes_of(target_));
+    });
+  }
 
   void choose_transitions() {
     std::map<std::int64_t, std::vector<std::uint32_t>> by_priority;
@@ -246,7 +316,8 @@ class ColouredDynamics final : public Dynamics {
   std::vector<std::uint32_t> before_, after_;
 };
 
-ColouredSubject::ColouredSubject(const CompiledNet& net, const Roles& roles, Job& job)
+ColouredSubject::ColouredSubject(const ModelPtr& model, const CompiledNet& net, const Roles& roles,
+                                 Job& job)
     : Catalogued(job, roles), net_(net.source), settings_(net.settings) {
   // The net has the user's markings already, and its warnings were given.
   std::erase_if(settings_.overrides,
@@ -259,7 +330,14 @@ ColouredSubject::ColouredSubject(const CompiledNet& net, const Roles& roles, Job
   }
   core_ = std::make_shared<coloured::Core>(std::move(*draft_));
   draft_.reset();
-  explore_original(std::make_unique<ColouredDynamics>(*this));
+  try {
+    explore_original(std::make_unique<ColouredDynamics>(*this));
+  } catch (const NotExplorable&) {
+    draws_ = enough_draws(model, job);
+    reference_.forget();
+    reference_.drawn = true;
+    explore_original(std::make_unique<ColouredDynamics>(*this));
+  }
 }
 
 std::unique_ptr<Dynamics> ColouredSubject::dynamics() const {
@@ -270,7 +348,8 @@ std::unique_ptr<Dynamics> ColouredSubject::dynamics() const {
 
 std::unique_ptr<LazySubject> coloured_subject(const ModelPtr& model, const Roles& roles, Job& job) {
   const auto* net = dynamic_cast<const coloured::ColouredModel*>(model.get());
-  return net != nullptr ? std::make_unique<ColouredSubject>(net->core()->net, roles, job) : nullptr;
+  return net != nullptr ? std::make_unique<ColouredSubject>(model, net->core()->net, roles, job)
+                        : nullptr;
 }
 
 }  // namespace trawl::mutation

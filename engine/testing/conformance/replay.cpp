@@ -9,8 +9,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/graph/enough_draws.hpp"
 #include "engine/model/not_explorable.hpp"
-#include "engine/model/seeded_draws.hpp"
 #include "engine/testing/conformance/test_reader.hpp"
 #include "engine/testing/conformance/tracker.hpp"
 #include "engine/testing/conformance/waits.hpp"
@@ -164,8 +164,8 @@ Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, J
   try {
     return replay_on(model, suite, roles, job, explanations);
   } catch (const NotExplorable& refusal) {
-    Replayed drawn =
-        replay_on(with_seeded_draws(model, job.seed()), suite, roles, job, explanations);
+    Replayed drawn = replay_on(with_seeded_draws(model, enough_draws(model, job)), suite, roles,
+                               job, explanations);
     const auto failed = std::ranges::find_if(drawn.runs, &TestRun::failed);
     if (failed == drawn.runs.end()) return drawn;
     throw NotExplorable(

@@ -46,8 +46,11 @@ Aims requirement_aims(const Model& model, const TestOptions& options) {
     for (const std::uint32_t transition : one.transitions)
       aims.by_transition[transition].push_back(goal);
     for (const Formula& formula : one.formulas) {
-      if (const auto condition = condition_to_reach(formula))
+      if (const auto condition = condition_to_reach(formula)) {
         aims.conditions.push_back({goal, formula.part(*condition)});
+      } else {
+        aims.by_whole_runs.push_back(goal);
+      }
     }
   }
   return aims;

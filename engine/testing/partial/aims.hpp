@@ -30,6 +30,7 @@ struct Aims {
   // part. A list that no goal needs is empty.
   std::vector<std::vector<Goal>> by_transition, by_entered, by_held;
   std::vector<Condition> conditions;
+  std::vector<Goal> by_whole_runs;  // these may also be met by a formula that no one state shows
 };
 
 Aims transition_aims(const Model& model, const TestOptions& options);

@@ -2,7 +2,7 @@
 
 // Suites for a model whose graph cannot be built: it is infinite, too large, or can only be
 // simulated. The tests are runs of the model itself, so all that they cover is real. What they miss
-// is infeasible only if the drawing rules it out, or a counterexample does. The rest is open.
+// is infeasible only if the drawing, a proof or a counterexample rules it out. The rest is open.
 
 #include <vector>
 

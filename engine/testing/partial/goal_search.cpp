@@ -58,7 +58,7 @@ class GoalSearch {
   void search() {
     constexpr std::uint64_t kTurn = 20'000, kSimulation = 10'000, kShortestWalk = 16;
     constexpr int kScales = 6;  // each has walks four times as long, and a quarter as many
-    const std::uint64_t end = graph_.work() + budget_;
+    std::uint64_t end = graph_.work() + budget_;
     const auto turn = [&](std::uint64_t work) { return std::min(end, spent() + work); };
     const auto search_best_first = [&](std::uint64_t until) {
       bool more = true;
@@ -66,10 +66,13 @@ class GoalSearch {
       return more;
     };
     if (!search_best_first(turn(kTurn))) return;
-    // A plain simulation comes early, so that the suite has at least what that would find.
-    const std::uint64_t simulated = turn(budget_ / 3);
+    // A plain simulation comes early, so that the suite has at least what that would find. Where
+    // states are dear, it may overrun the budget.
+    const bool limited = max_states_ != kUnlimited;
+    const std::uint64_t simulated = limited ? turn(budget_ / 3) : spent() + 2 * budget_;
     for (std::uint64_t steps = 0; steps < kSimulation && goes_on(simulated);)
       steps += walk(kInitialState, kSimulation - steps, Policy::even, simulated) + 1;
+    if (!limited) end = std::max(end, spent() + budget_ / 2);
 
     for (std::uint64_t walked = 0;
          goes_on(end) && search_best_first(turn(std::max(kTurn, walked)));) {

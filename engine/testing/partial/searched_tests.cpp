@@ -11,6 +11,7 @@
 #include "engine/support/setting.hpp"
 #include "engine/testing/partial/criteria.hpp"
 #include "engine/testing/partial/goal_search.hpp"
+#include "engine/testing/partial/unreachable_goals.hpp"
 #include "engine/testing/partial/way_out.hpp"
 #include "engine/testing/requirements.hpp"
 #include "engine/testing/walk_stream.hpp"
@@ -126,6 +127,14 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   for (Goal goal = 0; goal < goals; ++goal) {
     if (const std::optional<Choices>& run = found[goal]) runs.push_back(*run);
   }
+  std::vector<bool> infeasible = unreachable_goals(model, aims, found, job);
+  for (const auto& [goal, breaches] : hazards) {
+    if (std::ranges::any_of(breaches, [&](Goal breach) -> bool { return infeasible[breach]; })) {
+      Formula proved;
+      proved.constant(true);
+      provable.requirements.push_back({.id = aims.names[goal], .formulas = {proved}});
+    }
+  }
   if (Walker(model).edges().size() > 0) runs.push_back({0});  // a test with no step checks nothing
 
   WayOut way_out(model, options, job);
@@ -139,7 +148,6 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   WalkStream walks(part.graph, options, tests, job);
   suite.walks.send(walks);
 
-  std::vector<bool> infeasible = aims.cut_off;
   for (const auto& [goal, breaches] : hazards) {
     const std::optional<Choices>& first = found[breaches.front()];
     if (!first || std::ranges::any_of(breaches, [&](Goal breach) { return !found[breach]; }))

@@ -12,7 +12,10 @@
 #include "engine/model/not_explorable.hpp"
 #include "engine/model/wrapper.hpp"
 #include "engine/models/coloured/model.hpp"
+#include "engine/mutation/mutate.hpp"
+#include "engine/ranking/rankings.hpp"
 #include "engine/testing/conformance/measure.hpp"
+#include "formats/logic/formula_text.hpp"
 #include "tests/engine/testing/examples.hpp"
 #include "tests/support/coloured_nets.hpp"
 
@@ -184,9 +187,9 @@ TEST(PartialSuites, JudgeOnlyTheFormulasThatARunSettles) {
                                              {"dies", {}, formula(0, dies)}}};
   Job job({.threads = 1, .max_states = 15000});
   const Generated made = generate_tests(model, "requirements", options, nullptr, job);
-  EXPECT_EQ(made.achieved.covered, 2U);
+  EXPECT_EQ(made.achieved.covered, 3U);  // "stays empty" is proved
   EXPECT_EQ(made.achieved.infeasible_names, GoalNames{"never done"});
-  EXPECT_EQ(made.achieved.open_names, (GoalNames{"stays empty", "dies"}));
+  EXPECT_EQ(made.achieved.open_names, GoalNames{"dies"});
   ASSERT_EQ(made.violations.size(), 1U);
   EXPECT_EQ(made.violations[0].counterexample.moves.size(), 61U);
 }
@@ -236,6 +239,86 @@ TEST(PartialSuites, AModelThatCanOnlyBeSimulatedReplaysWithItsSeed) {
   EXPECT_EQ(Searched(model, "usage", {.max_length = 5, .uses = 3}, kUnlimited).suite.steps(), 15U);
   Job other({.threads = 1, .seed = 2});
   EXPECT_THROW(replay(model, made.suite, {}, other), NotExplorable);
+}
+
+TEST(PartialSuites, AModelThatForgetsItsDrawsShowsARareOutcome) {
+  const ModelPtr model = net_of_lines(R"(
+    colset N = int; colset U = unit; var n : N;
+    place Ready : U = ()
+    place Drawn : N
+    transition Draw
+    take Ready ()
+    give Drawn discrete(0, 99999)
+    transition Rare
+    guard n > 99500
+    take Drawn n
+    transition Again
+    take Drawn n
+    give Ready ()
+  )");
+  EXPECT_EQ(Searched(model, "transitions", {}, kUnlimited).achieved.covered, 3U);
+}
+
+// No test sees the place Idle, though it is a part of the states from which the draws are seeded.
+TEST(PartialSuites, OtherDrawsKillNoMutantOfAModelThatCanOnlyBeSimulated) {
+  const ModelPtr model = net_of_lines(R"(
+    colset N = int; var n, m : N;
+    place Idle : N = 7
+    place First : N = 0
+    place Second : N = 0
+    transition Early
+    guard n >= 0
+    take First n
+    give First discrete(0, 99999)
+    transition Late
+    take Second m
+    give Second discrete(0, 99999)
+  )");
+  for (const Roles& roles : {Roles(), Roles({Role::input, Role::input})}) {
+    const Searched made(model, "usage",
+                        {.max_length = roles.marked() ? 2U : 6U, .roles = roles, .uses = 5},
+                        kUnlimited);
+    Job job({.threads = 1, .max_states = 80});
+    const auto score = mutation::mutate(model, made.suite, {.roles = roles, .listed = 1000}, job);
+    EXPECT_EQ(score.by_operator.at("omit-transition")[mutation::Fate::killed], 2U);
+    EXPECT_EQ(score.by_operator.at("drop-guard")[mutation::Fate::killed], 0U);
+    EXPECT_EQ(score.total[mutation::Fate::equivalent], 0U);
+    const auto is_of_idle = [](const auto& one) { return one.change.starts_with("Idle"); };
+    EXPECT_GE(std::ranges::count_if(score.survivors, is_of_idle), 3);
+    ranking::Ranker ranker(model, made.suite, {.roles = roles}, job);
+    for (const char* by : {"coverage", "likelihood", "mutation"})
+      EXPECT_EQ(ranker.rank(by).order.size(), made.suite.size()) << by;
+  }
+}
+
+TEST(PartialSuites, WhatTheProverRulesOutIsSettled) {
+  const ModelPtr model = net_of_lines(R"(
+    colset N = int; colset U = unit; var n : N;
+    place Mode : N = 0
+    place Pile : U
+    place Alarm : U
+    transition Turn
+    take Mode n
+    give Mode 1 - n
+    give Pile ()
+    transition Fail
+    guard n = 2
+    both Mode n
+    take Pile ()
+    give Alarm ()
+  )");
+  EXPECT_EQ(Searched(model, "transitions", {}, 2000).achieved.infeasible_names, GoalNames{"Fail"});
+  EXPECT_EQ(Searched(model, "nodes", {}, 2000).achieved.infeasible_names, GoalNames{"Alarm"});
+
+  Vocabulary vocabulary(model->outline());
+  TestOptions options;
+  for (const char* text : {"AG Alarm = 0", "EF Alarm > 0", "AG AF Alarm = 0"})
+    options.requirements.push_back({.id = text, .formulas = {parse_formula(text, vocabulary)}});
+  Job job({.threads = 1, .max_states = 2000});
+  const Achieved achieved = generate_tests(model, "requirements", options, nullptr, job).achieved;
+  EXPECT_EQ(achieved.covered, 1U);
+  EXPECT_EQ(achieved.infeasible_names, GoalNames{"EF Alarm > 0"});
+  EXPECT_EQ(achieved.open_names, GoalNames{"AG AF Alarm = 0"});
 }
 
 }  // namespace
