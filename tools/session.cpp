@@ -4,7 +4,9 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <functional>
+#include <new>
 #include <thread>
 #include <utility>
 
@@ -19,7 +21,10 @@
 #include "formats/checkpoint/code_files.hpp"
 #include "formats/io/files.hpp"
 #include "formats/load.hpp"
+#include "formats/logic/trace_text.hpp"
+#include "tools/remedies.hpp"
 #include "tools/terminal.hpp"
+#include "tools/traces.hpp"
 
 namespace trawl {
 namespace {
@@ -48,6 +53,30 @@ void share_machine(JobOptions& job, unsigned ranks) {
   if (job.max_memory == 0) job.max_memory = usable_memory(ranks);
 }
 
+Json pump_json(const Pump& pump, const Outline& outline) {
+  Json json{{"parts", Json::array()}};
+  for (const Rise& rise : pump.rises) json["parts"].push_back(outline.parts[rise.part].name);
+  add_trace(pump.trace, json);
+  return json;
+}
+
+Json remedies_json(const std::vector<Remedy>& remedies) {
+  Json list = Json::array();
+  for (const auto& [options, states] : remedies)
+    list.push_back({{"options", options}, {"states", states ? Json(*states) : Json()}});
+  return list;
+}
+
+// The size is a comment, so that the whole line can be pasted.
+std::string remedies_text(const std::vector<Remedy>& remedies) {
+  std::string text = remedies.size() == 1 ? "to go on, add:" : "to go on, add one of these:";
+  for (const auto& [options, states] : remedies) {
+    text += states ? fmt::format("\n  {:<32}  # {} state{}", options, with_commas(*states), *states == 1 ? "" : "s")
+                   : "\n  " + options;
+  }
+  return text;
+}
+
 }  // namespace
 
 Session::Session(SharedOptions options, Ranks& ranks)
@@ -61,6 +90,8 @@ Session::Session(SharedOptions options, Ranks& ranks)
   options_.load.on_code_read = std::bind_front(&CodeFiles::note, code_files_);
   job_.emplace(options_.job);
 }
+
+Session::~Session() { print_waiting(); }
 
 void Session::announce_setup() const {
   const Setup& setup = options_.setup;
@@ -79,6 +110,7 @@ ModelPtr Session::load_model() const {
   const FilesRead files;
   ModelPtr model = trawl::load_model(options_.model, options_.load);
   files_digest_ = files.digest;
+  model_ = model;
   if (ranks_.size() == 1) return model;
   const auto digests = ranks_.gather(std::to_string(model_digest()) + model_choices());
   const auto other = std::ranges::find_if(digests, [&](const auto& d) { return d != digests[0]; });
@@ -121,17 +153,49 @@ std::string Session::model_choices() const {
 void Session::print(const Json& object, const std::string& text) {
   printed_ = true;
   if (!ranks_.leads()) return;
-  print_line(stdout,
-             options_.json ? object.dump(-1, ' ', true, Json::error_handler_t::replace) : text);
+  if (!options_.json) return print_line(stdout, text);
+  print_waiting();
+  waiting_ = std::make_unique<Json>(object);
+  if (!object.contains("complete") || object["complete"] != false) print_waiting();
+}
+
+void Session::print_waiting() {
+  if (!waiting_) return;
+  print_line(stdout, waiting_->dump(-1, ' ', true, Json::error_handler_t::replace));
+  waiting_.reset();
 }
 
 void Session::tell(const std::string& message) const {
   if (ranks_.leads()) print_line(stderr, "trawl: " + message);
 }
 
+// Null if the file cannot be read a second time, as a pipe cannot.
+ModelPtr Session::model_for_trials() const try {
+  if (ModelPtr loaded = model_.lock()) return loaded;
+  if (!std::filesystem::is_regular_file(options_.model)) return nullptr;
+  LoadOptions quiet = options_.load;
+  quiet.warn = [](const std::string&) {};
+  return trawl::load_model(options_.model, quiet);
+} catch (const InputError&) {
+  return nullptr;
+}
+
 Exit Session::stopped(const LimitReached& limit) {
   if (!printed_) print({{"complete", false}, {"stopped", limit.what()}}, "incomplete");
   tell(std::string("stopped: ") + limit.what());
+  if (!ranks_.leads()) return Exit::incomplete;
+  try {
+    const ModelPtr model = limit.search ? model_for_trials() : nullptr;
+    const std::optional<Pump> pump = model ? pump_behind(limit, model, *job_) : std::nullopt;
+    if (pump) print_line(stderr, trace_text(pump->trace));
+    if (pump && waiting_) (*waiting_)["pump"] = pump_json(*pump, model->outline());
+    const std::vector<Remedy> remedies = remedies_for(limit, model, pump, options_);
+    if (!remedies.empty()) tell(remedies_text(remedies));
+    if (!remedies.empty() && waiting_) (*waiting_)["remedies"] = remedies_json(remedies);
+  } catch (const LimitReached&) {  // there is no memory left for advice
+  } catch (const std::bad_alloc&) {
+  }
+  print_waiting();
   return Exit::incomplete;
 }
 

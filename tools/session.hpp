@@ -42,6 +42,9 @@ struct SharedOptions {
 class Session {
  public:
   Session(SharedOptions options, Ranks& ranks);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
 
   const SharedOptions& options() const { return options_; }
   Job& job() { return *job_; }
@@ -62,21 +65,26 @@ class Session {
   const std::shared_ptr<CodeFiles>& code_files() const { return code_files_; }
 
   // Only the leading rank prints. Prints the result: the object with --json, and otherwise the
-  // text.
+  // text. An incomplete object waits for what stopped() adds to it.
   void print(const Json& object, const std::string& text);
   // Prints a line on standard error.
   void tell(const std::string& message) const;
-  // Says why the work stopped. Unless a result was printed, prints one that is marked incomplete.
+  // Says why the work stopped, shows the cycle that pumps an infinite model, and offers options to
+  // go on. Unless a result was printed, prints one that is marked incomplete.
   Exit stopped(const LimitReached& limit);
 
  private:
+  void print_waiting();
+  ModelPtr model_for_trials() const;
   std::uint64_t with_options(std::uint64_t files_digest) const;
 
   SharedOptions options_;
   Ranks& ranks_;
   mutable std::uint64_t files_digest_ = 0;
   std::shared_ptr<CodeFiles> code_files_;
+  mutable std::weak_ptr<const Model> model_;
   bool printed_ = false;
+  std::unique_ptr<Json> waiting_;
   std::optional<Job> job_;
 };
 

@@ -1,5 +1,6 @@
 #include "tools/terminal.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -12,25 +13,29 @@ namespace trawl {
 namespace {
 
 constexpr std::string_view kEraseLine = "\r\x1b[K";
+constexpr double kLongestPause = 300;  // in seconds, between two lines of a log
 
 std::mutex terminal_mutex;
 bool progress_drawn = false;
-double next_drawing = 1;  // seconds into the run
+double next_drawing = 1, next_log_line = 10;  // seconds into the run
 std::function<std::string()> own_words;
 
 }  // namespace
 
 void draw_progress(const Progress& progress) {
   const std::scoped_lock lock(terminal_mutex);
-  if (progress.seconds < next_drawing || isatty(STDERR_FILENO) == 0) return;
+  if (progress.seconds < next_drawing) return;
+  const bool logs = isatty(STDERR_FILENO) == 0;
+  if (logs && progress.seconds < next_log_line) return;
   next_drawing = progress.seconds + 0.2;
-  progress_drawn = true;
+  next_log_line = progress.seconds + std::min(progress.seconds, kLongestPause);
+  progress_drawn = !logs;
   const std::string work = own_words ? own_words()
                            : progress.unit.empty()
                                ? "working"
                                : fmt::format("{} {}", with_commas(progress.done), progress.unit);
-  fmt::print(stderr, "{}{}, {:.0f} s, {} MB", kEraseLine, work, progress.seconds,
-             with_commas(progress.memory >> 20));
+  fmt::print(stderr, "{}{}, {:.0f} s, {} MB{}", logs ? "trawl: " : kEraseLine, work, progress.seconds,
+             with_commas(progress.memory >> 20), logs ? "\n" : "");
 }
 
 ProgressWords::ProgressWords(std::function<std::string()> words) {

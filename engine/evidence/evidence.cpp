@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -169,7 +170,7 @@ class Investigation {
 
  private:
   void note(const LimitReached& limit) {
-    if (limit.limit() == Limit::interrupt) throw LimitReached(limit);
+    if (limit.limit() == Limit::interrupt && !found_.partial) throw LimitReached(limit);
     if (!found_.stopped) found_.stopped = limit;
   }
 
@@ -198,7 +199,9 @@ class Investigation {
   }
 
   void explore() try {
-    GraphCheck checked(found_.model, request_.questions, job_);
+    std::optional<FoundStates> part;
+    GraphCheck checked(found_.model, request_.questions, job_, &part);
+    if (part) describe_part(*std::exchange(part, {}), *checked.figures().stopped);
     describe_graph(checked);
     if (!request_.questions.empty()) {
       found_.answers = std::move(checked).finish();
@@ -212,6 +215,11 @@ class Investigation {
     found_.report.why_not = found_.structure.why_not = kNoGraph;
   }
 
+  void describe_part(const FoundStates& part, const LimitReached& limit) {
+    found_.partial = make_partial_report(part, limit.limit(), job_);
+    found_.pump = pump_behind(limit, found_.model, job_);
+  }
+
   void describe_graph(const GraphCheck& built) {
     found_.figures = built.figures();
     found_.graph = built.graph();
@@ -219,6 +227,8 @@ class Investigation {
       found_.figures.stopped = doubt_about_report(*found_.graph, request_.tests, job_);
     if (found_.figures.stopped) note(*found_.figures.stopped);
     attempt(found_.report, lack_of_graph(), [&] { return make_report(*found_.graph, job_); });
+    if (found_.graph && !found_.report) describe_part(found_.graph->found_states(), *found_.stopped);
+    if (found_.partial) found_.figures.deadlocks = found_.partial->dead_states;
     attempt(found_.structure, found_.report.why_not,
             [&] { return structure_of(*found_.graph, *found_.report, job_); });
   }

@@ -13,8 +13,10 @@
 #include <vector>
 
 #include "engine/graph/components.hpp"
+#include "engine/graph/report/partial_report.hpp"
 #include "engine/graph/report/report.hpp"
 #include "engine/logic/check.hpp"
+#include "engine/logic/pump_trace.hpp"
 #include "engine/markov/long_run.hpp"
 #include "engine/mutation/campaign/account.hpp"
 #include "engine/mutation/campaign/campaign.hpp"
@@ -97,6 +99,8 @@ struct Evidence {
   Exploration figures;
   std::optional<Graph> graph;
   Attempt<Report> report;
+  std::optional<PartialReport> partial;  // in place of the report, after a limit
+  std::optional<Pump> pump;              // if the model is proved infinite
   Attempt<Structure> structure;
   Answers answers;
   Attempt<std::vector<Violation>> violations;
@@ -118,7 +122,8 @@ struct Evidence {
   bool something_fails() const;
 };
 
-// Goes on past a limit with whatever can still be done, but throws LimitReached at an interrupt.
+// Goes on past a limit with whatever can still be done. An interrupt that stops the search leaves a
+// partial report, and any other throws LimitReached.
 // The evidence refers to the request.
 Evidence gather(const ModelPtr& model, const Request& request, Job& job);
 

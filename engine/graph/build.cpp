@@ -28,14 +28,17 @@ class GraphBuilder {
     if (watcher_ != nullptr) watcher_->start(*search_);
   }
 
-  Graph build(const FarEnough& far_enough) && {
+  Graph build(const FarEnough& far_enough, std::optional<FoundStates>* part) && {
+    const bool goes_on =
+        far_enough || (part != nullptr && job_.max_states() != JobOptions().max_states);
     try {
       while (!search_->finished() && !(far_enough && far_enough(*search_, steps_))) {
         const std::optional<LimitReached>& unbounded = search_->unbounded();
-        if (unbounded && !far_enough) throw LimitReached(*unbounded);
+        if (unbounded && !goes_on) throw LimitReached(*unbounded);
         add_round();
       }
     } catch (const LimitReached& limit) {
+      if (part != nullptr) *part = found_states();
       throw GraphCutShort(search_->explain(limit), search_->figures());
     }
     Exploration figures = search_->figures();
@@ -64,6 +67,17 @@ class GraphBuilder {
     std::vector<std::uint32_t> degrees, targets, steps, first_met_steps;
     std::vector<Cut> cuts;
   };
+
+  FoundStates found_states() {
+    const auto count = static_cast<StateId>(search_->figures().states);
+    FoundStates found{model_, search_->states(), count, {}, nullptr};
+    found.steps = std::make_shared<std::vector<Step>>(std::move(steps_));
+    const NarrowArray degrees = degrees_.view();
+    for (StateId state = 0; state < std::min(stored_, count); ++state) {
+      if (degrees[state] == 0) found.dead.push_back(state);
+    }
+    return found;
+  }
 
   void add_round() {
     const std::uint32_t blocks = search_->plan_round();
@@ -101,6 +115,7 @@ class GraphBuilder {
                           for (std::size_t block = begin; block < end; ++block)
                             store(pending_[block]);
                         });
+    stored_ = search_->expanded();
   }
 
   void keep(const OrderedSearch::Block& block) {
@@ -155,19 +170,21 @@ class GraphBuilder {
   GrowingNarrowArray degrees_;
   std::shared_ptr<EdgeArrays> arrays_ = std::make_shared<EdgeArrays>();
   std::vector<PendingEdges> pending_;
+  StateId stored_ = 0;  // the states whose edges are all in the arrays
   Numbering labels_;
   std::vector<Step> steps_;
   Cuts cuts_;
   std::vector<std::optional<LabelId>> cut_labels_;  // by step
 };
 
-Graph build_watched(ModelPtr model, Job& job, const FarEnough& far_enough, RoundWatcher* watcher) {
+Graph build_watched(ModelPtr model, Job& job, const FarEnough& far_enough, RoundWatcher* watcher,
+ std::optional<FoundStates>* part = nullptr) {
   const WorkingFor working(job);
   if (const auto* explored = dynamic_cast<const ExploredModel*>(model.get())) {
     return explored->graph();
   }
   return until_it_fits(std::move(model), [&](const ModelPtr& packed) {
-    return GraphBuilder(packed, job, watcher).build(far_enough);
+    return GraphBuilder(packed, job, watcher).build(far_enough, part);
   });
 }
 
@@ -180,10 +197,10 @@ Graph build_beginning(ModelPtr model, Job& job, const FarEnough& far_enough) {
 }
 
 Exploration use_graph(ModelPtr model, Job& job, const std::function<void(const Graph&)>& use,
-                      RoundWatcher* watcher) {
+                      RoundWatcher* watcher, std::optional<FoundStates>* part) {
   Exploration found;
   try {
-    const Graph graph = build_watched(std::move(model), job, {}, watcher);
+    const Graph graph = build_watched(std::move(model), job, {}, watcher, part);
     found = graph.figures();
     use(graph);
   } catch (const GraphCutShort& cut) {

@@ -30,6 +30,27 @@ class PackedStates {
   virtual ~PackedStates() = default;
   // Replaces `out` with `count` consecutive states.
   virtual void read(StateId first, std::size_t count, std::vector<Word>& out) const = 0;
+
+  // Calls `visit(state, packed state)`. It is much faster than asking for states one by one.
+  template <class Visit>
+  void for_each(std::size_t begin, std::size_t end, std::size_t words, Visit&& visit) const {
+    constexpr std::size_t kBatch = 256;
+    std::vector<Word> batch;
+    for (std::size_t state = begin; state < end; ++state) {
+      const std::size_t place = (state - begin) % kBatch;
+      if (place == 0) read(state, std::min(kBatch, end - state), batch);
+      visit(static_cast<StateId>(state), StateView(&batch[place * words], words));
+    }
+  }
+};
+
+// What a search had found when it stopped, without the edges.
+struct FoundStates {
+  ModelPtr model;
+  std::shared_ptr<const PackedStates> states;
+  StateId count = 0;
+  std::vector<StateId> dead;  // among those that were expanded
+  std::shared_ptr<const std::vector<Step>> steps;
 };
 
 // A limit that stopped a search, with the figures of the part that it had seen.
@@ -89,17 +110,18 @@ class Graph : public Adjacency {
     pieces_->states->read(state, 1, words);
     return words;
   }
-  // Calls `visit(state, packed state)`. It is much faster than asking for states one by one.
+  const PackedStates& packed_states() const { return *pieces_->states; }
   template <class Visit>
   void for_each_state(std::size_t begin, std::size_t end, Visit&& visit) const {
-    constexpr std::size_t kBatch = 256;
-    const std::size_t words = model()->state_words();
-    std::vector<Word> batch;
-    for (std::size_t state = begin; state < end; ++state) {
-      const std::size_t place = (state - begin) % kBatch;
-      if (place == 0) pieces_->states->read(state, std::min(kBatch, end - state), batch);
-      visit(static_cast<StateId>(state), StateView(&batch[place * words], words));
+    pieces_->states->for_each(begin, end, model()->state_words(), std::forward<Visit>(visit));
+  }
+  // For a limit that comes when the graph is built, but not yet analysed.
+  FoundStates found_states() const {
+    FoundStates found{model(), pieces_->states, state_count(), {}, pieces_->steps};
+    for (StateId state = 0; state < state_count(); ++state) {
+      if (edges(state).empty()) found.dead.push_back(state);
     }
+    return found;
   }
 
   // These are Model's functions, by number. Any thread may call them.

@@ -6,11 +6,12 @@
 namespace trawl {
 namespace {
 
-std::vector<bool> listed_by_steps(const Graph& graph, std::vector<std::uint32_t> Step::*list,
+std::vector<bool> listed_by_steps(const Outline& outline, const std::vector<Step>& steps,
+std::vector<std::uint32_t> Step::*list,
                                   std::size_t count) {
   std::vector<bool> listed(count);
-  for (const std::uint32_t id : graph.outline().start.*list) listed[id] = true;
-  for (const Step& step : graph.steps()) {
+  for (const std::uint32_t id : outline.start.*list) listed[id] = true;
+  for (const Step& step : steps) {
     for (const std::uint32_t id : step.*list) listed[id] = true;
   }
   return listed;
@@ -18,9 +19,9 @@ std::vector<bool> listed_by_steps(const Graph& graph, std::vector<std::uint32_t>
 
 }  // namespace
 
-std::vector<std::uint32_t> unfired_transitions(const Graph& graph) {
+std::vector<std::uint32_t> unfired_transitions(const Outline& outline, const std::vector<Step>& steps) {
   const std::vector<bool> fired =
-      listed_by_steps(graph, &Step::transitions, graph.outline().transitions.size());
+      listed_by_steps(outline, steps, &Step::transitions, outline.transitions.size());
   std::vector<std::uint32_t> unfired;
   for (std::uint32_t transition = 0; transition < fired.size(); ++transition) {
     if (!fired[transition]) unfired.push_back(transition);
@@ -29,7 +30,7 @@ std::vector<std::uint32_t> unfired_transitions(const Graph& graph) {
 }
 
 std::vector<bool> entered_parts(const Graph& graph) {
-  return listed_by_steps(graph, &Step::entered, graph.outline().parts.size());
+  return listed_by_steps(graph.outline(), graph.steps(), &Step::entered, graph.outline().parts.size());
 }
 
 std::vector<std::uint32_t> never_held(const Graph& graph, std::vector<std::uint32_t> parts,

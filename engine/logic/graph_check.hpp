@@ -16,7 +16,8 @@ namespace trawl {
 class GraphCheck {
  public:
   // Builds the graph. The questions must outlive this object.
-  GraphCheck(ModelPtr model, const std::vector<Question>& questions, Job& job);
+  GraphCheck(ModelPtr model, const std::vector<Question>& questions, Job& job,
+ std::optional<FoundStates>* part = nullptr);  // as for use_graph()
   GraphCheck(const GraphCheck&) = delete;
   GraphCheck& operator=(const GraphCheck&) = delete;
 

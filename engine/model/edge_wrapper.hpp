@@ -75,6 +75,7 @@ class EdgeWrapper : public Wrapper {
 
   std::unique_ptr<Expander> expander(Edges edges, std::uint64_t seed) const final;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
+  PumpTest pump_test() const override { return nullptr; }
   CutOff cut_off() const override { return {}; }
 
  protected:

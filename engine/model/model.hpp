@@ -81,6 +81,16 @@ struct Growth {
   bool proven = false;  // they grow for ever
 };
 
+// A stretch of a run. Its steps are those of Edges::every.
+struct Cycle {
+  StateView from, to;
+  std::span<const StepId> steps;
+};
+
+// The parts that grow for ever if the cycle's transitions fire again and again, as they can. None
+// if that is not proved.
+using PumpTest = std::function<std::vector<std::uint32_t>(const Cycle&)>;
+
 // What no way through the drawing leads to from the start, whatever the guards and the data.
 struct CutOff {
   std::vector<std::uint32_t> transitions;
@@ -114,6 +124,8 @@ class Model {
   virtual std::vector<Word> adopt(const Model& narrower, StateView state) const;
   // Finds the parts that grow, from some recently found states, in about `effort` steps.
   virtual Growth growth(const Batch& recent, std::uint64_t effort) const;
+  // For one thread. It may refer to the model. Null if the model can prove no growth.
+  virtual PumpTest pump_test() const { return nullptr; }
   // It needs no search, and need not find all that is out of reach.
   virtual CutOff cut_off() const { return {}; }
   // Compiles a condition in the model's own language, for one thread. Throws InputError.

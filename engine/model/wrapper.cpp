@@ -166,6 +166,14 @@ Growth Wrapper::growth(const Batch& recent, std::uint64_t effort) const {
   return inner_->growth(inner_states(recent, room), effort);
 }
 
+PumpTest Wrapper::pump_test() const {
+  PumpTest test = inner_->pump_test();
+  if (!test) return nullptr;
+  return [test = std::move(test), own = own_words()](const Cycle& cycle) {
+    return test({cycle.from.subspan(own), cycle.to.subspan(own), cycle.steps});
+  };
+}
+
 StatePredicate Wrapper::predicate(std::string_view text) const {
   if (own_words() == 0) return inner_->predicate(text);
   return [holds = inner_->predicate(text), own = own_words()](StateView state) {

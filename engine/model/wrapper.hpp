@@ -62,6 +62,7 @@ class Wrapper : public virtual Model {
   std::string state_name(StateView state) const override;
   std::vector<Word> adopt(const Model& narrower, StateView state) const final;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
+  PumpTest pump_test() const override;
   CutOff cut_off() const override { return inner_->cut_off(); }
   StatePredicate predicate(std::string_view text) const override;
   std::unique_ptr<StateCodec> codec() const final;

@@ -1,7 +1,9 @@
 #include "engine/search/growth_watch.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <string>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -25,9 +27,16 @@ std::string list_parts(const Outline& outline, const Growth& growth) {
   return names;
 }
 
+LimitReached noting(const LimitReached& limit, const std::string& detail, SearchStop stop) {
+  LimitReached noted(limit.limit(), limit.what() + (detail.empty() ? "" : "; " + detail));
+  noted.search = std::make_shared<SearchStop>(std::move(stop));
+  return noted;
+}
+
 LimitReached unbounded(const Outline& outline, const Growth& growth) {
-  return {Limit::unbounded,
-          fmt::format("the model is unbounded: {} can grow for ever", list_parts(outline, growth))};
+  const std::string text =
+      fmt::format("the model is unbounded: {} can grow for ever", list_parts(outline, growth));
+  return noting({Limit::unbounded, text}, "", {.infinite = true});
 }
 
 }  // namespace
@@ -40,16 +49,23 @@ void GrowthWatch::ask(std::uint64_t states, const Batch& recent) {
 }
 
 LimitReached GrowthWatch::explain(const LimitReached& limit, const Batch& recent) const {
-  if (limit.limit() == Limit::unbounded || recent.size == 0) return limit;
+  if (limit.limit() == Limit::unbounded) return noting(limit, "", {.infinite = true});
+  if (limit.search || recent.size == 0) return limit;
   try {
     const Growth growth = model_.growth(recent, kLeastEffort);
-    if (growth.parts.empty()) return limit;
-    const std::string detail = growth.proven
-                                   ? unbounded(model_.outline(), growth).what()
-                                   : "still growing: " + list_parts(model_.outline(), growth);
-    return {limit.limit(), fmt::format("{}; {}", limit.what(), detail)};
+    if (growth.proven)
+      return noting(limit, unbounded(model_.outline(), growth).what(), {.infinite = true});
+    // The model only suspects. In a large finite model, many parts keep taking new values.
+    std::vector<Rise> rises;
+    if (!growth.parts.empty()) rises = find_rises(model_, model_.initial_state());
+    if (!growth.parts.empty() && rises.empty())
+      rises = find_rises(model_, {recent.states, model_.state_words()});
+    Growth seen;
+    for (const Rise& rise : rises) seen.parts.push_back(rise.part);
+    const std::string names = list_parts(model_.outline(), seen);
+    return noting(limit, names.empty() ? "" : "still growing: " + names, {.rises = rises});
   } catch (const LimitReached&) {
-    return limit;  // there is no memory left to find out
+    return noting(limit, "", {});  // there is no memory left to find out
   }
 }
 

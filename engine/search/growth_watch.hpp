@@ -7,11 +7,19 @@
 
 #include <atomic>
 #include <cstdint>
+#include <vector>
 
 #include "engine/model/model.hpp"
+#include "engine/search/rises.hpp"
 #include "engine/support/error.hpp"
 
 namespace trawl {
+
+// What was known of the model's growth when a search stopped.
+struct SearchStop {
+  bool infinite = false;
+  std::vector<Rise> rises = {};  // if it is not known to be infinite
+};
 
 class GrowthWatch {
  public:
@@ -25,7 +33,7 @@ class GrowthWatch {
     if (is_due(states)) ask(states, recent);
   }
 
-  // The limit that stopped a search, with the parts that were still growing added to its text.
+  // The limit that stopped a search, with the parts that are proved or seen to grow.
   LimitReached explain(const LimitReached& limit, const Batch& recent) const;
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -29,11 +30,16 @@ class InternalError : public std::logic_error {
 // `guess`: the answer would rest on a guess about the model's inputs.
 enum class Limit { states, memory, time, interrupt, unbounded, size, guess };
 
+struct SearchStop;
+
 // The work is sound but cannot be finished. The text completes "stopped: ...".
 class LimitReached : public std::runtime_error {
  public:
   LimitReached(Limit limit, const std::string& cause) : std::runtime_error(cause), limit_(limit) {}
   Limit limit() const { return limit_; }
+
+  // Set if the limit has stopped a search of the states: see engine/search/growth_watch.hpp.
+  std::shared_ptr<const SearchStop> search;
 
  private:
   Limit limit_;

@@ -14,17 +14,38 @@ constexpr std::size_t kMostLines = 200, kMostStates = 5, kMostValues = 30, kLong
 
 class ReportWriter {
  public:
-  ReportWriter(const Graph& graph, const Report& report)
-      : graph_(graph), outline_(graph.outline()), report_(report) {}
+  ReportWriter(const Outline& outline, const std::vector<PartBounds>& bounds)
+      : outline_(outline), bounds_(bounds) {}
 
-  std::string write() && {
-    write_places();
-    write_states_and_variables();
-    write_states("Home states", report_.home_states);
-    write_states("Dead states", report_.dead_states);
-    write_transitions("Dead transitions", report_.dead_transitions);
-    write_transitions("Live transitions", report_.live_transitions);
-    write_fairness();
+  std::string write(const Graph& graph, const Report& report) && {
+    write_places("");
+    if (!outline_.has_places() && !outline_.state_parts_are_labels) {
+      const auto unreached = unreachable_states(*graph.model(), report);
+      section(counted("Unreachable states", unreached.size(), 0), unreached, kMostLines,
+              [&](std::uint32_t part) { return outline_.parts[part].name; });
+    }
+    write_variables("");
+    write_states("Home states", graph, report.home_states);
+    write_states("Dead states", graph, report.dead_states);
+    write_transitions("Dead transitions", report.dead_transitions);
+    write_transitions("Live transitions", report.live_transitions);
+    write_fairness(report.fairness);
+    return std::move(text_);
+  }
+
+  std::string write(const PartialReport& report) && {
+    text_ += fmt::format(
+        "\nPartial report: the bounds are those of the first {} states. Home states, liveness\n"
+        "and fairness need the whole graph.\n",
+        fmt::group_digits(report.bounded_states));
+    write_places(" so far");
+    write_variables(" so far");
+    text_ += fmt::format("\n{}\n", counted("Dead states so far", report.dead_states, 0));
+    for (const auto& [state, name] : report.first_dead)
+      text_ += fmt::format("  {}\n", state_line(state, name));
+    if (const auto more = report.dead_states - report.first_dead.size(); more != 0)
+      text_ += fmt::format("  ... and {} more\n", fmt::group_digits(more));
+    write_transitions("Transitions that have not fired so far", report.unfired_transitions);
     return std::move(text_);
   }
 
@@ -51,52 +72,49 @@ class ReportWriter {
   template <class Test>
   std::vector<std::uint32_t> parts_where(Part::Kind kind, const Test& test) const {
     std::vector<std::uint32_t> parts = parts_of_kind(outline_, kind);
-    std::erase_if(parts, [&](std::uint32_t part) { return !test(report_.bounds[part]); });
+    std::erase_if(parts, [&](std::uint32_t part) { return !test(bounds_[part]); });
     return parts;
   }
 
-  void write_places() {
+  void write_places(const std::string& so_far) {
     const auto places = parts_of_kind(outline_, Part::Kind::place);
     if (places.empty()) return;
-    section("Integer bounds\n     lower    upper", places, kMostLines, [&](std::uint32_t part) {
-      const auto [lower, upper] = report_.bounds[part].tokens;
+    section("Integer bounds" + so_far + "\n     lower    upper", places, kMostLines, [&](std::uint32_t part) {
+      const auto [lower, upper] = bounds_[part].tokens;
       return fmt::format("{:>8} {:>8}  {}", lower, upper, outline_.parts[part].name);
     });
     const auto coloured = parts_where(Part::Kind::place, has_values);
     if (coloured.empty()) return;
-    section("Multiset bounds", coloured, kMostLines, [&](std::uint32_t part) {
+    section("Multiset bounds" + so_far, coloured, kMostLines, [&](std::uint32_t part) {
       return fmt::format("{}\n    lower  {}\n    upper  {}", outline_.parts[part].name,
-                         multiset_text(report_.bounds[part], &TokenRange::lower, kMostValues),
-                         multiset_text(report_.bounds[part], &TokenRange::upper, kMostValues));
+                         multiset_text(bounds_[part], &TokenRange::lower, kMostValues),
+                         multiset_text(bounds_[part], &TokenRange::upper, kMostValues));
     });
   }
 
   static bool has_values(const PartBounds& bounds) { return !bounds.values.empty(); }
 
-  void write_states_and_variables() {
-    if (!outline_.has_places() && !outline_.state_parts_are_labels) {
-      const auto unreached = unreachable_states(*graph_.model(), report_);
-      section(counted("Unreachable states", unreached.size(), 0), unreached, kMostLines,
-              [&](std::uint32_t part) { return outline_.parts[part].name; });
-    }
+  void write_variables(const std::string& so_far) {
     const auto variables = parts_where(Part::Kind::variable, has_values);
     if (variables.empty()) return;
-    section("Values of variables", variables, kMostLines, [&](std::uint32_t part) {
+    section("Values of variables" + so_far, variables, kMostLines, [&](std::uint32_t part) {
       return fmt::format("{}: {}", outline_.parts[part].name,
-                         values_text(report_.bounds[part], kMostValues));
+                         values_text(bounds_[part], kMostValues));
     });
   }
 
-  void write_states(std::string_view title, const std::vector<StateId>& states) {
-    const std::size_t most = states.size() == graph_.state_count() ? 0 : kMostStates;
-    section(counted(title, states.size(), graph_.state_count()), states, most, [&](StateId state) {
-      std::string name = graph_.state_name(state);
-      if (outline_.has_named_states()) return name;
-      if (const std::size_t cut = name.find(',', kLongestStateName); cut != name.npos) {
-        name.replace(cut, name.npos, ", ...");
-      }
-      return fmt::format("{}: {}", state, name);
-    });
+  std::string state_line(StateId state, std::string name) const {
+    if (outline_.has_named_states()) return name;
+    if (const std::size_t cut = name.find(',', kLongestStateName); cut != name.npos) {
+      name.replace(cut, name.npos, ", ...");
+    }
+    return fmt::format("{}: {}", state, name);
+  }
+
+  void write_states(std::string_view title, const Graph& graph, const std::vector<StateId>& states) {
+    const std::size_t most = states.size() == graph.state_count() ? 0 : kMostStates;
+    section(counted(title, states.size(), graph.state_count()), states, most,
+            [&](StateId state) { return state_line(state, graph.state_name(state)); });
   }
 
   void write_transitions(std::string_view title, const std::vector<std::uint32_t>& transitions) {
@@ -106,14 +124,14 @@ class ReportWriter {
             [&](std::uint32_t transition) { return outline_.transitions[transition].name; });
   }
 
-  void write_fairness() {
-    if (report_.fairness.empty()) {
+  void write_fairness(const std::vector<Fairness>& fairness) {
+    if (fairness.empty()) {
       text_ += "\nFairness: no run is infinite\n";
       return;
     }
     std::array<std::vector<std::uint32_t>, 4> graded;
-    for (std::uint32_t transition = 0; transition < report_.fairness.size(); ++transition) {
-      graded.at(static_cast<std::size_t>(report_.fairness[transition])).push_back(transition);
+    for (std::uint32_t transition = 0; transition < fairness.size(); ++transition) {
+      graded.at(static_cast<std::size_t>(fairness[transition])).push_back(transition);
     }
     write_transitions("Impartial transitions", graded[3]);
     write_transitions("Fair transitions", graded[2]);
@@ -121,9 +139,8 @@ class ReportWriter {
     write_transitions("Transitions with no fairness", graded[0]);
   }
 
-  const Graph& graph_;
   const Outline& outline_;
-  const Report& report_;
+  const std::vector<PartBounds>& bounds_;
   std::string text_;
 };
 
@@ -171,7 +188,11 @@ std::string_view name_of(Fairness fairness) {
 }
 
 std::string report_text(const Graph& graph, const Report& report) {
-  return ReportWriter(graph, report).write();
+  return ReportWriter(graph.outline(), report.bounds).write(graph, report);
+}
+
+std::string report_text(const Outline& outline, const PartialReport& report) {
+  return ReportWriter(outline, report.bounds).write(report);
 }
 
 }  // namespace trawl

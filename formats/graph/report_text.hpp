@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/graph/report/report.hpp"
+#include "engine/graph/report/partial_report.hpp"
 
 namespace trawl {
 
@@ -28,5 +29,6 @@ std::string_view name_of(Fairness fairness);
 
 // The sections of the standard report from the bounds on. Long lists are cut, and say so.
 std::string report_text(const Graph& graph, const Report& report);
+std::string report_text(const Outline& outline, const PartialReport& report);
 
 }  // namespace trawl

@@ -8,14 +8,14 @@ namespace {
 
 constexpr std::size_t kListedValues = 12;
 
-void add_place_bounds(const Outline& outline, const Report& report, Sheet& sheet) {
+void add_place_bounds(const Outline& outline, const std::vector<PartBounds>& all, const char* so_far, Sheet& sheet) {
   const std::vector<std::uint32_t> places = parts_of_kind(outline, Part::Kind::place);
   const bool coloured = std::ranges::any_of(
-      places, [&](std::uint32_t place) { return !report.bounds[place].values.empty(); });
-  Table table{"Tokens in each place", {{"Place"}, {"Fewest", true}, {"Most", true}}, places.size()};
+      places, [&](std::uint32_t place) { return !all[place].values.empty(); });
+  Table table{html("Tokens in each place{}", so_far), {{"Place"}, {"Fewest", true}, {"Most", true}}, places.size()};
   if (coloured) table.columns.insert(table.columns.end(), {{"Always holds"}, {"Holds at most"}});
   table.row = [&](std::size_t i) {
-    const PartBounds& bounds = report.bounds[places[i]];
+    const PartBounds& bounds = all[places[i]];
     Table::Row row{code(outline.parts[places[i]].name), bounds.tokens.lower, bounds.tokens.upper};
     for (const auto side : {&TokenRange::lower, &TokenRange::upper}) {
       if (!coloured) break;
@@ -27,13 +27,13 @@ void add_place_bounds(const Outline& outline, const Report& report, Sheet& sheet
   sheet.table(table);
 }
 
-void add_variables(const Outline& outline, const Report& report, Sheet& sheet) {
+void add_variables(const Outline& outline, const std::vector<PartBounds>& all, const char* so_far, Sheet& sheet) {
   const std::vector<std::uint32_t> variables = parts_of_kind(outline, Part::Kind::variable);
-  sheet.table({"Values of each variable",
+  sheet.table({html("Values of each variable{}", so_far),
                {{"Variable"}, {"Count", true}, {"Values"}},
                variables.size(),
                [&](std::size_t i) -> Table::Row {
-                 const PartBounds& bounds = report.bounds[variables[i]];
+                 const PartBounds& bounds = all[variables[i]];
                  return {code(outline.parts[variables[i]].name), bounds.values.size(),
                          code(values_text(bounds, kListedValues))};
                }});
@@ -84,14 +84,35 @@ void add_liveness(const Evidence& found, Sheet& sheet) {
             "enable it again and again, and just if it does in those that keep it enabled."));
 }
 
+void add_partial_report(const Outline& outline, const PartialReport& report, Sheet& sheet) {
+  sheet.paragraph(html(
+      "<b>This section is partial.</b> The bounds are those of the first {}. More states can widen "
+      "them, add dead states and fire more transitions.",
+      counted(report.bounded_states, "state")));
+  add_place_bounds(outline, report.bounds, " so far", sheet);
+  add_variables(outline, report.bounds, " so far", sheet);
+  sheet.table({"The first dead states", {{"State", true}, {"What it holds"}}, report.first_dead.size(),
+               [&](std::size_t i) {
+                 return Table::Row{report.first_dead[i].first, code(report.first_dead[i].second)};
+               }});
+  const std::vector<std::uint32_t>& unfired = report.unfired_transitions;
+  if (!unfired.empty()) {
+    sheet.finding(Tone::warning, html("The search ended before it could fire {}.",
+                                      counted(unfired.size(), "transition")));
+  }
+  sheet.table({"Transitions that have not fired so far", {{"Transition"}}, unfired.size(),
+               [&](std::size_t i) { return Table::Row{code(outline.transitions[unfired[i]].name)}; }});
+}
+
 }  // namespace
 
 void add_bounds_and_liveness(const Evidence& found, Sheet& sheet) {
   sheet.begin_section("bounds", "Bounds and liveness");
-  if (!sheet.has(found.report, "Bounds and liveness")) return;
   const Outline& outline = found.model->outline();
-  add_place_bounds(outline, *found.report, sheet);
-  add_variables(outline, *found.report, sheet);
+  if (found.partial) add_partial_report(outline, *found.partial, sheet);
+  if (!sheet.has(found.report, found.partial ? "Liveness and fairness" : "Bounds and liveness")) return;
+  add_place_bounds(outline, found.report->bounds, "", sheet);
+  add_variables(outline, found.report->bounds, "", sheet);
   add_unreachable_states(*found.model, *found.report, sheet);
   add_liveness(found, sheet);
 }

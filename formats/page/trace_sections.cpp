@@ -108,8 +108,12 @@ void add_violations(const Evidence& found, Sheet& sheet) {
 }
 
 void add_routes(const Evidence& found, Sheet& sheet) {
-  if (!found.structure) return;
+  if (!found.structure && !found.pump) return;
   sheet.begin_section("traces", "Traces");
+  if (const std::optional<Pump>& pump = found.pump) {
+    return add_trace("A cycle that makes the model infinite, and the way to it", pump->trace,
+                     pump->trace.moves.size(), sheet);
+  }
   const std::vector<evidence::Route>& routes = found.structure->routes;
   const std::uint64_t dead = found.figures.deadlocks;
   for (std::size_t i = 0; i < routes.size(); ++i) {

@@ -25,10 +25,10 @@ void append_member(Json& object, const std::string& key, Json value) {
   object.get_ref<Json::object_t&>().emplace_back(key, std::move(value));
 }
 
-Json bounds_json(const Outline& outline, const Report& report) {
+Json bounds_json(const Outline& outline, const std::vector<PartBounds>& of_parts) {
   Json all = Json::object();
   for (std::size_t part = 0; part < outline.parts.size(); ++part) {
-    const PartBounds& bounds = report.bounds[part];
+    const PartBounds& bounds = of_parts[part];
     Json entry{{"lower", bounds.tokens.lower}, {"upper", bounds.tokens.upper}};
     if (outline.parts[part].kind == Part::Kind::variable) {
       entry = {{"values", Json::array()}};
@@ -55,15 +55,29 @@ void add_properties(const Outline& outline, const Report& report, Json& json) {
   json["home_states"] = report.home_states.size();
   json["dead_transitions"] = names_of(report.dead_transitions);
   json["live_transitions"] = names_of(report.live_transitions);
-  json["bounds"] = bounds_json(outline, report);
+  json["bounds"] = bounds_json(outline, report.bounds);
   json["fairness"] = std::move(fairness);
+}
+
+void add_partial_report(const Outline& outline, const PartialReport& report, Figures& figures) {
+  Json& json = figures.json;
+  json["partial"] = true;
+  json["bounds"] = bounds_json(outline, report.bounds);
+  json["bounded_states"] = report.bounded_states;
+  json["first_dead_states"] = Json::array();
+  json["unfired_transitions"] = Json::array();
+  for (const auto& [state, name] : report.first_dead) json["first_dead_states"].push_back(name);
+  for (const std::uint32_t id : report.unfired_transitions)
+    json["unfired_transitions"].push_back(outline.transitions[id].name);
+  figures.text += report_text(outline, report);
 }
 
 // With a report, the graph is not null.
 void print_report(Exploration found, const Outline& outline, const Graph* graph,
-                  const Report* report, std::span<const Violation> violations,
+                  const Report* report, const std::optional<PartialReport>& partial, std::span<const Violation> violations,
                   const std::optional<LimitReached>& stopped, Session& session) {
   if (stopped && stopped->limit() == Limit::guess) found.stopped = stopped;
+  if (partial) found.deadlocks = partial->dead_states;
   Figures figures = sizes_of(found, outline.has_places(), /*with_depth=*/true);
   if (report != nullptr) {
     figures.add("scc_nodes", "components", report->components);
@@ -71,6 +85,7 @@ void print_report(Exploration found, const Outline& outline, const Graph* graph,
     if (session.options().json) add_properties(outline, *report, figures.json);
     figures.text += report_text(*graph, *report);
   }
+  if (partial) add_partial_report(outline, *partial, figures);
   if (!violations.empty()) add_violations(violations, figures.json, figures.text);
   if (stopped) figures.json.update({{"complete", false}, {"stopped", stopped->what()}});
   session.print(figures.json, figures.text);
@@ -112,15 +127,24 @@ class StandardReport final : public Command {
     read_requirements(*model, vocabulary, session);
     std::vector<Violation> violations;
     std::optional<LimitReached> doubt;
-    const Exploration found = use_graph(model, session.job(), [&](const Graph& graph) {
+    std::optional<Graph> whole;
+    std::optional<FoundStates> part;
+    const auto use = [&](const Graph& graph) {
+      whole = graph;
       const Report report = make_report(graph, session.job());
       violations = find_violations(graph, request_.tests, session.job());
       doubt = doubt_about_report(graph, request_.tests, session.job());
-      print_report(graph.figures(), graph.outline(), &graph, &report, violations, doubt, session);
-    });
+      print_report(graph.figures(), graph.outline(), &graph, &report, {}, violations, doubt, session);
+    };
+    const Exploration found = use_graph(model, session.job(), use, nullptr, &part);
     if (doubt) return session.stopped(*doubt);
     if (!found.stopped) return violations.empty() ? Exit::done : Exit::failed;
-    print_report(found, model->outline(), nullptr, nullptr, {}, found.stopped, session);
+    if (whole) part = whole->found_states();
+    std::optional<PartialReport> partial;
+    if (part) partial = make_partial_report(*part, found.stopped->limit(), session.job());
+    whole.reset();
+    part.reset();
+    print_report(found, model->outline(), nullptr, nullptr, partial, {}, found.stopped, session);
     return session.stopped(*found.stopped);
   }
 
@@ -176,7 +200,7 @@ class StandardReport final : public Command {
     file.write(page_text(found, record, layout));
     file.commit();
     print_report(found.figures, model->outline(), found.graph ? &*found.graph : nullptr,
-                 found.report ? &*found.report : nullptr, found.known_violations(), found.stopped,
+                 found.report ? &*found.report : nullptr, found.partial, found.known_violations(), found.stopped,
                  session);
     if (found.something_fails())
       session.tell("a test, a property or a requirement fails; see " + page_path_);

@@ -114,17 +114,19 @@ void sort_values(std::vector<PartBounds::Value>& values) {
 }  // namespace
 
 std::vector<PartBounds> find_bounds(const Graph& graph, Job& job) {
-  const Model& model = *graph.model();
-  std::vector<PartBounds> bounds(graph.outline().parts.size());
+  return find_bounds(*graph.model(), graph.packed_states(), graph.state_count(), job);
+}
+
+std::vector<PartBounds> find_bounds(const Model& model, const PackedStates& states, StateId count, Job& job) {
+  std::vector<PartBounds> bounds(model.outline().parts.size());
   Colours colours;
   std::vector<std::unique_ptr<Tallies>> workers(job.threads());
-  job.for_each_block(graph.state_count(), 1024,
+  job.for_each_block(count, 1024,
                      [&](std::size_t begin, std::size_t end, unsigned worker) {
                        if (!workers[worker])
                          workers[worker] = std::make_unique<Tallies>(model, colours);
                        Tallies& tallies = *workers[worker];
-                       graph.for_each_state(
-                           begin, end, [&](StateId, StateView state) { tallies.add_state(state); });
+                       states.for_each(begin, end, model.state_words(), [&](StateId, StateView state) { tallies.add_state(state); });
                        tallies.count_waiting_values();
                      });
 
@@ -139,10 +141,10 @@ std::vector<PartBounds> find_bounds(const Graph& graph, Job& job) {
     const Word pair = colours.pairs[id];
     bounds[pair >> 32].values.push_back(
         {std::string(colours.texts[static_cast<std::uint32_t>(pair)]),
-         of_values[id].range(graph.state_count())});
+         of_values[id].range(count)});
   }
   for (std::size_t part = 0; part < bounds.size(); ++part) {
-    bounds[part].tokens = of_parts[part].range(graph.state_count());
+    bounds[part].tokens = of_parts[part].range(count);
     sort_values(bounds[part].values);
   }
   return bounds;

@@ -141,6 +141,8 @@ class ChartModel : public Model, public PassingStates {
     return find_growth(chart_, starts, effort);
   }
 
+  PumpTest pump_test() const override { return make_pump_test(chart_, packing_, shared_->steps); }
+
   CutOff cut_off() const override { return cut_off_in(chart_); }
 
   StatePredicate predicate(std::string_view text) const override {

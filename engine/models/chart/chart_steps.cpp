@@ -64,6 +64,12 @@ StepId ChartSteps::Worker::intern(std::uint32_t input, const Macrostep& step, do
   return records_.intern(record_.append(step.output)).id;
 }
 
+std::uint32_t ChartSteps::input_of(StepId id) const {
+  StepHeader header{};
+  std::memcpy(&header, records_[id].data(), sizeof header);
+  return header.input;
+}
+
 void ChartSteps::note(const Macrostep& step) {
   // Testing first keeps the flags' cache lines shared.
   const auto raise = [](std::atomic<bool>& flag) {

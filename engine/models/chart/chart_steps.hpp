@@ -21,6 +21,7 @@ class ChartSteps {
         fired_(chart.transitions.size()) {}
 
   Step operator[](StepId id) const;
+  std::uint32_t input_of(StepId id) const;
   void note(const Macrostep& step);
   // Returns Outline::start. Every run takes the start's branches, so they count with every step.
   Step note_start(const Macrostep& start);

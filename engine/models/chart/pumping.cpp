@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -34,6 +35,15 @@ class CyclePumper {
         try_cycles(visits);
       }
     }
+  }
+
+  // An input can have several outcomes, so the round that is judged must be the one that was run.
+  std::vector<std::uint32_t> pumped_by(const Snapshot& from, const Snapshot& to,
+                                       const std::vector<std::uint32_t>& cycle) {
+    proven_.clear();
+    const auto end = changed(from, to, cycle).empty() ? std::nullopt : try_round(from, cycle);
+    const bool same = end && end->slots == to.slots && !proven_.empty();
+    return same ? result().parts : std::vector<std::uint32_t>();
   }
 
   Growth result() const {
@@ -96,27 +106,33 @@ class CyclePumper {
     }
   }
 
+  // Goes round once, and notes what that proves. Returns where it ends, if just variables changed.
+  std::optional<Snapshot> try_round(const Snapshot& start, const std::vector<std::uint32_t>& cycle) {
+    std::vector<Call> calls;
+    interpreter_.observe([&](const Script& script, const Snapshot& now) {
+      calls.push_back({&script, now.slots});
+    });
+    std::optional<Snapshot> end = go_round(start, cycle);
+    interpreter_.observe(nullptr);
+    const auto variables = end ? changed(start, *end, cycle) : std::set<std::uint32_t>();
+    if (!end || variables.empty()) return std::nullopt;
+    const auto endless = [&](std::uint32_t variable) {
+      if (!chart_.is_variable(variable)) return true;
+      const double gain = gain_of(start.slots[variable], end->slots[variable]);
+      return gain != 0 && std::ranges::all_of(calls, [&](const Call& call) {
+               return is_blind(call, variable, gain);
+             });
+    };
+    if (std::ranges::all_of(variables, endless)) proven_ = variables;
+    return end;
+  }
+
   // A variable is a suspect if each of a few rounds gives it another value.
   void pump(const Snapshot& start, const std::vector<std::uint32_t>& cycle) {
     std::vector<Snapshot> rounds{start};
     while (rounds.size() <= kRounds) {
-      std::vector<Call> calls;
-      interpreter_.observe([&](const Script& script, const Snapshot& now) {
-        calls.push_back({&script, now.slots});
-      });
-      const auto end = go_round(rounds.back(), cycle);
-      interpreter_.observe(nullptr);
-      const auto variables = end ? changed(rounds.back(), *end, cycle) : std::set<std::uint32_t>();
-      if (!end || variables.empty()) return;
-      const auto endless = [&](std::uint32_t variable) {
-        if (!chart_.is_variable(variable)) return true;
-        const double gain = gain_of(rounds.back().slots[variable], end->slots[variable]);
-        return gain != 0 && std::ranges::all_of(calls, [&](const Call& call) {
-                 return is_blind(call, variable, gain);
-               });
-      };
-      if (std::ranges::all_of(variables, endless)) proven_ = variables;
-      if (!proven_.empty()) return;
+      const auto end = try_round(rounds.back(), cycle);
+      if (!end || !proven_.empty()) return;
       rounds.push_back(*end);
     }
     for (const std::uint32_t variable : changed(start, rounds.back(), cycle)) {
@@ -175,6 +191,19 @@ class CyclePumper {
 };
 
 }  // namespace
+
+PumpTest make_pump_test(const IndexedChart& chart, const ChartPacking& packing,
+                        const ChartSteps& steps) {
+  return [&packing, &steps, pumper = std::make_shared<CyclePumper>(chart)](const Cycle& cycle) {
+    Snapshot from, to;
+    packing.unpack(cycle.from.data(), from);
+    packing.unpack(cycle.to.data(), to);
+    std::vector<std::uint32_t> inputs;
+    inputs.reserve(cycle.steps.size());
+    for (const StepId step : cycle.steps) inputs.push_back(steps.input_of(step));
+    return pumper->pumped_by(from, to, inputs);
+  };
+}
 
 Growth find_growth(const IndexedChart& chart, std::span<const Snapshot> starts,
                    std::uint64_t effort) {

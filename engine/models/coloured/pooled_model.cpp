@@ -1,6 +1,8 @@
 #include "engine/models/coloured/pooled_model.hpp"
 
+#include "engine/model/pump_search.hpp"
 #include "engine/models/coloured/expanders.hpp"
+#include "engine/models/coloured/pumping.hpp"
 #include "engine/models/coloured/walks.hpp"
 
 namespace trawl::coloured {
@@ -29,8 +31,14 @@ Growth PooledModel::growth(const Batch& recent, std::uint64_t effort) const {
   for (std::size_t i = 0; i < recent.size; ++i) {
     starts.push_back(packing_.unpack(recent.states + i * state_words()));
   }
-  return judge_growth(*core(), starts, 4 * effort);
+  Growth growth = judge_growth(*core(), starts, 4 * effort);
+  if (growth.proven || growth.parts.empty()) return growth;
+  // A step of this search costs many of those walks' steps.
+  std::vector<std::uint32_t> pumped = pumped_parts(*this, recent, effort / 8);
+  return pumped.empty() ? growth : Growth{std::move(pumped), true};
 }
+
+PumpTest PooledModel::pump_test() const { return make_pump_test(*core(), packing_); }
 
 void PooledModel::renew() const {
   const CorePtr renewed = core()->renewed();

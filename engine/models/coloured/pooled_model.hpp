@@ -23,6 +23,7 @@ class PooledModel final : public ColouredModel {
   void contents(StateView state, std::vector<Holding>& out) const override;
   std::vector<Word> adopt(const Model& narrower, StateView state) const override;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
+  PumpTest pump_test() const override;
   std::unique_ptr<StateCodec> codec() const override;
 
   const Packing& packing() const { return packing_; }

@@ -7,6 +7,7 @@
 
 #include "engine/model/wrapper.hpp"
 #include "engine/models/coloured/coloured_model.hpp"
+#include "engine/support/sorted.hpp"
 
 namespace trawl::coloured {
 namespace {
@@ -40,13 +41,20 @@ class UnfoldedModel final : public ColouredModel, public Wrapper {
 
   Growth growth(const Batch& recent, std::uint64_t effort) const override {
     Growth growth = inner().growth(recent, effort);
-    for (std::uint32_t& part : growth.parts) part = unfolding_->origins[part].place;
-    std::ranges::sort(growth.parts);
-    growth.parts.erase(std::unique(growth.parts.begin(), growth.parts.end()), growth.parts.end());
-    return growth;
+    return {places_of(std::move(growth.parts)), growth.proven};
+  }
+
+  PumpTest pump_test() const override {
+    return [this, test = inner().pump_test()](const Cycle& cycle) { return places_of(test(cycle)); };
   }
 
  private:
+  std::vector<std::uint32_t> places_of(std::vector<std::uint32_t> unfolded) const {
+    for (std::uint32_t& part : unfolded) part = unfolding_->origins[part].place;
+    sort_unique(unfolded);
+    return unfolded;
+  }
+
   std::shared_ptr<Wrapper> copy() const override { return std::make_shared<UnfoldedModel>(*this); }
 
   std::string legend() const override {

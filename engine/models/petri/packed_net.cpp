@@ -134,6 +134,19 @@ Growth PackedNet::growth(const Batch& recent, std::uint64_t effort) const {
   return growth;
 }
 
+PumpTest PackedNet::pump_test() const {
+  std::vector<std::uint32_t> rules(net().transitions.size());  // by transition
+  for (std::uint32_t rule = 0; rule < plan_->rules.all.size(); ++rule)
+    rules[plan_->rules.all[rule].transition] = rule;
+  return [this, rules](const Cycle& cycle) {
+    std::vector<std::uint32_t> fired;
+    fired.reserve(cycle.steps.size());
+    for (const StepId id : cycle.steps) fired.push_back(rules[step(id).transitions.front()]);
+    return pumped_places(plan_->rules, packing_.unpack(cycle.from.data()),
+                         packing_.unpack(cycle.to.data()), fired);
+  };
+}
+
 void PackedNet::check_room(const Word* state, std::uint32_t rule, std::uint64_t expanded) const {
   Marking marking = packing_.unpack(state);
   bool fits = true;

@@ -41,6 +41,7 @@ class PackedNet final : public Model {
   }
   std::vector<Word> adopt(const Model& narrower, StateView state) const override;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
+  PumpTest pump_test() const override;
   CutOff cut_off() const override;
   std::unique_ptr<Abstraction> abstraction(const Interest& interest) const override;
   std::unique_ptr<StateCodec> codec() const override;

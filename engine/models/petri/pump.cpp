@@ -25,26 +25,8 @@ class Stretch {
 
   bool covers_start() const { return fewer_ == 0; }
 
-  // If the stretch covers its start: the places that grew, provided that their new tokens cannot
-  // stop it from repeating, by a limit, a reset or by enabling a more urgent rule.
   std::vector<std::uint32_t> pumped_places() const {
-    const auto grew = [&](std::uint32_t place) { return game_.marking()[place] > start_[place]; };
-    std::int64_t least_priority = std::numeric_limits<std::int64_t>::max();
-    for (const std::uint32_t rule : fired_) {
-      least_priority = std::min(least_priority, rules_.all[rule].priority);
-      for (const Effect& effect : rules_.all[rule].effects) {
-        if (grew(effect.place) && (effect.resets || effect.most != kUnlimited)) return {};
-      }
-    }
-    std::vector<std::uint32_t> places;
-    for (std::uint32_t place = 0; place < start_.size(); ++place) {
-      if (!grew(place)) continue;
-      for (const auto& [rule, effect] : rules_.uses[place]) {
-        if (effect->least != 0 && rules_.all[rule].priority > least_priority) return {};
-      }
-      places.push_back(place);
-    }
-    return places;
+    return petri::pumped_places(rules_, start_, game_.marking(), fired_);
   }
 
  private:
@@ -62,6 +44,29 @@ class Stretch {
 };
 
 }  // namespace
+
+std::vector<std::uint32_t> pumped_places(const Rules& rules, const Marking& before,
+                                         const Marking& after,
+                                         std::span<const std::uint32_t> fired) {
+  const auto grew = [&](std::uint32_t place) { return after[place] > before[place]; };
+  std::int64_t least_priority = std::numeric_limits<std::int64_t>::max();
+  for (const std::uint32_t rule : fired) {
+    least_priority = std::min(least_priority, rules.all[rule].priority);
+    for (const Effect& effect : rules.all[rule].effects) {
+      if (after[effect.place] < before[effect.place]) return {};
+      if (grew(effect.place) && (effect.resets || effect.most != kUnlimited)) return {};
+    }
+  }
+  std::vector<std::uint32_t> places;
+  for (std::uint32_t place = 0; place < before.size(); ++place) {
+    if (!grew(place)) continue;
+    for (const auto& [rule, effect] : rules.uses[place]) {
+      if (effect->least != 0 && rules.all[rule].priority > least_priority) return {};
+    }
+    places.push_back(place);
+  }
+  return places;
+}
 
 // A walk always fires its favourite among the enabled rules, so it soon runs in a circle while the
 // rest of the net stands still. Stretches of doubling length catch the circle, as in Brent's

@@ -6,11 +6,18 @@
 // proves nothing.
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "engine/models/petri/rules.hpp"
 
 namespace trawl::petri {
+
+// The places that grew while these rules fired, provided that none shrank, and that the new tokens
+// cannot stop the rules from firing again.
+std::vector<std::uint32_t> pumped_places(const Rules& rules, const Marking& before,
+                                         const Marking& after,
+                                         std::span<const std::uint32_t> fired);
 
 // Seeks, in about `steps` firings from the given reachable markings, a sequence that can repeat for
 // ever and adds tokens each time. Returns the places that it fills, or none.
