@@ -195,6 +195,9 @@ void Options::declare_limits() {
            ->type_name("SECONDS")
            ->check(finite_number(true)),
        restorer(job.time_limit));
+  // A stop offers a larger limit, which can then be pasted after the whole command.
+  for (const char* name : {"--max-states", "--max-memory", "--time-limit"})
+    app_.get_option(name)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
 Options::Declared& Options::note(CLI::Option* option, std::function<void()> restore_default) {

@@ -171,7 +171,8 @@ class RemedySearch {
 std::optional<Remedy> larger_limit(Limit limit, const JobOptions& job) {
   constexpr std::uint64_t kFactor = 10;
   if (limit == Limit::states && job.max_states < JobOptions().max_states / kFactor) {
-    return Remedy{fmt::format("--max-states {}", kFactor * std::max<std::uint64_t>(job.max_states, 1))};
+    return Remedy{
+        fmt::format("--max-states {}", kFactor * std::max<std::uint64_t>(job.max_states, 1))};
   }
   if (limit == Limit::time && job.time_limit > 0)
     return Remedy{fmt::format("--time-limit {:.0f}", std::ceil(kFactor * job.time_limit))};
@@ -186,14 +187,18 @@ std::vector<Remedy> remedies_for(const LimitReached& limit, const ModelPtr& mode
                                  const std::optional<Pump>& pump, const SharedOptions& options) {
   std::vector<Remedy> remedies;
   if (model && limit.limit() != Limit::interrupt) {
-    std::vector<Rise> rises = pump ? pump->rises : limit.search ? limit.search->rises : std::vector<Rise>();
+    std::vector<Rise> rises = pump           ? pump->rises
+                              : limit.search ? limit.search->rises
+                                             : std::vector<Rise>();
     // The search may have run on a wrapper with parts of its own.
-    std::erase_if(rises, [&](const Rise& rise) { return rise.part >= model->outline().parts.size(); });
+    std::erase_if(rises,
+                  [&](const Rise& rise) { return rise.part >= model->outline().parts.size(); });
     remedies = RemedySearch(options).restrictions(model, rises);
   }
   const bool infinite = limit.search && limit.search->infinite;
   if (const auto larger = larger_limit(limit.limit(), options.job); larger && !infinite)
-    remedies.insert(limit.search && limit.search->rises.empty() ? remedies.begin() : remedies.end(), *larger);
+    remedies.insert(limit.search && limit.search->rises.empty() ? remedies.begin() : remedies.end(),
+                    *larger);
   return remedies;
 }
 

@@ -70,8 +70,13 @@ Json remedies_json(const std::vector<Remedy>& remedies) {
 // The size is a comment, so that the whole line can be pasted.
 std::string remedies_text(const std::vector<Remedy>& remedies) {
   std::string text = remedies.size() == 1 ? "to go on, add:" : "to go on, add one of these:";
+  constexpr std::size_t kWidest = 60;
+  std::size_t width = 0;
+  for (const Remedy& remedy : remedies)
+    width = std::max(width, std::min(remedy.options.size(), kWidest));
   for (const auto& [options, states] : remedies) {
-    text += states ? fmt::format("\n  {:<32}  # {} state{}", options, with_commas(*states), *states == 1 ? "" : "s")
+    text += states ? fmt::format("\n  {:<{}}  # {} state{}", options, width, with_commas(*states),
+                                 *states == 1 ? "" : "s")
                    : "\n  " + options;
   }
   return text;

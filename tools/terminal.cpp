@@ -34,8 +34,8 @@ void draw_progress(const Progress& progress) {
                            : progress.unit.empty()
                                ? "working"
                                : fmt::format("{} {}", with_commas(progress.done), progress.unit);
-  fmt::print(stderr, "{}{}, {:.0f} s, {} MB{}", logs ? "trawl: " : kEraseLine, work, progress.seconds,
-             with_commas(progress.memory >> 20), logs ? "\n" : "");
+  fmt::print(stderr, "{}{}, {:.0f} s, {} MB{}", logs ? "trawl: " : kEraseLine, work,
+             progress.seconds, with_commas(progress.memory >> 20), logs ? "\n" : "");
 }
 
 ProgressWords::ProgressWords(std::function<std::string()> words) {

@@ -11,8 +11,8 @@
 namespace trawl {
 
 // Redraws the progress line, if standard error is a terminal and the run is a second old. A file or
-// a pipe gets a new line after 10 seconds, then each time that the run's age has doubled, and at least
-// every 5 minutes.
+// a pipe gets a new line after 10 seconds, then each time that the run's age has doubled, and at
+// least every 5 minutes.
 void draw_progress(const Progress& progress);
 
 // While it lives, the progress line has a command's own words. Another thread asks for them.

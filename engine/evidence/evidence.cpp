@@ -227,7 +227,8 @@ class Investigation {
       found_.figures.stopped = doubt_about_report(*found_.graph, request_.tests, job_);
     if (found_.figures.stopped) note(*found_.figures.stopped);
     attempt(found_.report, lack_of_graph(), [&] { return make_report(*found_.graph, job_); });
-    if (found_.graph && !found_.report) describe_part(found_.graph->found_states(), *found_.stopped);
+    if (found_.graph && !found_.report)
+      describe_part(found_.graph->found_states(), *found_.stopped);
     if (found_.partial) found_.figures.deadlocks = found_.partial->dead_states;
     attempt(found_.structure, found_.report.why_not,
             [&] { return structure_of(*found_.graph, *found_.report, job_); });

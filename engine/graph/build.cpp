@@ -74,7 +74,7 @@ class GraphBuilder {
     found.steps = std::make_shared<std::vector<Step>>(std::move(steps_));
     const NarrowArray degrees = degrees_.view();
     for (StateId state = 0; state < std::min(stored_, count); ++state) {
-      if (degrees[state] == 0) found.dead.push_back(state);
+      if (degrees[state] == 0 && cuts_.from(state).empty()) found.dead.push_back(state);
     }
     return found;
   }
@@ -178,7 +178,7 @@ class GraphBuilder {
 };
 
 Graph build_watched(ModelPtr model, Job& job, const FarEnough& far_enough, RoundWatcher* watcher,
- std::optional<FoundStates>* part = nullptr) {
+                    std::optional<FoundStates>* part = nullptr) {
   const WorkingFor working(job);
   if (const auto* explored = dynamic_cast<const ExploredModel*>(model.get())) {
     return explored->graph();

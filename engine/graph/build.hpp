@@ -31,9 +31,9 @@ using FarEnough = std::function<bool(const OrderedSearch&, const std::vector<Ste
 Graph build_beginning(ModelPtr model, Job& job, const FarEnough& far_enough);
 
 // Builds the graph and hands it to `use`. A limit that stops either is returned with the figures.
-// A watcher sees the search, and so nothing of an ExploredModel. If a limit stops the search, `part`
-// gets what it had found. The search then goes on to the job's limit of states, if there is one,
-// even in a model that is proved infinite.
+// A watcher sees the search, and so nothing of an ExploredModel. If a limit stops the search,
+// `part` gets what it had found. The search then goes on to the job's limit of states, if there is
+// one, even in a model that is proved infinite.
 Exploration use_graph(ModelPtr model, Job& job, const std::function<void(const Graph&)>& use,
                       RoundWatcher* watcher = nullptr, std::optional<FoundStates>* part = nullptr);
 

@@ -119,7 +119,7 @@ class Graph : public Adjacency {
   FoundStates found_states() const {
     FoundStates found{model(), pieces_->states, state_count(), {}, pieces_->steps};
     for (StateId state = 0; state < state_count(); ++state) {
-      if (edges(state).empty()) found.dead.push_back(state);
+      if (is_dead(state)) found.dead.push_back(state);
     }
     return found;
   }

@@ -7,8 +7,7 @@ namespace trawl {
 namespace {
 
 std::vector<bool> listed_by_steps(const Outline& outline, const std::vector<Step>& steps,
-std::vector<std::uint32_t> Step::*list,
-                                  std::size_t count) {
+                                  std::vector<std::uint32_t> Step::*list, std::size_t count) {
   std::vector<bool> listed(count);
   for (const std::uint32_t id : outline.start.*list) listed[id] = true;
   for (const Step& step : steps) {
@@ -19,7 +18,8 @@ std::vector<std::uint32_t> Step::*list,
 
 }  // namespace
 
-std::vector<std::uint32_t> unfired_transitions(const Outline& outline, const std::vector<Step>& steps) {
+std::vector<std::uint32_t> unfired_transitions(const Outline& outline,
+                                               const std::vector<Step>& steps) {
   const std::vector<bool> fired =
       listed_by_steps(outline, steps, &Step::transitions, outline.transitions.size());
   std::vector<std::uint32_t> unfired;
@@ -30,7 +30,8 @@ std::vector<std::uint32_t> unfired_transitions(const Outline& outline, const std
 }
 
 std::vector<bool> entered_parts(const Graph& graph) {
-  return listed_by_steps(graph.outline(), graph.steps(), &Step::entered, graph.outline().parts.size());
+  return listed_by_steps(graph.outline(), graph.steps(), &Step::entered,
+                         graph.outline().parts.size());
 }
 
 std::vector<std::uint32_t> never_held(const Graph& graph, std::vector<std::uint32_t> parts,

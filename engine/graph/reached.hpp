@@ -12,7 +12,8 @@
 namespace trawl {
 
 // The transitions that neither the start nor any edge fires, in increasing order.
-std::vector<std::uint32_t> unfired_transitions(const Outline& outline, const std::vector<Step>& steps);
+std::vector<std::uint32_t> unfired_transitions(const Outline& outline,
+                                               const std::vector<Step>& steps);
 inline std::vector<std::uint32_t> unfired_transitions(const Graph& graph) {
   return unfired_transitions(graph.outline(), graph.steps());
 }

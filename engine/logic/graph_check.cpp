@@ -66,7 +66,7 @@ bool any_is_open(const std::vector<OpenQuestion>& questions) {
 }  // namespace
 
 GraphCheck::GraphCheck(ModelPtr model, const std::vector<Question>& questions, Job& job,
- std::optional<FoundStates>* part)
+                       std::optional<FoundStates>* part)
     : model_(std::move(model)),
       questions_(questions),
       job_(job),

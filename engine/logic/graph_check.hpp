@@ -17,7 +17,7 @@ class GraphCheck {
  public:
   // Builds the graph. The questions must outlive this object.
   GraphCheck(ModelPtr model, const std::vector<Question>& questions, Job& job,
- std::optional<FoundStates>* part = nullptr);  // as for use_graph()
+             std::optional<FoundStates>* part = nullptr);  // as for use_graph()
   GraphCheck(const GraphCheck&) = delete;
   GraphCheck& operator=(const GraphCheck&) = delete;
 

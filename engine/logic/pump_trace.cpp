@@ -78,7 +78,8 @@ std::optional<Pump> trace_in_packing(const ModelPtr& model, Job& job) {
 std::optional<Pump> trace_pump(const ModelPtr& model, Job& job) try {
   const WorkingFor working(job);
   if (!model->pump_test()) return std::nullopt;
-  return until_it_fits(model, [&](const ModelPtr& packed) { return trace_in_packing(packed, job); });
+  return until_it_fits(model,
+                       [&](const ModelPtr& packed) { return trace_in_packing(packed, job); });
 } catch (const LimitReached&) {
   return std::nullopt;
 } catch (const InputError&) {  // a fault of the model, further on than the stopped search came

@@ -79,10 +79,11 @@ class ReportWriter {
   void write_places(const std::string& so_far) {
     const auto places = parts_of_kind(outline_, Part::Kind::place);
     if (places.empty()) return;
-    section("Integer bounds" + so_far + "\n     lower    upper", places, kMostLines, [&](std::uint32_t part) {
-      const auto [lower, upper] = bounds_[part].tokens;
-      return fmt::format("{:>8} {:>8}  {}", lower, upper, outline_.parts[part].name);
-    });
+    section("Integer bounds" + so_far + "\n     lower    upper", places, kMostLines,
+            [&](std::uint32_t part) {
+              const auto [lower, upper] = bounds_[part].tokens;
+              return fmt::format("{:>8} {:>8}  {}", lower, upper, outline_.parts[part].name);
+            });
     const auto coloured = parts_where(Part::Kind::place, has_values);
     if (coloured.empty()) return;
     section("Multiset bounds" + so_far, coloured, kMostLines, [&](std::uint32_t part) {
@@ -111,7 +112,8 @@ class ReportWriter {
     return fmt::format("{}: {}", state, name);
   }
 
-  void write_states(std::string_view title, const Graph& graph, const std::vector<StateId>& states) {
+  void write_states(std::string_view title, const Graph& graph,
+                    const std::vector<StateId>& states) {
     const std::size_t most = states.size() == graph.state_count() ? 0 : kMostStates;
     section(counted(title, states.size(), graph.state_count()), states, most,
             [&](StateId state) { return state_line(state, graph.state_name(state)); });

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/graph/report/report.hpp"
 #include "engine/graph/report/partial_report.hpp"
+#include "engine/graph/report/report.hpp"
 
 namespace trawl {
 

@@ -8,11 +8,14 @@ namespace {
 
 constexpr std::size_t kListedValues = 12;
 
-void add_place_bounds(const Outline& outline, const std::vector<PartBounds>& all, const char* so_far, Sheet& sheet) {
+void add_place_bounds(const Outline& outline, const std::vector<PartBounds>& all,
+                      const char* so_far, Sheet& sheet) {
   const std::vector<std::uint32_t> places = parts_of_kind(outline, Part::Kind::place);
-  const bool coloured = std::ranges::any_of(
-      places, [&](std::uint32_t place) { return !all[place].values.empty(); });
-  Table table{html("Tokens in each place{}", so_far), {{"Place"}, {"Fewest", true}, {"Most", true}}, places.size()};
+  const bool coloured =
+      std::ranges::any_of(places, [&](std::uint32_t place) { return !all[place].values.empty(); });
+  Table table{html("Tokens in each place{}", so_far),
+              {{"Place"}, {"Fewest", true}, {"Most", true}},
+              places.size()};
   if (coloured) table.columns.insert(table.columns.end(), {{"Always holds"}, {"Holds at most"}});
   table.row = [&](std::size_t i) {
     const PartBounds& bounds = all[places[i]];
@@ -27,7 +30,8 @@ void add_place_bounds(const Outline& outline, const std::vector<PartBounds>& all
   sheet.table(table);
 }
 
-void add_variables(const Outline& outline, const std::vector<PartBounds>& all, const char* so_far, Sheet& sheet) {
+void add_variables(const Outline& outline, const std::vector<PartBounds>& all, const char* so_far,
+                   Sheet& sheet) {
   const std::vector<std::uint32_t> variables = parts_of_kind(outline, Part::Kind::variable);
   sheet.table({html("Values of each variable{}", so_far),
                {{"Variable"}, {"Count", true}, {"Values"}},
@@ -91,7 +95,9 @@ void add_partial_report(const Outline& outline, const PartialReport& report, She
       counted(report.bounded_states, "state")));
   add_place_bounds(outline, report.bounds, " so far", sheet);
   add_variables(outline, report.bounds, " so far", sheet);
-  sheet.table({"The first dead states", {{"State", true}, {"What it holds"}}, report.first_dead.size(),
+  sheet.table({"The first dead states",
+               {{"State", true}, {"What it holds"}},
+               report.first_dead.size(),
                [&](std::size_t i) {
                  return Table::Row{report.first_dead[i].first, code(report.first_dead[i].second)};
                }});
@@ -100,8 +106,11 @@ void add_partial_report(const Outline& outline, const PartialReport& report, She
     sheet.finding(Tone::warning, html("The search ended before it could fire {}.",
                                       counted(unfired.size(), "transition")));
   }
-  sheet.table({"Transitions that have not fired so far", {{"Transition"}}, unfired.size(),
-               [&](std::size_t i) { return Table::Row{code(outline.transitions[unfired[i]].name)}; }});
+  sheet.table(
+      {"Transitions that have not fired so far",
+       {{"Transition"}},
+       unfired.size(),
+       [&](std::size_t i) { return Table::Row{code(outline.transitions[unfired[i]].name)}; }});
 }
 
 }  // namespace
@@ -110,7 +119,8 @@ void add_bounds_and_liveness(const Evidence& found, Sheet& sheet) {
   sheet.begin_section("bounds", "Bounds and liveness");
   const Outline& outline = found.model->outline();
   if (found.partial) add_partial_report(outline, *found.partial, sheet);
-  if (!sheet.has(found.report, found.partial ? "Liveness and fairness" : "Bounds and liveness")) return;
+  if (!sheet.has(found.report, found.partial ? "Liveness and fairness" : "Bounds and liveness"))
+    return;
   add_place_bounds(outline, found.report->bounds, "", sheet);
   add_variables(outline, found.report->bounds, "", sheet);
   add_unreachable_states(*found.model, *found.report, sheet);

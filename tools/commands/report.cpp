@@ -74,8 +74,9 @@ void add_partial_report(const Outline& outline, const PartialReport& report, Fig
 
 // With a report, the graph is not null.
 void print_report(Exploration found, const Outline& outline, const Graph* graph,
-                  const Report* report, const std::optional<PartialReport>& partial, std::span<const Violation> violations,
-                  const std::optional<LimitReached>& stopped, Session& session) {
+                  const Report* report, const std::optional<PartialReport>& partial,
+                  std::span<const Violation> violations, const std::optional<LimitReached>& stopped,
+                  Session& session) {
   if (stopped && stopped->limit() == Limit::guess) found.stopped = stopped;
   if (partial) found.deadlocks = partial->dead_states;
   Figures figures = sizes_of(found, outline.has_places(), /*with_depth=*/true);
@@ -134,7 +135,8 @@ class StandardReport final : public Command {
       const Report report = make_report(graph, session.job());
       violations = find_violations(graph, request_.tests, session.job());
       doubt = doubt_about_report(graph, request_.tests, session.job());
-      print_report(graph.figures(), graph.outline(), &graph, &report, {}, violations, doubt, session);
+      print_report(graph.figures(), graph.outline(), &graph, &report, {}, violations, doubt,
+                   session);
     };
     const Exploration found = use_graph(model, session.job(), use, nullptr, &part);
     if (doubt) return session.stopped(*doubt);
@@ -200,8 +202,8 @@ class StandardReport final : public Command {
     file.write(page_text(found, record, layout));
     file.commit();
     print_report(found.figures, model->outline(), found.graph ? &*found.graph : nullptr,
-                 found.report ? &*found.report : nullptr, found.partial, found.known_violations(), found.stopped,
-                 session);
+                 found.report ? &*found.report : nullptr, found.partial, found.known_violations(),
+                 found.stopped, session);
     if (found.something_fails())
       session.tell("a test, a property or a requirement fails; see " + page_path_);
     if (found.stopped) return session.stopped(*found.stopped);

@@ -117,18 +117,18 @@ std::vector<PartBounds> find_bounds(const Graph& graph, Job& job) {
   return find_bounds(*graph.model(), graph.packed_states(), graph.state_count(), job);
 }
 
-std::vector<PartBounds> find_bounds(const Model& model, const PackedStates& states, StateId count, Job& job) {
+std::vector<PartBounds> find_bounds(const Model& model, const PackedStates& states, StateId count,
+                                    Job& job) {
   std::vector<PartBounds> bounds(model.outline().parts.size());
   Colours colours;
   std::vector<std::unique_ptr<Tallies>> workers(job.threads());
-  job.for_each_block(count, 1024,
-                     [&](std::size_t begin, std::size_t end, unsigned worker) {
-                       if (!workers[worker])
-                         workers[worker] = std::make_unique<Tallies>(model, colours);
-                       Tallies& tallies = *workers[worker];
-                       states.for_each(begin, end, model.state_words(), [&](StateId, StateView state) { tallies.add_state(state); });
-                       tallies.count_waiting_values();
-                     });
+  job.for_each_block(count, 1024, [&](std::size_t begin, std::size_t end, unsigned worker) {
+    if (!workers[worker]) workers[worker] = std::make_unique<Tallies>(model, colours);
+    Tallies& tallies = *workers[worker];
+    states.for_each(begin, end, model.state_words(),
+                    [&](StateId, StateView state) { tallies.add_state(state); });
+    tallies.count_waiting_values();
+  });
 
   std::vector<RangeSoFar> of_parts, of_values;
   for (const auto& tallies : workers) {
@@ -140,8 +140,7 @@ std::vector<PartBounds> find_bounds(const Model& model, const PackedStates& stat
     if (of_values[id].states == 0) continue;
     const Word pair = colours.pairs[id];
     bounds[pair >> 32].values.push_back(
-        {std::string(colours.texts[static_cast<std::uint32_t>(pair)]),
-         of_values[id].range(count)});
+        {std::string(colours.texts[static_cast<std::uint32_t>(pair)]), of_values[id].range(count)});
   }
   for (std::size_t part = 0; part < bounds.size(); ++part) {
     bounds[part].tokens = of_parts[part].range(count);

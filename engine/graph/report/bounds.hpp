@@ -34,6 +34,7 @@ struct PartBounds {
 // By part.
 std::vector<PartBounds> find_bounds(const Graph& graph, Job& job);
 // The same in the first `count` of some states.
-std::vector<PartBounds> find_bounds(const Model& model, const PackedStates& states, StateId count, Job& job);
+std::vector<PartBounds> find_bounds(const Model& model, const PackedStates& states, StateId count,
+                                    Job& job);
 
 }  // namespace trawl

@@ -6,7 +6,8 @@
 
 namespace trawl {
 
-std::optional<PartialReport> make_partial_report(const FoundStates& found, Limit limit, const Job& job) try {
+std::optional<PartialReport> make_partial_report(const FoundStates& found, Limit limit,
+                                                 const Job& job) try {
   constexpr StateId kStatesInHaste = 1'000'000;
   const bool in_haste = limit == Limit::time || limit == Limit::interrupt || limit == Limit::memory;
   Job afterwards({.threads = job.threads()});

@@ -28,6 +28,7 @@ struct PartialReport {
 // The limit has already stopped the job, so this work runs on as many threads without it. After a
 // time limit or an interrupt it must end soon, and takes the bounds from the first million states.
 // None if the memory does not suffice.
-std::optional<PartialReport> make_partial_report(const FoundStates& found, Limit limit, const Job& job);
+std::optional<PartialReport> make_partial_report(const FoundStates& found, Limit limit,
+                                                 const Job& job);
 
 }  // namespace trawl

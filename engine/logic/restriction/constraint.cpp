@@ -11,6 +11,14 @@ namespace {
 constexpr unsigned kVerdictBits = 12;
 
 std::vector<Word> bits_read_by(const Model& model, const Formula& condition) {
+  const std::optional<std::vector<std::uint32_t>> parts = Constraint::parts_read(model, condition);
+  return parts ? model.bits_of(*parts) : std::vector<Word>(model.state_words(), ~Word{0});
+}
+
+}  // namespace
+
+std::optional<std::vector<std::uint32_t>> Constraint::parts_read(const Model& model,
+                                                                 const Formula& condition) {
   using Op = Formula::Op;
   std::vector<std::uint32_t> parts;
   bool reads_all = false;
@@ -25,10 +33,9 @@ std::vector<Word> bits_read_by(const Model& model, const Formula& condition) {
       reads_all |= !compares && (node.op < Op::negation || node.op > Op::disjunction);
     }
   }
-  return reads_all ? std::vector<Word>(model.state_words(), ~Word{0}) : model.bits_of(parts);
+  if (reads_all) return std::nullopt;
+  return parts;
 }
-
-}  // namespace
 
 void Constraint::compile(const Model& model, const Formula& condition) {
   const Formula::NodeId root = condition.root();

@@ -19,6 +19,9 @@ class Constraint {
  public:
   // Throws InputError for a fault in the condition's code.
   static void compile(const Model& model, const Formula& condition);
+  // The parts that decide the condition, if they are known.
+  static std::optional<std::vector<std::uint32_t>> parts_read(const Model& model,
+                                                              const Formula& condition);
 
   // The edges and the seed serve a condition that asks what is enabled.
   Constraint(const Model& model, const Formula& condition, Edges edges, std::uint64_t seed);

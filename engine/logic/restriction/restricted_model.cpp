@@ -8,6 +8,7 @@
 #include "engine/graph/starts.hpp"
 #include "engine/logic/restriction/constraint.hpp"
 #include "engine/logic/restriction/near_states.hpp"
+#include "engine/model/pump_search.hpp"
 #include "engine/model/timing.hpp"
 #include "engine/model/token_recount.hpp"
 #include "engine/model/wrapper.hpp"
@@ -125,7 +126,24 @@ class RestrictedModel final : public Wrapper {
 
   // What pumps the whole model may be cut.
   Growth growth(const Batch& recent, std::uint64_t effort) const override {
-    return {.parts = Wrapper::growth(recent, effort).parts};
+    if (rules_->given.record.max_depth) return {};
+    const Growth whole = Wrapper::growth(recent, effort);
+    if (whole.parts.empty()) return {};
+    std::vector<std::uint32_t> pumped =
+        pumped_parts(*this, recent, whole.proven ? effort : effort / 8);
+    return {pumped.empty() ? whole.parts : pumped, !pumped.empty()};
+  }
+  // A cycle that was not cut once is never cut, unless the condition reads what it pumps.
+  PumpTest pump_test() const override {
+    PumpTest test = Wrapper::pump_test();
+    const auto read = rules_->condition ? Constraint::parts_read(inner(), *rules_->condition)
+                                        : std::vector<std::uint32_t>();
+    if (!test || !read || rules_->given.record.max_depth) return nullptr;
+    return [test = std::move(test), read = *read](const Cycle& cycle) {
+      const std::vector<std::uint32_t> parts = test(cycle);
+      return std::ranges::find_first_of(parts, read) == parts.end() ? parts
+                                                                    : std::vector<std::uint32_t>();
+    };
   }
   bool has_guesses() const override { return inner().has_guesses(); }
   bool is_restricted() const override { return true; }

@@ -107,7 +107,8 @@ class CyclePumper {
   }
 
   // Goes round once, and notes what that proves. Returns where it ends, if just variables changed.
-  std::optional<Snapshot> try_round(const Snapshot& start, const std::vector<std::uint32_t>& cycle) {
+  std::optional<Snapshot> try_round(const Snapshot& start,
+                                    const std::vector<std::uint32_t>& cycle) {
     std::vector<Call> calls;
     interpreter_.observe([&](const Script& script, const Snapshot& now) {
       calls.push_back({&script, now.slots});

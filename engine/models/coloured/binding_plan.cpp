@@ -41,12 +41,15 @@ class Planner {
     for (const ml::VariableId id : variables) {
       if (bound_.contains(id)) continue;
       const ml::Variable& variable = program_.variable(id);
-      throw InputError(where, fmt::format("no pattern on an input arc and no equation in the guard "
-                                          "binds '{}', and {} has more than {} values to try. Give it "
-                                          "a smaller colour set, or take it from a place that holds "
-                                          "the values to try{}",
-                                          variable.name, variable.colours->name, kSmallColourSet,
-                                          variable.colours->size ? ", or end the colour set's declaration with 'declare all'" : ""));
+      throw InputError(where,
+                       fmt::format("no pattern on an input arc and no equation in the guard "
+                                   "binds '{}', and {} has more than {} values to try. Give it "
+                                   "a smaller colour set, or take it from a place that holds "
+                                   "the values to try{}",
+                                   variable.name, variable.colours->name, kSmallColourSet,
+                                   variable.colours->size
+                                       ? ", or end the colour set's declaration with 'declare all'"
+                                       : ""));
     }
     return std::move(plan_);
   }

@@ -22,7 +22,9 @@ bool lists(const std::vector<std::uint32_t>& items, std::uint32_t item) {
 // The token that an inscription gives, without its delay, blanks or outer brackets, and with the
 // variable as `$`: "1`(n + 1) @+ 5" is "$+1".
 std::string outline_of_token(std::string_view text, std::string_view variable) {
-  const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '\''; };
+  const auto in_name = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '\'';
+  };
   text = text.substr(0, text.find("@+"));
   std::string shape;
   while (!text.empty()) {
@@ -91,7 +93,7 @@ class PumpJudge {
       const bool ages = clock_moved && net_.places[place].timed && !readers_[place].empty();
       if (before_[place] == after_[place] && !ages) continue;
       const Tokens before = tokens_on(place, before_), after = tokens_on(place, after_);
-      if (before == after) continue;
+      if (before == after && !readers_[place].empty()) continue;
       if (!piles_up(place, before, after) && !counts(place, before, after)) return {};
       parts.push_back(place);
     }
@@ -162,7 +164,9 @@ class PumpJudge {
   }
 
   bool counts(std::uint32_t place, const Tokens& before, const Tokens& after) const {
-    const auto is_one = [](const Tokens& all) { return all.size() == 1 && all.begin()->second == 1; };
+    const auto is_one = [](const Tokens& all) {
+      return all.size() == 1 && all.begin()->second == 1;
+    };
     if (!is_one(before) || !is_one(after) || net_.places[place].colours->restricted ||
         before.begin()->first.second != after.begin()->first.second || cycle_empties(place))
       return false;
@@ -176,7 +180,8 @@ class PumpJudge {
   std::optional<ml::VariableId> blind_variable(const CompiledTransition& transition,
                                                std::uint32_t place) const {
     if (std::ranges::count(transition.inputs, place, &ArcTerm::place) != 1) return std::nullopt;
-    const auto& pattern = std::ranges::find(transition.inputs, place, &ArcTerm::place)->term.pattern;
+    const auto& pattern =
+        std::ranges::find(transition.inputs, place, &ArcTerm::place)->term.pattern;
     if (!pattern || pattern->root.kind != ml::Pattern::Node::Kind::variable ||
         pattern->is_layered() || pattern->root.must_be_in != nullptr)
       return std::nullopt;
@@ -185,7 +190,8 @@ class PumpJudge {
       return lists(input.term.variables, variable) &&
              (input.place != place || !input.term.delays.empty());
     };
-    if (lists(transition.guard.variables, variable) || std::ranges::any_of(transition.inputs, looks))
+    if (lists(transition.guard.variables, variable) ||
+        std::ranges::any_of(transition.inputs, looks))
       return std::nullopt;
     return variable;
   }
@@ -201,7 +207,9 @@ class PumpJudge {
         (transition.delay && lists(transition.delay->variables, *variable)))
       return false;
     for (const ArcTerm& output : transition.outputs) {
-      const auto reads = [&](const ml::Expression& delay) { return lists(delay.variables, *variable); };
+      const auto reads = [&](const ml::Expression& delay) {
+        return lists(delay.variables, *variable);
+      };
       if (std::ranges::any_of(output.term.delays, reads)) return false;
       if (output.place == place || !lists(output.term.variables, *variable)) continue;
       if (!readers_[output.place].empty() || net_.places[output.place].colours->restricted ||

@@ -45,7 +45,8 @@ class UnfoldedModel final : public ColouredModel, public Wrapper {
   }
 
   PumpTest pump_test() const override {
-    return [this, test = inner().pump_test()](const Cycle& cycle) { return places_of(test(cycle)); };
+    return
+        [this, test = inner().pump_test()](const Cycle& cycle) { return places_of(test(cycle)); };
   }
 
  private:

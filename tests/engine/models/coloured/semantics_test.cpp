@@ -318,7 +318,7 @@ TEST(ColouredNets, NameThePlacesThatGrow) {
   const std::string idle =
       "place Idle : D = 1 \n transition Y \n take Idle d \n give Idle 4 - d \n";
   EXPECT_TRUE(why_stopped(idle + "place A : I = 0 \n transition X \n take A i \n give A i + 1")
-                  .ends_with("still growing: place 'A'"));
+                  .ends_with("place 'A' can grow for ever"));
   EXPECT_TRUE(why_stopped(idle + "place A : I \n transition X \n give A discrete (1, 2)")
                   .ends_with("place 'A' can grow for ever"));
 }
