@@ -7,6 +7,7 @@
 // decision reads. And a count that piles up is "many" from some point on. The model's kind knows
 // what may be forgotten or counted, and the prover does the rest in the same way for all kinds.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -31,6 +32,9 @@ struct Interest {
   bool all_steps = false;                  // such as whether the state is dead
 
   bool asks_about_steps() const { return all_steps || !transitions.empty(); }
+  bool reads(std::uint32_t part) const {
+    return std::ranges::count(counted, part) + std::ranges::count(valued, part) != 0;
+  }
 };
 
 // Translates between what a part holds and the number in its field, for one thread.
@@ -39,7 +43,7 @@ class PartCoder {
   virtual ~PartCoder() = default;
   // Leaves out what is forgotten. A variable that counts holds its number as so many tokens.
   virtual std::vector<Holding> read(std::uint32_t part, Word code) = 0;
-  // The holdings are those of read() with other counts, of which some may be 0.
+  // The holdings have values that read() has given, with any counts, of which some may be 0.
   virtual Word write(std::uint32_t part, std::span<const Holding> holdings) = 0;
 };
 
@@ -50,6 +54,8 @@ class Abstraction {
     bool forgets = false;
     // If the part may be counted: from this count on, all counts allow the steps that matter alike.
     std::optional<std::uint64_t> least_many = {};
+    // The question does not read it, and more tokens only add behaviour. So even none may be many.
+    bool only_enables = false;
   };
 
   virtual ~Abstraction() = default;

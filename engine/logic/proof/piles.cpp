@@ -1,6 +1,8 @@
 #include "engine/logic/proof/piles.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 #include <vector>
 
 #include "engine/graph/ordered_search.hpp"
@@ -19,25 +21,28 @@ class CoverTest {
     }
   }
 
-  // The parts in which `later` holds more. None unless it holds at least as much everywhere.
-  std::vector<std::uint32_t> gains(const std::vector<Word>& earlier, std::vector<Word> later) {
-    std::vector<std::uint32_t> parts;
+  // What `later` holds more often. Nothing unless it holds at least as much of everything.
+  std::vector<Holding> gains(const std::vector<Word>& earlier, std::vector<Word> later) {
+    std::vector<Holding> gained;
     for (const auto& [part, field] : counts_) {
-      const Word before = get_field(field, earlier.data()), after = get_field(field, later.data());
-      if (before == after) continue;
-      if (!includes(coder_->read(part, after), coder_->read(part, before))) return {};
-      parts.push_back(part);
-      set_field(field, before, later.data());
+      const Word old_code = get_field(field, earlier.data()), code = get_field(field, later.data());
+      if (old_code == code) continue;
+      const std::vector<Holding> before = coder_->read(part, old_code),
+                                 after = coder_->read(part, code);
+      const auto is_lost = [&](const Holding& held) { return held.count > count_in(after, held); };
+      if (std::ranges::any_of(before, is_lost)) return {};
+      std::ranges::copy_if(after, std::back_inserter(gained), [&](const Holding& held) {
+        return held.count > count_in(before, held);
+      });
+      set_field(field, old_code, later.data());
     }
-    return later == earlier ? parts : std::vector<std::uint32_t>();
+    return later == earlier ? gained : std::vector<Holding>();
   }
 
  private:
-  static bool includes(const std::vector<Holding>& larger, const std::vector<Holding>& smaller) {
-    return std::ranges::all_of(smaller, [&](const Holding& holding) {
-      const auto same = std::ranges::find(larger, holding.value, &Holding::value);
-      return holding.count <= (same != larger.end() ? same->count : 0);
-    });
+  static std::uint64_t count_in(const std::vector<Holding>& holdings, const Holding& like) {
+    const auto same = std::ranges::find(holdings, like.value, &Holding::value);
+    return same != holdings.end() ? same->count : 0;
   }
 
   std::unique_ptr<PartCoder> coder_;
@@ -46,17 +51,17 @@ class CoverTest {
 
 }  // namespace
 
-std::set<std::uint32_t> find_piles(const std::shared_ptr<const Abstraction>& abstraction,
-                                   const Thresholds& thresholds, std::uint64_t states, Job& job) {
+bool add_piles(const std::shared_ptr<const Abstraction>& abstraction, Piles& piles,
+               std::uint64_t states, Job& job) {
   constexpr StateId kSamples = 256, kLongestCycle = 200;
-  return until_it_fits(counter_abstraction(abstraction, thresholds), [&](const ModelPtr& model) {
+  return until_it_fits(counter_abstraction(abstraction, piles), [&](const ModelPtr& model) {
     OrderedSearch search(model, job, OrderedSearch::Parents::keep);
     while (!search.finished() && search.found() < states) {
       search.plan_round();
       search.run_round([](const OrderedSearch::Block& /*block*/) {});
     }
-    std::set<std::uint32_t> piles;
-    if (search.finished()) return piles;
+    if (search.finished()) return false;
+    bool added = false;
     CoverTest test(*abstraction, *model);
     const std::shared_ptr<const PackedStates> packed = search.states();
     std::vector<Word> earlier, later;
@@ -65,12 +70,15 @@ std::set<std::uint32_t> find_piles(const std::shared_ptr<const Abstraction>& abs
       packed->read(at, 1, later);
       for (StateId back = 0, on = at; back < kLongestCycle && on != kInitialState; ++back) {
         packed->read(on = search.parent(on), 1, earlier);
-        for (const std::uint32_t part : test.gains(earlier, later)) {
-          if (!thresholds.contains(part)) piles.insert(part);
+        for (const Holding& gain : test.gains(earlier, later)) {
+          Pile& pile = piles[gain.part];
+          pile.threshold =
+              std::max(pile.threshold, abstraction->parts[gain.part].least_many.value_or(1));
+          added |= pile.values.insert(gain.value).second;
         }
       }
     }
-    return piles;
+    return added;
   });
 }
 

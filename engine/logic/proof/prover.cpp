@@ -33,6 +33,10 @@ bool add_interest(const Formula& goal, Interest& interest) {
   return true;
 }
 
+bool ends_all_work(const LimitReached& limit) {
+  return limit.limit() == Limit::interrupt || limit.limit() == Limit::time;
+}
+
 // One abstraction, for some goals together.
 class Attempt {
  public:
@@ -51,15 +55,16 @@ class Attempt {
     if (!abstraction_) return true;
     for (std::uint64_t scale = 1; !open_.empty() && scale <= std::min(kGreatestThreshold, states_);
          scale *= 4) {
-      add_piles();
-      if (thresholds_.empty() && !abstraction_->may_end_growth) break;
-      search();
-      if (thresholds_.empty()) break;
-      for (auto& [part, threshold] : thresholds_) threshold = std::min(4 * threshold, kMany / 4);
+      find_piles();
+      if (piles_.empty() && !abstraction_->may_end_growth) break;
+      if (scale == 1) search_with_ample_piles();
+      if (!open_.empty()) search(piles_);
+      if (piles_.empty()) break;
+      for (auto& [part, pile] : piles_) pile.threshold = std::min(4 * pile.threshold, kMany / 4);
     }
     return true;
   } catch (const LimitReached& limit) {
-    if (limit.limit() == Limit::interrupt || limit.limit() == Limit::time) throw;
+    if (ends_all_work(limit)) throw;
     return false;
   } catch (const InputError&) {
     return false;  // the model's code fails in a state that the model itself may never reach
@@ -69,30 +74,43 @@ class Attempt {
   static bool is_settled(const Proof& proof) { return proof.ceiling || proof.trace; }
 
   // Most piles show in the first few states, and one can hide another.
-  void add_piles() {
-    constexpr std::uint64_t kFirstSample = 1024, kShareOfSearch = 64;
+  void find_piles() {
+    constexpr std::uint64_t kFirstSample = 1024, kShareOfSearch = 64, kMostRounds = 8;
+    std::uint64_t rounds = 0;
     for (std::uint64_t sample = kFirstSample;
          sample <= std::max(kFirstSample, states_ / kShareOfSearch);) {
-      const std::set<std::uint32_t> piles = find_piles(abstraction_, thresholds_, sample, job_);
-      for (const std::uint32_t part : piles)
-        thresholds_[part] = abstraction_->parts[part].least_many.value_or(1);
-      if (piles.empty()) sample *= 8;
+      if (!add_piles(abstraction_, piles_, sample, job_) || ++rounds > kMostRounds) sample *= 8;
     }
   }
 
-  void search() {
+  // Each pile that is many from the start halves the states, and that often does.
+  void search_with_ample_piles() try {
+    Piles ample = piles_;
+    bool differs = false;
+    for (auto& [part, pile] : ample) {
+      if (!abstraction_->parts[part].only_enables) continue;
+      pile.threshold = 0;
+      differs = true;
+    }
+    if (differs) search(ample);
+  } catch (const LimitReached& limit) {
+    if (ends_all_work(limit)) throw;
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a finer abstraction comes next
+  }
+
+  void search(const Piles& piles) {
     // For each goal, whether it may be met; and for a bound also its greatest value.
     std::vector<Formula> reachable(goals_.size());
     std::vector<Answer> met(goals_.size()), greatest(goals_.size());
     std::vector<OpenQuestion> questions;
     for (const std::size_t i : open_) {
-      reachable[i] = possibly(goals_[i], thresholds_);
+      reachable[i] = possibly(goals_[i], piles);
       reachable[i].finally(Paths::some, reachable[i].root());
       questions.push_back({&reachable[i], &met[i]});
       if (goals_[i].asks_for_bound()) questions.push_back({&goals_[i], &greatest[i]});
     }
     Ranks alone;
-    const ModelPtr abstract = counter_abstraction(abstraction_, thresholds_);
+    const ModelPtr abstract = counter_abstraction(abstraction_, piles);
     std::optional<LimitReached> limit;
     try {
       answer_safety_questions(remembering_for(abstract, questions), questions, job_, alone, nullptr,
@@ -100,31 +118,34 @@ class Attempt {
     } catch (const LimitReached& reached) {
       limit = reached;
     }
-    const bool sound = has_margin();
+    const bool sound = has_margin(piles);
     for (const std::size_t i : open_) {
       const std::optional<Trace>& trace = met[i].trace;
       if (met[i].holds == false && sound && (greatest[i].bound || !goals_[i].asks_for_bound())) {
-        proofs_[i] = {.ceiling = greatest[i].bound.value_or(-HUGE_VAL), .method = method()};
+        proofs_[i] = {.ceiling = greatest[i].bound.value_or(-HUGE_VAL), .method = method(piles)};
       } else if (trace && !goals_[i].asks_for_bound()) {
         proofs_[i] = {.trace = confirmed(model_, *trace, goals_[i], job_),
                       .method = "found on an abstraction and confirmed; a shorter trace may exist"};
       }
     }
-    if (limit) throw LimitReached(*limit);
     std::erase_if(open_, [&](std::size_t i) { return is_settled(proofs_[i]); });
+    if (limit) throw LimitReached(*limit);
   }
 
-  bool has_margin() const {
+  bool has_margin(const Piles& piles) const {
     const std::uint64_t margin = abstraction_->margin();
-    return std::ranges::all_of(thresholds_, [&](const auto& counted) {
-      return counted.second >= abstraction_->parts[counted.first].least_many.value_or(1) + margin;
+    return std::ranges::all_of(piles, [&](const auto& counted) {
+      return counted.second.threshold == 0 ||
+             counted.second.threshold >=
+                 abstraction_->parts[counted.first].least_many.value_or(1) + margin;
     });
   }
 
-  std::string method() const {
+  std::string method(const Piles& piles) const {
     std::vector<std::string> names;
-    for (const auto& [part, threshold] : thresholds_)
-      names.push_back(fmt::format("'{}' from {}", model_->outline().parts[part].name, threshold));
+    for (const auto& [part, pile] : piles)
+      names.push_back(
+          fmt::format("'{}' from {}", model_->outline().parts[part].name, pile.threshold));
     if (names.empty()) return "proved without what cannot bear on it";
     return fmt::format("proved by counting as many: {}", fmt::join(names, ", "));
   }
@@ -136,7 +157,7 @@ class Attempt {
   Job& job_;
   std::vector<std::size_t> open_;
   std::shared_ptr<const Abstraction> abstraction_;
-  Thresholds thresholds_;
+  Piles piles_;
 };
 
 }  // namespace

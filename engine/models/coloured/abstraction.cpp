@@ -55,7 +55,8 @@ class ColouredAbstraction final : public Abstraction {
     Word write(std::uint32_t place, std::span<const Holding> holdings) override {
       std::vector<Held> multiset;
       for (const Holding& holding : holdings) {
-        if (holding.count != 0) multiset.push_back({holding.value, add_copies(0, holding.count)});
+        if (holding.count != 0)
+          add_tokens(multiset, {holding.value, add_copies(0, holding.count)}, core_.tokens);
       }
       return pool_.intern(place, multiset);
     }
@@ -131,7 +132,8 @@ std::unique_ptr<Abstraction> ColouredModel::abstraction(const Interest& asked) c
     std::erase_if(members, [&](std::uint32_t transition) { return !matters[transition]; });
   const bool drops_clock = net.time == TimeMode::absolute && !relevance.clock;
   if (drops_clock) net.time = TimeMode::relative;
-  auto demands = greatest_demands(net, competing || interest.asks_about_steps());
+  const bool must_be_exact = competing || interest.asks_about_steps();
+  auto demands = greatest_demands(net, must_be_exact);
   for (const std::uint32_t place : uncountable) demands[place].reset();
 
   const auto copy = std::make_shared<Core>(std::move(net));
@@ -142,7 +144,11 @@ std::unique_ptr<Abstraction> ColouredModel::abstraction(const Interest& asked) c
     const bool counts = relevance.places[place];
     const bool forgets = !counts || !made->forgotten_fields(place).empty();
     made->parts.push_back({place, forgets, counts ? demands[place] : std::nullopt});
+    made->parts.back().only_enables = !must_be_exact && !interest.reads(place);
     made->may_end_growth |= forgets;
+  }
+  for (const CompiledTransition& transition : whole.transitions) {
+    for (const std::uint32_t place : transition.inhibitors) made->parts[place].only_enables = false;
   }
   return made;
 }

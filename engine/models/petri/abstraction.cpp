@@ -130,9 +130,12 @@ std::unique_ptr<Abstraction> abstraction_of(std::shared_ptr<const Plan> plan,
   if (std::ranges::count(plan->bounds, kUnlimited) == 0) return nullptr;
   const auto slice = std::make_shared<NetSlice>(plan, interest);
   std::vector<Tokens> thresholds(plan->bounds.size(), 1);
+  std::vector<bool> only_enables(thresholds.size(),
+                                 !plan->rules.prioritised && !interest.asks_about_steps());
   for (const Rule& rule : slice->rules()) {
     for (const Effect& effect : rule.effects) {
       const Tokens barred = effect.most == kUnlimited ? 0 : effect.most + 1;
+      if (barred != 0) only_enables[effect.place] = false;
       thresholds[effect.place] = std::max({thresholds[effect.place], effect.least, barred});
     }
   }
@@ -141,6 +144,7 @@ std::unique_ptr<Abstraction> abstraction_of(std::shared_ptr<const Plan> plan,
   for (std::uint32_t place = 0; place < thresholds.size(); ++place) {
     Abstraction::Treatment& treatment = made->parts.emplace_back(Abstraction::Treatment{place});
     if (plan->bounds[place] != kUnlimited) continue;
+    treatment.only_enables = only_enables[place] && !interest.reads(place);
     made->may_end_growth |= !slice->keeps(place);
     if (slice->keeps(place) && thresholds[place] < kMany / 4)
       treatment.least_many = thresholds[place];

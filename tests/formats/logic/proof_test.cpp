@@ -101,7 +101,8 @@ TEST_F(RandomProofs, AgreeWithASearchOfPlainNets) {
          {"deadlock" + std::string(), atom(), atom() + " & !(" + atom() + ")"})
       compare(model, goal);
     const Answer greatest = answer_to(model, "EF p0 - p1 > 3", {.threads = 1, .max_states = 400});
-    if (greatest.holds == true) EXPECT_GT(proof_of(model, "max(p0 - p1)").ceiling.value_or(4), 3);
+    if (greatest.holds != true) continue;
+    EXPECT_GT(proof_of(model, "max(p0 - p1)").ceiling.value_or(4), 3);
   }
   expect_both_outcomes();
 }
