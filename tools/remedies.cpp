@@ -136,8 +136,7 @@ class RemedySearch {
       const SearchStop* stop = found.stopped ? found.stopped->search.get() : nullptr;
       if (stop == nullptr || (!stop->infinite && stop->rises.empty())) {
         const char* blank = first_option.empty() || more.empty() ? "" : " ";
-        found_.push_back({first_option + blank + more.text()});
-        if (!found.stopped) found_.back().states = found.states;
+        found_.push_back({first_option + blank + more.text(), found});
         return;
       }
       rises = stop->rises;
@@ -156,7 +155,7 @@ class RemedySearch {
     for (std::uint64_t depth = kMostDepth; depth != 0 && has_time();) {
       const Restrictions near{.max_depth = depth};
       const Exploration found = trial(restricted(model, near));
-      if (!found.stopped) return found_.push_back({near.text(), found.states});
+      if (!found.stopped) return found_.push_back({near.text(), found});
       depth = std::min(depth - 1, found.depth);
     }
   } catch (const InputError&) {  // the model has a fault within that depth

@@ -62,8 +62,10 @@ Json pump_json(const Pump& pump, const Outline& outline) {
 
 Json remedies_json(const std::vector<Remedy>& remedies) {
   Json list = Json::array();
-  for (const auto& [options, states] : remedies)
-    list.push_back({{"options", options}, {"states", states ? Json(*states) : Json()}});
+  for (const auto& [options, trial] : remedies) {
+    const bool counted = trial && !trial->stopped;
+    list.push_back({{"options", options}, {"states", counted ? Json(trial->states) : Json()}});
+  }
   return list;
 }
 
@@ -74,10 +76,11 @@ std::string remedies_text(const std::vector<Remedy>& remedies) {
   std::size_t width = 0;
   for (const Remedy& remedy : remedies)
     width = std::max(width, std::min(remedy.options.size(), kWidest));
-  for (const auto& [options, states] : remedies) {
-    text += states ? fmt::format("\n  {:<{}}  # {} state{}", options, width, with_commas(*states),
-                                 *states == 1 ? "" : "s")
-                   : "\n  " + options;
+  for (const auto& [options, trial] : remedies) {
+    text += fmt::format("\n  {:<{}}", options, trial ? width : 0);
+    if (!trial) continue;
+    text += fmt::format("  # {}{} state{}", trial->stopped ? "at least " : "",
+                        with_commas(trial->states), trial->states == 1 ? "" : "s");
   }
   return text;
 }

@@ -4,12 +4,13 @@
 #include <bit>
 #include <chrono>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "engine/model/value_syntax.hpp"
-#include "engine/model/walker.hpp"
+#include "engine/search/growth_watch.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/random.hpp"
 
@@ -41,38 +42,42 @@ double bulk_of_value(std::string_view text) {
   return bulk + number;
 }
 
-// The walk's states at the start, and then each time that its length has doubled.
+using Deadline = std::chrono::steady_clock::time_point;
+
+// A random walk that visits no state twice, and backs out of dead ends: a depth-first search. It
+// notes what it has seen at the start, and each time that its steps have doubled.
 class MeasuredWalk {
  public:
-  MeasuredWalk(const Model& model, StateView start)
-      : walker_(ModelPtr(ModelPtr(), &model)), peaks_(model.outline()) {
-    constexpr std::uint64_t kSteps = 2048, kMostWork = 1 << 25, kWorkOfEdge = 64;
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  MeasuredWalk(const Model& model, std::vector<Word> start, Deadline deadline)
+      : model_(model), peaks_(model.outline()), path_{std::move(start)} {
+    constexpr std::uint64_t kSteps = 4096, kMostWork = 1 << 25, kWorkOfEdge = 64;
+    const auto expander = model.expander(Edges::every, 1);
+    Successors edges(model.state_words());
     Random random(1);
-    walker_.go_to(model, start);
+    std::set<std::vector<Word>> seen{path_.back()};
     note_stage();
-    ModelPtr last_model = walker_.model();
-    std::vector<Word> last(start.begin(), start.end());
-    std::uint64_t edges = 0;
-    for (std::uint64_t step = 1; step <= kSteps; ++step) {
-      if (kWorkOfEdge * edges + peaks_.work() > kMostWork) break;
+    std::uint64_t work = 0;
+    for (std::uint64_t step = 1; step <= kSteps && work + peaks_.work() <= kMostWork; ++step) {
       if (std::chrono::steady_clock::now() > deadline) break;
-      if (const std::size_t choices = walker_.edges().size(); choices != 0) {
-        edges += choices;
-        last_model = walker_.model();
-        last.assign(walker_.state().begin(), walker_.state().end());
-        walker_.take(random.below(choices));
-        peaks_.add(*walker_.model(), walker_.state());
-      } else {
-        walker_.go_to(*last_model, last);  // another step may avoid the dead end
+      edges.clear();
+      expander->expand({.states = path_.back().data(), .size = 1}, edges);
+      work += kWorkOfEdge * edges.size();
+      const std::size_t depth = path_.size(), first = random.bits() >> 1;
+      for (std::size_t i = 0; i < edges.size() && path_.size() == depth; ++i) {
+        const StateView target = edges.state((first + i) % edges.size());
+        if (seen.emplace(target.begin(), target.end()).second)
+          path_.emplace_back(target.begin(), target.end());
       }
+      if (path_.size() == depth) path_.pop_back();
+      if (path_.empty()) break;
+      peaks_.add(model, path_.back());
       if (std::has_single_bit(step)) note_stage();
     }
   }
 
   std::vector<Rise> rises() const {
     constexpr std::size_t kFewestStages = 6;
-    if (stages_.size() < kFewestStages) return {};
+    if (path_.empty() || stages_.size() < kFewestStages) return {};
     const Stage &first = stages_.front(), &quarter = stages_.end()[-3], &half = stages_.end()[-2],
                 &last = stages_.back();
     const auto keeps_pace = [](double at_first, double at_quarter, double at_half, double at_last) {
@@ -102,18 +107,18 @@ class MeasuredWalk {
   };
 
   void note_stage() {
-    const Model& model = *walker_.model();
-    peaks_.add(model, walker_.state());
+    peaks_.add(model_, path_.back());
     Stage& stage = stages_.emplace_back(Stage{peaks_, {}});
-    stage.tokens.resize(model.outline().parts.size());
+    stage.tokens.resize(model_.outline().parts.size());
     std::vector<Holding> held;
-    model.contents(walker_.state(), held);
+    model_.contents(path_.back(), held);
     for (const Holding& holding : held)
       stage.tokens[holding.part] += static_cast<double>(holding.count);
   }
 
-  Walker walker_;
+  const Model& model_;
   Peaks peaks_;
+  std::vector<std::vector<Word>> path_;
   std::vector<Stage> stages_;
 };
 
@@ -149,7 +154,13 @@ Rise::Kind Peaks::rise_since(const Peaks& earlier, std::uint32_t part) const {
 }
 
 std::vector<Rise> find_rises(const Model& model, StateView start) try {
-  std::vector<Rise> rises = MeasuredWalk(model, start).rises();
+  const Deadline deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  std::vector<Rise> rises =
+      until_it_fits(ModelPtr(ModelPtr(), &model), [&](const ModelPtr& packed) {
+        std::vector<Word> first = packed.get() == &model ? std::vector(start.begin(), start.end())
+                                                         : packed->adopt(model, start);
+        return MeasuredWalk(*packed, std::move(first), deadline).rises();
+      });
   Peaks initial(model.outline());
   initial.add(model, model.initial_state());
   for (Rise& rise : rises) rise.needed = initial.of(rise.part, rise.kind);

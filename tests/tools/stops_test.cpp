@@ -118,7 +118,7 @@ TEST_F(Stops, BoundEveryPlaceThatGrowsInEachCommand) {
 }
 
 TEST_F(Stops, QuoteAnyNameForTheShell) {
-  write_sources("it's $HOME");
+  write_sources("it'$HOME");
   EXPECT_THAT(working_remedies("trawl explore m.pnml"), testing::Contains(HasSubstr("$HOME <= 2")));
 }
 
