@@ -74,10 +74,13 @@ std::optional<std::string> constraint_against(const Rise& rise, const ModelPtr& 
 
 class RemedySearch {
  public:
-  explicit RemedySearch(const SharedOptions& options) : options_(options) {}
+  RemedySearch(const SharedOptions& options, std::chrono::seconds time)
+      : options_(options), deadline_(std::chrono::steady_clock::now() + time) {}
 
   std::vector<Remedy> restrictions(const ModelPtr& model, const std::vector<Rise>& rises) && {
     const Restrictions& given = model->outline().restrictions;
+    if (!given.max_depth) try_depth(model);
+    const std::size_t by_depth = found_.size();
     const std::optional<std::uint32_t> clock = clock_of(model->outline());
     const auto ticking = std::ranges::find(rises, clock, &Rise::part);
     if (ticking != rises.end() && given.horizon.empty()) {
@@ -88,7 +91,9 @@ class RemedySearch {
     } else if (!rises.empty()) {
       try_bounding(model, {}, rises, "");
     }
-    if (!given.max_depth) try_depth(model);
+    // A depth is the surest to be found in time, and the last resort among those that surely help.
+    std::ranges::rotate(found_, found_.begin() + static_cast<std::ptrdiff_t>(by_depth));
+    std::ranges::stable_partition(found_, [](const Remedy& one) { return !one.trial->stopped; });
     return std::move(found_);
   }
 
@@ -112,6 +117,16 @@ class RemedySearch {
     return explore(model, job);
   }
 
+  // What still grows in a trial. Nothing is known if the model is infinite for a cause not found.
+  std::optional<std::vector<Rise>> rises_after(const Exploration& found,
+                                               const ModelPtr& model) const {
+    if (!found.stopped || !found.stopped->search) return std::vector<Rise>();
+    Job job(trial_limits());
+    if (const std::optional<Pump> pump = trace_pump(model, job)) return pump->rises;
+    if (found.stopped->search->infinite) return std::nullopt;
+    return found.stopped->search->rises;
+  }
+
   void try_relative_time() try {
     LoadOptions relative = options_.load;
     relative.time = TimeMode::relative;
@@ -133,18 +148,12 @@ class RemedySearch {
       if (more.constraints.size() > kMostConstraints) return;
       const ModelPtr smaller = restricted(model, more);
       const Exploration found = trial(smaller);
-      const SearchStop* stop = found.stopped ? found.stopped->search.get() : nullptr;
-      if (stop == nullptr || (!stop->infinite && stop->rises.empty())) {
+      const std::optional<std::vector<Rise>> left = rises_after(found, smaller);
+      if (!left) return;
+      rises = *left;
+      if (rises.empty()) {
         const char* blank = first_option.empty() || more.empty() ? "" : " ";
-        found_.push_back({first_option + blank + more.text(), found});
-        return;
-      }
-      rises = stop->rises;
-      if (stop->infinite) {
-        Job job(trial_limits());
-        const std::optional<Pump> pump = trace_pump(smaller, job);
-        if (!pump) return;
-        rises = pump->rises;
+        return found_.push_back({first_option + blank + more.text(), found});
       }
       if (std::ranges::count(rises, clock_of(model->outline()), &Rise::part) != 0) return;
     }
@@ -162,8 +171,7 @@ class RemedySearch {
   }
 
   const SharedOptions& options_;
-  std::chrono::steady_clock::time_point deadline_ =
-      std::chrono::steady_clock::now() + std::chrono::seconds(5);
+  std::chrono::steady_clock::time_point deadline_;
   std::vector<Remedy> found_;
 };
 
@@ -192,7 +200,8 @@ std::vector<Remedy> remedies_for(const LimitReached& limit, const ModelPtr& mode
     // The search may have run on a wrapper with parts of its own.
     std::erase_if(rises,
                   [&](const Rise& rise) { return rise.part >= model->outline().parts.size(); });
-    remedies = RemedySearch(options).restrictions(model, rises);
+    remedies = RemedySearch(options, std::chrono::seconds(limit.limit() == Limit::time ? 2 : 20))
+                   .restrictions(model, rises);
   }
   const bool infinite = limit.search && limit.search->infinite;
   if (const auto larger = larger_limit(limit.limit(), options.job); larger && !infinite)
