@@ -80,7 +80,7 @@ class RemedySearch {
   std::vector<Remedy> restrictions(const ModelPtr& model, const std::vector<Rise>& rises) && {
     const Restrictions& given = model->outline().restrictions;
     if (!given.max_depth) try_depth(model);
-    const std::size_t by_depth = found_.size();
+    const std::ptrdiff_t by_depth = std::ssize(found_);
     const std::optional<std::uint32_t> clock = clock_of(model->outline());
     const auto ticking = std::ranges::find(rises, clock, &Rise::part);
     if (ticking != rises.end() && given.horizon.empty()) {
@@ -91,9 +91,11 @@ class RemedySearch {
     } else if (!rises.empty()) {
       try_bounding(model, {}, rises, "");
     }
-    // A depth is the surest to be found in time, and the last resort among those that surely help.
-    std::ranges::rotate(found_, found_.begin() + static_cast<std::ptrdiff_t>(by_depth));
-    std::ranges::stable_partition(found_, [](const Remedy& one) { return !one.trial->stopped; });
+    // The depth was tried first in case time ran out, but it is the last resort. Offers whose
+    // trials did not end come after all others.
+    std::rotate(found_.begin(), found_.begin() + by_depth, found_.end());
+    std::stable_partition(found_.begin(), found_.end(),
+                          [](const Remedy& one) { return !one.trial->stopped; });
     return std::move(found_);
   }
 
