@@ -74,8 +74,9 @@ std::string remedies_text(const std::vector<Remedy>& remedies) {
   std::string text = remedies.size() == 1 ? "to go on, add:" : "to go on, add one of these:";
   constexpr std::size_t kWidest = 60;
   std::size_t width = 0;
-  for (const Remedy& remedy : remedies)
-    width = std::max(width, std::min(remedy.options.size(), kWidest));
+  for (const Remedy& remedy : remedies) {
+    if (remedy.options.size() <= kWidest) width = std::max(width, remedy.options.size());
+  }
   for (const auto& [options, trial] : remedies) {
     text += fmt::format("\n  {:<{}}", options, trial ? width : 0);
     if (!trial) continue;

@@ -49,9 +49,11 @@ void GrowthWatch::ask(std::uint64_t states, const Batch& recent) {
 }
 
 LimitReached GrowthWatch::explain(const LimitReached& limit, const Batch& recent) const {
-  if (limit.limit() == Limit::unbounded) return noting(limit, "", {.infinite = true});
   if (limit.search || recent.size == 0) return limit;
   try {
+    // Its text names the parts already, but it may rest on no cycle, as when values run out.
+    if (limit.limit() == Limit::unbounded)
+      return noting(limit, "", {true, find_rises(model_, model_.initial_state())});
     const Growth growth = model_.growth(recent, kLeastEffort);
     if (growth.proven)
       return noting(limit, unbounded(model_.outline(), growth).what(), {.infinite = true});

@@ -182,7 +182,8 @@ LimitReached Search::explain(const LimitReached& limit) {
     return watch_.explain(limit,
                           {own.packer.unpack(own.recent_keys), nullptr, own.recent_keys.size()});
   }
-  return limit;
+  const std::vector<Word> initial = model_.initial_state();
+  return watch_.explain(limit, {.states = initial.data(), .size = 1});
 }
 
 }  // namespace trawl
