@@ -20,6 +20,13 @@ void Figures::add(const char* key, const char* title, std::uint64_t value) {
   text += figure_line(title, with_commas(value));
 }
 
+void Figures::name_restrictions(const Model& model) {
+  if (!model.is_restricted()) return;
+  const std::string within = model.outline().restrictions.text();
+  json["within"] = within;
+  text.insert(0, fmt::format("These figures are within {}\n", within));
+}
+
 Figures sizes_of(const Exploration& found, bool with_tokens, bool with_depth) {
   Figures figures;
   if (found.stopped) {

@@ -13,6 +13,8 @@ namespace trawl {
 // A result as both an object and lines of text.
 struct Figures {
   void add(const char* key, const char* title, std::uint64_t value);
+  // Says what the figures lie within, if the model is restricted.
+  void name_restrictions(const Model& model);
 
   Json json = Json::object();
   std::string text;

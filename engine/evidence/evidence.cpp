@@ -9,6 +9,7 @@
 #include "engine/graph/paths.hpp"
 #include "engine/logic/graph_check.hpp"
 #include "engine/logic/guessed_answers.hpp"
+#include "engine/logic/restriction/verdicts.hpp"
 #include "engine/markov/measures.hpp"
 #include "engine/model/not_explorable.hpp"
 #include "engine/mutation/judge/transcript.hpp"
@@ -200,12 +201,14 @@ class Investigation {
 
   void explore() try {
     std::optional<FoundStates> part;
-    GraphCheck checked(found_.model, request_.questions, job_, &part);
+    const RestrictedQuestions asked(found_.model, request_.questions);
+    GraphCheck checked(found_.model, asked.all(), job_, &part);
     if (part) describe_part(*std::exchange(part, {}), *checked.figures().stopped);
     describe_graph(checked);
     if (!request_.questions.empty()) {
       found_.answers = std::move(checked).finish();
-      withdraw_guessed_answers(found_.model, request_.questions, found_.answers, job_);
+      withdraw_guessed_answers(found_.model, asked.all(), found_.answers, job_);
+      found_.answers = asked.conclude(std::move(found_.answers), job_);
       if (found_.answers.stopped) note(*found_.answers.stopped);
     }
   } catch (const NotExplorable& refusal) {

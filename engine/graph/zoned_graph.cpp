@@ -111,10 +111,10 @@ ZonedGraph::ZonedGraph(Graph graph, Job& job)
   }
 }
 
-bool ZonedGraph::add_before(StateId source, EdgeId edge, Zone after, Points& points) const {
+bool ZonedGraph::add_before(StateId source, const Timing& step, Zone after, Points& points) const {
   const Zone& all = zones_[source];
   if (points.size() == 1 && points[0] == all) return false;
-  if (!after.take_back(timings_[graph_.label(edge)])) return false;
+  if (!after.take_back(step)) return false;
   after.let_time_go_back();
   if (!after.intersect(all) ||
       std::ranges::any_of(points, [&](const Zone& old) { return old.includes(after); })) {
@@ -128,23 +128,38 @@ bool ZonedGraph::add_before(StateId source, EdgeId edge, Zone after, Points& poi
 }
 
 template <class Test>
-bool ZonedGraph::split_by_edges(const Test& is_wanted) {
+std::vector<ZonedGraph::Points> ZonedGraph::points_before(const Test& is_wanted) const {
   std::vector<Points> wanted(graph_.state_count());
   for (StateId state = 0; state < graph_.state_count(); ++state) {
     job_.check();
     for (const EdgeId edge : graph_.edges(state)) {
-      if (is_wanted(edge)) add_before(state, edge, zones_[graph_.target(edge)], wanted[state]);
+      if (is_wanted(edge))
+        add_before(state, timing_of(edge), zones_[graph_.target(edge)], wanted[state]);
     }
+  }
+  return wanted;
+}
+
+bool ZonedGraph::split_by_step(const std::function<bool(const Step&)>& is_wanted) {
+  std::vector<Points> wanted =
+      points_before([&](EdgeId edge) { return is_wanted(graph_.step_of(edge)); });
+  const Cuts& cuts = graph_.all_cuts();
+  for (std::size_t cut = 0; cut < cuts.sources.size(); ++cut) {
+    const Step& step = cuts.steps[cuts.labels[cut]];
+    if (!is_wanted(step)) continue;
+    const StateId source = cuts.sources[cut];
+    const Timing timing = Timing::from_bytes(step.timing);
+    Zone after = zones_[source];
+    require_sound(
+        (timing.ends.empty() || timing.ends.back() < after.timers()) && after.take(timing),
+        kTimingsClash);
+    add_before(source, timing, std::move(after), wanted[source]);
   }
   return split_along(wanted);
 }
 
-bool ZonedGraph::split_by_step(const std::function<bool(const Step&)>& is_wanted) {
-  return split_by_edges([&](EdgeId edge) { return is_wanted(graph_.step_of(edge)); });
-}
-
 bool ZonedGraph::split_by_next(const StateSet& a) {
-  return split_by_edges([&](EdgeId edge) { return a.contains(graph_.target(edge)); });
+  return split_along(points_before([&](EdgeId edge) { return a.contains(graph_.target(edge)); }));
 }
 
 bool ZonedGraph::split_by_until(const StateSet& a, const StateSet& b) {
@@ -164,7 +179,7 @@ bool ZonedGraph::split_by_until(const StateSet& a, const StateSet& b) {
       for (std::size_t i = 0; i < before.sources(state).size(); ++i) {
         const StateId source = before.sources(state)[i];
         if (a.contains(source) &&
-            add_before(source, before.edges(state)[i], zone, wanted[source]) &&
+            add_before(source, timing_of(before.edges(state)[i]), zone, wanted[source]) &&
             !is_waiting.contains(source)) {
           is_waiting.insert(source);
           waiting.push_back(source);
@@ -191,7 +206,8 @@ bool ZonedGraph::split_by_globally(const StateSet& a) {
     if (graph_.is_dead(state)) continue;  // a path may end here
     Points staying;
     for (const EdgeId edge : graph_.edges(state)) {
-      for (const Zone& zone : wanted[graph_.target(edge)]) add_before(state, edge, zone, staying);
+      for (const Zone& zone : wanted[graph_.target(edge)])
+        add_before(state, timing_of(edge), zone, staying);
     }
     const auto stays = [&](const Zone& zone) { return outside(zone, staying).empty(); };
     if (std::ranges::all_of(wanted[state], stays)) continue;

@@ -53,9 +53,10 @@ class ZonedGraph {
   using Points = std::vector<Zone>;  // their union
 
   template <class Test>
-  bool split_by_edges(const Test& is_wanted);
-  // Adds the points of the source from which the edge leads into `after`. False if none is new.
-  bool add_before(StateId source, EdgeId edge, Zone after, Points& points) const;
+  std::vector<Points> points_before(const Test& is_wanted) const;
+  // Adds the points of the source from which the step leads into `after`. False if none is new.
+  bool add_before(StateId source, const Timing& step, Zone after, Points& points) const;
+  const Timing& timing_of(EdgeId edge) const { return timings_[graph_.label(edge)]; }
   bool split_along(std::span<const Points> wanted);
 
   Graph graph_;

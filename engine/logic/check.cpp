@@ -6,6 +6,7 @@
 #include "engine/logic/graph_check.hpp"
 #include "engine/logic/guessed_answers.hpp"
 #include "engine/logic/passed_states.hpp"
+#include "engine/logic/restriction/verdicts.hpp"
 #include "engine/logic/safety.hpp"
 #include "engine/logic/split_zones.hpp"
 #include "engine/search/cluster/ranks.hpp"
@@ -76,9 +77,10 @@ bool needs_graph(const Model& model, const Formula& formula) {
 
 Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job, Ranks* ranks,
               Archive* archive) {
-  Answers answers = check_as_given(model, questions, job, ranks, archive);
-  withdraw_guessed_answers(model, questions, answers, job, ranks);
-  return answers;
+  const RestrictedQuestions asked(model, questions);
+  Answers answers = check_as_given(model, asked.all(), job, ranks, archive);
+  withdraw_guessed_answers(model, asked.all(), answers, job, ranks);
+  return asked.conclude(std::move(answers), job);
 }
 
 Answers check_as_given(const ModelPtr& model, const std::vector<Question>& questions, Job& job,

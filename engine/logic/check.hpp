@@ -24,7 +24,8 @@ struct Question {
 // Holds when no reachable state is dead.
 Question deadlock_question();
 
-// Neither `holds` nor `bound` is set if a limit came first, or if the answer would rest on a guess.
+// Neither `holds` nor `bound` is set if a limit came first, if the answer would rest on a guess, or
+// if it needs a witness that a restriction may have cut.
 struct Answer {
   std::optional<bool> holds;
   std::optional<double> bound;
@@ -59,7 +60,8 @@ bool needs_graph(const Model& model, const Formula& formula);
 // only pass through.
 Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job,
               Ranks* ranks = nullptr, Archive* archive = nullptr);
-// The same for just the steps that the model has, whatever was guessed about its inputs.
+// The same for just the steps that the model has, whatever was guessed about its inputs and
+// whatever lies behind its cuts.
 Answers check_as_given(const ModelPtr& model, const std::vector<Question>& questions, Job& job,
                        Ranks* ranks = nullptr, Archive* archive = nullptr);
 

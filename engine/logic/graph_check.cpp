@@ -50,7 +50,8 @@ void answer_on_graph(const Graph& graph, const std::vector<OpenQuestion>& questi
     }
     CtlChecker& checker = plain.for_verdict(*formula);
     const Labelling labelling = checker.judge(*formula);
-    std::optional<Witness> witness = checker.witness(labelling);
+    std::optional<Witness> witness =
+        formula->wants_trace ? checker.witness(labelling) : std::nullopt;
     // A failure without a path still has a start that is to blame.
     if (!witness && !labelling.holds() && has_entry(graph))
       witness = {{edge_to_start(labelling.deciding_start())}};

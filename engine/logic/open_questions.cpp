@@ -51,7 +51,8 @@ Answer read_answer(ByteReader& in) {
 OpenQuestions::OpenQuestions(const Model& model, const std::vector<OpenQuestion>& questions,
                              unsigned workers)
     : model_(model), workers_(workers) {
-  for (const auto [formula, answer] : questions) asked_.push_back({all_.include(*formula), answer});
+  for (const auto [formula, answer] : questions)
+    asked_.push_back({all_.include(*formula), answer, formula->wants_trace});
   findings_.resize(all_.nodes().size());
   proofs_.resize(all_.nodes().size());
   open_ = asked_;
@@ -220,7 +221,7 @@ void OpenQuestions::decide_what_is_known() {
                           open.answer});
     } else if (const Knowledge& verdict = known[open.root]; !verdict.holds) {
       return false;
-    } else if (verdict.shown_by && findings_[*verdict.shown_by].found()) {
+    } else if (open.wants_trace && verdict.shown_by && findings_[*verdict.shown_by].found()) {
       decided_.push_back({{.holds = verdict.holds}, *verdict.shown_by, open.answer});
     } else {
       open.answer->holds = verdict.holds;

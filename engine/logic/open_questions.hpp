@@ -59,6 +59,7 @@ class OpenQuestions {
   struct Asked {
     NodeId root;
     Answer* answer;
+    bool wants_trace;
   };
   struct Decided {
     Answer verdict;

@@ -4,8 +4,9 @@
 #include <vector>
 
 namespace trawl {
+namespace {
 
-std::optional<Formula> surely(const Formula& claim, const Formula& cut) {
+std::optional<Formula> sure_form(const Formula& claim, const Formula& cut, bool steps_are_known) {
   using Op = Formula::Op;
   using NodeId = Formula::NodeId;
   Formula out;
@@ -21,15 +22,16 @@ std::optional<Formula> surely(const Formula& claim, const Formula& cut) {
 
     if (node.op == Op::exists_until) {
       high.operands[1] = out.any_of({high.operands[1], way_to_cut(high.operands[0])});
-    } else if (node.op == Op::exists_globally) {
+    } else if (node.op == Op::exists_globally && !steps_are_known) {
       const NodeId goes_on = out.any_of({whole, out.negation(out.add({Op::deadlock}))});
       low.operands[0] = out.all_of({low.operands[0], goes_on});
     }
     NodeId sure = out.add(low);
     NodeId maybe = low.operands == high.operands ? sure : out.add(high);
-    if (node.op == Op::deadlock) {
+    if (node.op == Op::deadlock && !steps_are_known) {
       sure = out.all_of({sure, whole});
-    } else if (node.op == Op::enabled || node.op == Op::exists_next) {
+    } else if (node.op == Op::exists_next ||
+               (!steps_are_known && (node.op == Op::enabled || node.op == Op::cut))) {
       maybe = out.any_of({maybe, at_cut});
     } else if (node.op == Op::exists_globally) {
       const NodeId inside = high.operands[0];
@@ -40,6 +42,18 @@ std::optional<Formula> surely(const Formula& claim, const Formula& cut) {
   }
   if (!out.needed_by({&sures.back(), 1})[at_cut]) return std::nullopt;
   return out.part(sures.back());
+}
+
+}  // namespace
+
+std::optional<Formula> surely(const Formula& claim, const Formula& cut) {
+  return sure_form(claim, cut, /*steps_are_known=*/false);
+}
+
+std::optional<Formula> surely_despite_cuts(const Formula& claim) {
+  Formula cut;
+  cut.add({Formula::Op::cut});
+  return sure_form(claim, cut, /*steps_are_known=*/true);
 }
 
 bool survives_more_edges(const Formula& claim) {

@@ -18,6 +18,9 @@ namespace trawl {
 // if that is the claim itself, since no further edge can make it false.
 std::optional<Formula> surely(const Formula& claim, const Formula& cut);
 
+// The same for a restricted model. The cut is Op::cut, and it is known which steps are enabled.
+std::optional<Formula> surely_despite_cuts(const Formula& claim);
+
 // Whether the claim, where it holds, holds with any further edges too, as `EF p` does.
 bool survives_more_edges(const Formula& claim);
 

@@ -98,7 +98,9 @@ bool comes_to_rest_in(const ModelPtr& model, std::uint32_t part, Job& job, Ranks
 
 void refuse_passed_states(const Graph& graph, const Formula& formula, Job& job) {
   const Outline& outline = graph.outline();
-  if (!outline.notes_entered || outline.is_flat() || graph.figures().stopped) return;
+  if (!outline.notes_entered || outline.is_flat() || graph.figures().stopped ||
+      graph.figures().cut != 0)
+    return;
   std::vector<std::uint32_t> named;
   for (const auto& [part, sway] : doubtful_states(*graph.model(), formula)) named.push_back(part);
   if (named.empty()) return;
@@ -128,7 +130,8 @@ void refuse_passed_states(const ModelPtr& model, const std::vector<Question>& qu
 void review_passed_states(const ModelPtr& model, const std::vector<Question>& questions, bool whole,
                           Answers& answers, Job& job, Ranks& ranks) {
   const PassingStates* chart = passing_states_of(*model);
-  if (chart == nullptr) return;
+  // Behind a cut, the chart may come to rest in any state.
+  if (chart == nullptr || model->is_restricted()) return;
   share_notes(*model, ranks);
   const auto has_doubts = [&](const Question& one) {
     return !doubtful_states(*model, one.formula).empty();

@@ -111,7 +111,8 @@ class SharedLevels final : public Inspector {
     const auto revisit = [&](std::size_t from, std::size_t to, unsigned worker) {
       std::unique_ptr<Revisitor>& own = revisitors_[worker];
       if (!own) own = std::make_unique<Revisitor>(driver_.search());
-      own->states = {.states = own->keys.unpack({&keys[from], to - from}), .size = to - from};
+      own->states = {
+          .states = own->keys.unpack({&keys[from], to - from}), .size = to - from, .depth = level};
       judge(*own, worker);
     };
     driver_.on_all_ranks([&] { job_.for_each_block(keys.size(), kBatch, revisit); });

@@ -134,7 +134,7 @@ class WitnessBuilder {
     const Components loops = components_within(set, graph_, job_);
     const auto inside = [&](StateId at) { return set.contains(at); };
     const auto can_stay = [&](StateId at) {
-      return inside(at) && (graph_.edges(at).empty() || loops.cyclic(loops.of(at)));
+      return inside(at) && (graph_.is_dead(at) || loops.cyclic(loops.of(at)));
     };
     take_all(shortest_path(graph_, state_, can_stay, job_, inside));
     if (graph_.edges(state_).empty()) return;
@@ -255,7 +255,7 @@ class WitnessSearch::Product {
           }
         }
       } else {
-        if (node.op == Op::exists_globally && search_.graph_.edges(state).empty()) return true;
+        if (node.op == Op::exists_globally && search_.graph_.is_dead(state)) return true;
         visits_.push_back(visit);
         if (node.op == Op::exists_until && labelling_.node_holds(node.operands[1], state)) {
           pending_.push_back(node.operands[1]);

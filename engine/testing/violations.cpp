@@ -7,6 +7,7 @@
 #include "engine/logic/check.hpp"
 #include "engine/logic/ctl.hpp"
 #include "engine/logic/passed_states.hpp"
+#include "engine/logic/restriction/verdicts.hpp"
 #include "engine/testing/guessed_goals.hpp"
 #include "engine/testing/requirements.hpp"
 
@@ -16,7 +17,8 @@ namespace {
 std::optional<Trace> counterexample_to(const Requirement& requirement, CtlChecker& plain,
                                        Job& job) {
   std::optional<Trace> first;
-  for (const Formula& formula : requirement.formulas) {
+  for (Formula formula : requirement.formulas) {
+    if (plain.graph().figures().cut != 0) formula = unless_cuts_may_help(formula);
     CtlChecker& checker = plain.for_verdict(formula);
     const Labelling labelling = checker.judge(formula);
     const std::optional<Witness> run =

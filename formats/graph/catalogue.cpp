@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "engine/model/step_weights.hpp"
+#include "engine/model/successors.hpp"
 #include "engine/model/timing.hpp"
 #include "engine/support/varint.hpp"
 
@@ -52,7 +53,8 @@ void transfer(Archive& io, OutlineType& outline, Steps& steps) {
   // A part is written if it or a later one is needed.
   const std::array needed{lacks_odds(outline),          outline.notes_entered,
                           has_rules_for_tests(outline), !outline.models.empty(),
-                          has_timers(outline),          has_notes_on_inputs(outline)};
+                          has_timers(outline),          has_notes_on_inputs(outline),
+                          !outline.restrictions.empty()};
   auto goes_on = [&, next = needed.begin()]() mutable {
     return io.goes_on(std::find(next++, needed.end(), true) != needed.end());
   };
@@ -85,6 +87,12 @@ void transfer(Archive& io, OutlineType& outline, Steps& steps) {
   io.list(outline.outside_events, [&](auto& name) { io.text(name); });
   io.list(outline.inputs, [&](auto& name) { io.text(name); });
   io.index(outline.inputs_carry_data, 2);
+  if (!goes_on()) return;
+  auto& restrictions = outline.restrictions;
+  io.list(restrictions.constraints, [&](auto& condition) { io.text(condition); });
+  io.list(restrictions.disabled, [&](auto& pattern) { io.text(pattern); });
+  io.optional_index(restrictions.max_depth, kUnknownDepth - 1);
+  io.text(restrictions.horizon);
 }
 
 struct CatalogueWriter {
@@ -98,7 +106,8 @@ struct CatalogueWriter {
     append_varint(bytes, number ? 1 : 0);
     if (number) real(*number);
   }
-  void optional_index(const std::optional<std::uint32_t>& number, std::size_t /*count*/) {
+  template <class Number>
+  void optional_index(const std::optional<Number>& number, std::size_t /*count*/) {
     append_varint(bytes, number ? *number + 1 : 0);
   }
   void text(const std::string& name) {
@@ -129,7 +138,8 @@ struct CatalogueReader {
   void optional(std::optional<double>& number) {
     if (below(2) == 1) real(number.emplace());
   }
-  void optional_index(std::optional<std::uint32_t>& number, std::size_t count) {
+  template <class Number>
+  void optional_index(std::optional<Number>& number, std::size_t count) {
     if (const std::uint64_t stored = below(count + 1); stored > 0) number = stored - 1;
   }
   void text(std::string& name) {

@@ -69,8 +69,15 @@ void GraphFile::require_fit(const Model& model) const {
   }
 }
 
+bool GraphFile::keeps_cuts() const { return writer_ == write_trawl; }
+
 void GraphFile::write(const Graph& graph, Job& job) {
   require_fit(*graph.model());
+  if (labels_ && graph.figures().cut != 0) {
+    throw InputError(
+        "a .tra file cannot say that steps were left out, so it would be another chain; save the "
+        "graph as .trawl");
+  }
   if (labels_) {
     write_tra(graph, file_, *labels_, job);
     labels_->commit();

@@ -19,6 +19,8 @@ class GraphFile {
   void require_fit(const Model& model) const;
 
   // The file appears whole or not at all.
+  // Whether the format can say which steps a restriction has cut.
+  bool keeps_cuts() const;
   void write(const Graph& graph, Job& job);
 
  private:

@@ -25,11 +25,19 @@ class ReportWriter {
               [&](std::uint32_t part) { return outline_.parts[part].name; });
     }
     write_variables("");
-    write_states("Home states", graph, report.home_states);
+    if (report.home_is_known) {
+      write_states("Home states", graph, report.home_states);
+    } else {
+      text_ += "\nHome states: not known within the restriction\n";
+    }
     write_states("Dead states", graph, report.dead_states);
     write_transitions("Dead transitions", report.dead_transitions);
-    write_transitions("Live transitions", report.live_transitions);
-    write_fairness(report.fairness);
+    if (report.live_is_known) {
+      write_transitions("Live transitions", report.live_transitions);
+    } else {
+      text_ += "\nLive transitions: not known within the restriction\n";
+    }
+    write_fairness(report.fairness, graph.figures().cut != 0);
     return std::move(text_);
   }
 
@@ -126,9 +134,10 @@ class ReportWriter {
             [&](std::uint32_t transition) { return outline_.transitions[transition].name; });
   }
 
-  void write_fairness(const std::vector<Fairness>& fairness) {
+  void write_fairness(const std::vector<Fairness>& fairness, bool has_cuts) {
     if (fairness.empty()) {
-      text_ += "\nFairness: no run is infinite\n";
+      text_ += has_cuts ? "\nFairness: no loop lies within the restriction\n"
+                        : "\nFairness: no run is infinite\n";
       return;
     }
     std::array<std::vector<std::uint32_t>, 4> graded;

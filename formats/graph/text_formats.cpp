@@ -165,7 +165,15 @@ void write_dot(const Graph& graph, OutputFile& file, Job& job) {
       text += labels[graph.label(edge)];
     }
   });
-  file.write(renamed + "}\n");
+  file.write(renamed);
+  const std::vector<StateId>& cut = graph.all_cuts().sources;
+  for (std::size_t i = 0; i < cut.size(); ++i) {
+    if (i != 0 && cut[i] == cut[i - 1]) continue;
+    std::string line = "  ";
+    append_node(line, cut[i]);
+    file.write(line + " [style=dashed];\n");
+  }
+  file.write("}\n");
 }
 
 }  // namespace trawl

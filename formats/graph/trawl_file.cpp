@@ -21,11 +21,12 @@ namespace trawl {
 namespace {
 
 // Version 2 adds why transitions have no odds, and version 3 the model's rules for tests, its
-// timers and the guesses about its inputs. A graph has the lowest version that it needs, so that
-// older programs refuse only what they would misread.
-constexpr std::uint64_t kTrawlVersion = 3;
+// timers and the guesses about its inputs. Version 4 adds restrictions and their cuts. A graph has
+// the lowest version that it needs, so that older programs refuse only what they would misread.
+constexpr std::uint64_t kTrawlVersion = 4;
 
 std::uint64_t version_for(const Outline& outline) {
+  if (!outline.restrictions.empty()) return 4;
   if (has_rules_for_tests(outline) || has_timers(outline) || has_notes_on_inputs(outline)) return 3;
   return lacks_odds(outline) ? 2 : 1;
 }
@@ -88,6 +89,37 @@ class WithoutEvents final : public EdgeWrapper {
   std::vector<std::string> events_;
 };
 
+// In the catalogue, the steps of the cuts follow those of the edges. This takes them out.
+std::shared_ptr<const Cuts> read_cuts(BinaryReader& in, Catalogue& catalogue) {
+  const auto cuts = std::make_shared<Cuts>();
+  if (catalogue.outline.restrictions.empty()) return cuts;
+  std::vector<Step>& steps = catalogue.steps;
+  const std::uint64_t count = in.number();
+  const std::span<const StateId> sources = in.array<StateId>();
+  const std::span<const LabelId> labels = in.array<LabelId>();
+  in.require(count <= steps.size() && sources.size() == labels.size() &&
+                 std::ranges::is_sorted(sources) &&
+                 std::ranges::all_of(labels, [&](LabelId label) { return label < count; }),
+             "its cuts are out of order");
+  cuts->steps.assign(steps.end() - static_cast<std::ptrdiff_t>(count), steps.end());
+  steps.resize(steps.size() - count);
+  cuts->sources.assign(sources.begin(), sources.end());
+  cuts->labels.assign(labels.begin(), labels.end());
+  return cuts;
+}
+
+void write_catalogue_and_cuts(const Graph& graph, BinaryWriter& out) {
+  if (graph.outline().restrictions.empty())
+    return write_catalogue(graph.outline(), graph.steps(), out);
+  const Cuts& cuts = graph.all_cuts();
+  std::vector<Step> steps = graph.steps();
+  steps.insert(steps.end(), cuts.steps.begin(), cuts.steps.end());
+  write_catalogue(graph.outline(), steps, out);
+  out.number(cuts.steps.size());
+  out.array(std::span(cuts.sources));
+  out.array(std::span(cuts.labels));
+}
+
 Adjacency read_adjacency(BinaryReader& in) {
   const std::span<const EdgeId> offsets = in.array<EdgeId>();
   const std::span<const StateId> targets = in.array<StateId>();
@@ -98,8 +130,11 @@ Adjacency read_adjacency(BinaryReader& in) {
 }
 
 // Checks, on the way, that the numbering is breadth-first, as every algorithm may assume.
-Exploration measure(const Adjacency& graph, const BinaryReader& in) {
-  Exploration figures{.states = graph.state_count(), .edges = graph.edge_count()};
+Exploration measure(const Adjacency& graph, const Cuts& cuts, const BinaryReader& in) {
+  Exploration figures{
+      .states = graph.state_count(), .edges = graph.edge_count(), .cut = cuts.sources.size()};
+  in.require(cuts.sources.empty() || cuts.sources.back() < graph.state_count(),
+             "its cuts are out of order");
   std::uint64_t found = 1, level_end = 1;
   bool in_order = true;
   for (StateId state = 0; state < graph.state_count(); ++state) {
@@ -108,7 +143,7 @@ Exploration measure(const Adjacency& graph, const BinaryReader& in) {
       level_end = found;
       ++figures.depth;
     }
-    figures.deadlocks += graph.edges(state).empty() ? 1 : 0;
+    figures.deadlocks += graph.edges(state).empty() && cuts.from(state).empty() ? 1 : 0;
     for (const StateId target : graph.successors(state)) {
       in_order &= target <= found;
       found += target == found ? 1 : 0;
@@ -131,11 +166,12 @@ class SavedGraph : public ExploredModel, public std::enable_shared_from_this<Sav
   explicit SavedGraph(BinaryReader& in, bool is_widest = false)
       : memory_(in.memory()),
         catalogue_(read_catalogue(in)),
+        cuts_(read_cuts(in, catalogue_)),
         adjacency_(read_adjacency(in)),
         labels_(in.narrow_array(adjacency_.edge_count(), catalogue_.steps.size())),
         markings_(in, adjacency_.state_count(), catalogue_.outline.parts.size()),
         names_(in),
-        figures_(measure(adjacency_, in)) {
+        figures_(measure(adjacency_, *cuts_, in)) {
     in.require(names_.size() == 0 || names_.size() == figures_.states, "some names are missing");
     figures_.tokens.in_place = in.number();
     figures_.tokens.per_marking = in.number();
@@ -158,7 +194,8 @@ class SavedGraph : public ExploredModel, public std::enable_shared_from_this<Sav
                   .steps = {shared_from_this(), &catalogue_.steps},
                   .model = shared_from_this(),
                   .states = std::make_shared<StateNumbers>(),
-                  .figures = figures_});
+                  .figures = figures_,
+                  .cuts = cuts_});
   }
 
   const Outline& outline() const override { return catalogue_.outline; }
@@ -170,7 +207,10 @@ class SavedGraph : public ExploredModel, public std::enable_shared_from_this<Sav
   std::unique_ptr<StateCodec> codec() const override {
     return numbered_states_codec(figures_.states);
   }
-  Step step(StepId id) const override { return catalogue_.steps[id]; }
+  Step step(StepId id) const override {
+    const std::vector<Step>& steps = catalogue_.steps;
+    return id < steps.size() ? steps[id] : cuts_->steps[id - steps.size()];
+  }
   void contents(StateView state, std::vector<Holding>& out) const override {
     markings_.contents(state[0], out);
   }
@@ -199,6 +239,7 @@ class SavedGraph : public ExploredModel, public std::enable_shared_from_this<Sav
  private:
   std::shared_ptr<const void> memory_;
   Catalogue catalogue_;
+  std::shared_ptr<const Cuts> cuts_;
   Adjacency adjacency_;
   NarrowArray labels_;
   MarkingTable markings_;
@@ -215,7 +256,7 @@ void write_fields(const Graph& graph, BinaryWriter& out, Job& job) {
       write_markings = compress_markings(graph, job);
       return;
     }
-    write_catalogue(graph.outline(), graph.steps(), out);
+    write_catalogue_and_cuts(graph, out);
     out.array(graph.offsets());
     out.array(graph.targets());
     out.narrow_array(graph.labels(), graph.edge_count());

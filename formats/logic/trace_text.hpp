@@ -15,7 +15,9 @@ std::string move_text(const Trace::Move& move);
 std::string trace_text(const Trace& trace);
 
 // The verdict, then the trace.
-std::string answer_text(const Question& question, const Answer& answer);
+// `within` names the restrictions, for an answer that is not exact.
+std::string answer_text(const Question& question, const Answer& answer,
+                        std::string_view within = "");
 
 // The verdict as the Model Checking Contest writes it: "FORMULA name TRUE".
 std::string contest_line(const Question& question, const Answer& answer);

@@ -59,8 +59,9 @@ void add_liveness(const Evidence& found, Sheet& sheet) {
   const Report& report = *found.report;
   if (transitions.empty()) return;
   if (!report.dead_transitions.empty()) {
-    sheet.finding(Tone::warning, html("{} can never fire.",
-                                      counted(report.dead_transitions.size(), "transition")));
+    sheet.finding(Tone::warning,
+                  html("{} can never fire{}.",
+                       counted(report.dead_transitions.size(), "transition"), within_text(found)));
   } else if (report.live_transitions.size() == transitions.size()) {
     sheet.finding(Tone::good, "Every transition is live: from any state, it can come to fire.");
   } else {
@@ -83,7 +84,8 @@ void add_liveness(const Evidence& found, Sheet& sheet) {
       "<small>A dead transition never fires, and a live one can come to fire from every state. "
       "{}</small>",
       report.fairness.empty()
-          ? "No run is infinite."
+          ? (found.figures.cut == 0 ? "No run is infinite."
+                                    : "No loop lies within the restriction.")
           : "It is impartial if it recurs in every infinite run, fair if it does in those that "
             "enable it again and again, and just if it does in those that keep it enabled."));
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/graph/build.hpp"
+#include "engine/logic/restriction/restricted_model.hpp"
 #include "engine/markov/listed_chain.hpp"
 #include "engine/models/chart/statechart.hpp"
 #include "engine/models/coloured/coloured_model.hpp"
@@ -112,6 +113,7 @@ const char* kind_in_words(const Model& model) {
 }  // namespace
 
 Html model_in_words(const Model& model) {
+  if (const ModelPtr whole = whole_of(model)) return model_in_words(*whole);
   if (const markov::ListedChain* chain = markov::listed_chain_of(model)) {
     return html("Markov chain with {}", counted(chain->graph.state_count(), "state"));
   }

@@ -58,6 +58,10 @@ void add_record(const Record& record, Sheet& sheet) {
 Html lead_of(const Evidence& found, const Record& record) {
   Html lead = html("<p>{} &middot; report by trawl {}<br><small>SHA-256 {}</small></p>",
                    model_in_words(*found.model), record.version, code(record.files.at(0).sha256));
+  if (found.model->is_restricted()) {
+    lead += html("<p class=\"banner\"><b>This report is within a restriction:</b> {}</p>",
+                 code(found.model->outline().restrictions.text()));
+  }
   if (found.stopped) {
     lead += html("<p class=\"banner\"><b>This report is incomplete:</b> {}.</p>",
                  found.stopped->what());

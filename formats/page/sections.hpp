@@ -14,6 +14,11 @@ namespace trawl::page {
 
 using evidence::Evidence;
 
+// To end a sentence that may be untrue behind a cut.
+inline const char* within_text(const Evidence& found) {
+  return found.figures.cut != 0 ? " within the restriction" : "";
+}
+
 void add_model(const Evidence& found, Sheet& sheet, Job& job);
 void add_state_space(const Evidence& found, Sheet& sheet, Job& job);
 void add_bounds_and_liveness(const Evidence& found, Sheet& sheet);

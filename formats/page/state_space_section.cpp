@@ -28,6 +28,10 @@ void add_sizes(const Evidence& found, Sheet& sheet) {
                    figures.stopped->what());
     sheet.finding(Tone::warning, text);
     sheet.paragraph(text);
+  } else if (figures.cut != 0) {
+    sheet.finding(Tone::warning,
+                  html("Every state within the restriction was explored, which left out {}.",
+                       counted(figures.cut, "step")));
   } else {
     sheet.finding(Tone::good, "Every reachable state was explored.");
   }
@@ -36,7 +40,7 @@ void add_sizes(const Evidence& found, Sheet& sheet) {
                                       figures.stopped ? "at least " : "",
                                       counted(figures.deadlocks, "dead state")));
   } else if (!figures.stopped) {
-    sheet.finding(Tone::good, "There is no deadlock.");
+    sheet.finding(Tone::good, html("There is no deadlock{}.", within_text(found)));
   }
 
   std::vector<Table::Row> rows{
@@ -45,10 +49,13 @@ void add_sizes(const Evidence& found, Sheet& sheet) {
       {"Dead states, which no step leaves", size(figures.deadlocks)},
       {"Depth: the steps to the farthest state", size(figures.depth)},
   };
+  if (figures.cut != 0) rows.push_back({"Steps that the restriction left out", size(figures.cut)});
   if (found.report) {
     rows.push_back({"Strongly connected components", found.report->components});
     rows.push_back({"Edges between components", found.report->crossing_edges});
-    rows.push_back({"Home states, which every state can reach", found.report->home_states.size()});
+    rows.push_back(
+        {"Home states, which every state can reach",
+         found.report->home_is_known ? Html(found.report->home_states.size()) : Html("not known")});
   }
   if (found.model->outline().has_places()) {
     rows.push_back({"Most tokens of one value in a place", size(figures.tokens.in_place)});

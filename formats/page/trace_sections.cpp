@@ -43,7 +43,9 @@ void add_trace(const Html& title, const Trace& trace, std::uint64_t steps, Sheet
 }
 
 Html verdict_of(const Answer& answer) {
-  if (answer.bound) return fmt::format("{}", *answer.bound);
+  const char* within = answer.exact ? "" : " within the restriction";
+  if (answer.bound) return fmt::format("{}{}", *answer.bound, within);
+  if (answer.holds && !answer.exact) return badge(Tone::warning, "holds within the restriction");
   if (!answer.holds) return badge(Tone::warning, "not known");
   return *answer.holds ? badge(Tone::good, "holds") : badge(Tone::bad, "fails");
 }
@@ -62,8 +64,11 @@ void add_properties(const Evidence& found, Sheet& sheet) {
   if (const std::uint64_t all = hold + fail + open; all != 0) {
     const Tone tone = fail != 0 ? Tone::bad : open != 0 ? Tone::warning : Tone::good;
     sheet.tile(html("{} of {}", hold, all), "properties hold", tone);
-    sheet.finding(tone, hold == all ? html("Every property holds.")
-                                    : html("Properties that fail: {}. Not known: {}.", fail, open));
+    sheet.finding(tone,
+                  hold == all
+                      ? html("Every property holds{}.",
+                             std::ranges::all_of(answers, &Answer::exact) ? "" : within_text(found))
+                      : html("Properties that fail: {}. Not known: {}.", fail, open));
   }
   const auto order =
       urgent_first(answers.size(), [&](std::size_t i) { return answers[i].holds == false; });

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/logic/restriction/restricted_model.hpp"
 #include "engine/models/chart/statechart.hpp"
 #include "engine/models/coloured/coloured_model.hpp"
 #include "engine/models/machine/machine.hpp"
@@ -195,6 +196,7 @@ Drawing draw(const Statechart& chart) {
 }  // namespace
 
 std::optional<Drawing> drawing_of(const Model& model) {
+  if (const ModelPtr whole = whole_of(model)) return drawing_of(*whole);
   if (const Machine* machine = machine_of(model)) return draw(*machine);
   if (const petri::Net* net = petri::net_of(model)) return draw(*net);
   if (const Statechart* chart = chart_of(model)) return draw(*chart);

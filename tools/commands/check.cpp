@@ -1,5 +1,6 @@
 #include "engine/logic/check.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -28,7 +29,10 @@ Json verdict_json(const Answer& answer) {
 }
 
 Json result_json(const Question& question, const Answer& answer) {
-  Json result{{"name", question.name}, {"verdict", verdict_json(answer)}, {"trace", Json::array()}};
+  Json result{{"name", question.name},
+              {"verdict", verdict_json(answer)},
+              {"exact", answer.known() && answer.exact},
+              {"trace", Json::array()}};
   if (!answer.method.empty()) result["method"] = answer.method;
   if (answer.trace) add_trace(*answer.trace, result);
   return result;
@@ -89,6 +93,8 @@ class Check final : public Command {
     const Answers answers = check(model, questions, session.job(), &session.ranks(), archive.get());
 
     Json json{{"results", Json::array()}, {"complete", !answers.stopped}};
+    const std::string within = model->is_restricted() ? model->outline().restrictions.text() : "";
+    if (!within.empty()) json["within"] = within;
     std::string text;
     bool failed = false;
     for (std::size_t i = 0; i < questions.size(); ++i) {
@@ -97,9 +103,14 @@ class Check final : public Command {
       if (suite && answer.trace)
         add_as_test(questions[i].name, *answer.trace, model->outline().start, *suite);
       if (session.options().json) json["results"].push_back(result_json(questions[i], answer));
-      text += i < own ? answer_text(questions[i], answer) : contest_line(questions[i], answer);
+      text +=
+          i < own ? answer_text(questions[i], answer, within) : contest_line(questions[i], answer);
     }
-    if (suite && (!answers.stopped || answers.stopped->limit() == Limit::guess)) suite->commit();
+    const auto was_searched = [](const Answer& answer) { return answer.known() || !answer.exact; };
+    if (suite && (std::ranges::all_of(answers.list, was_searched) ||
+                  (answers.stopped && answers.stopped->limit() == Limit::guess))) {
+      suite->commit();
+    }
     session.print(json, text);
     if (answers.stopped) return session.stopped(*answers.stopped);
     return failed ? Exit::failed : Exit::done;

@@ -45,13 +45,14 @@ class Explore final : public Command {
                    (explored ? "on a model that lists its states"
                              : "with -o: a graph is always built in the same way"));
     }
-    Exploration found = from_graph ? build(model, session.job()) : count(model, session);
+    Exploration found = from_graph ? build(model, session) : count(model, session);
 
     if (!found.stopped && model->has_guesses()) found.stopped = lack_of_inputs(model->outline());
     if (!found.stopped) warn_of_unvisited(*model, session.options().load.warn);
     // A machine's outline names every arc, which takes longer than the search.
     const bool with_tokens = machine_of(*model) == nullptr && model->outline().has_places();
     Figures figures = sizes_of(found, with_tokens, breadth_first());
+    figures.name_restrictions(*model);
     if (session.ranks().size() > 1 && !found.states_by_rank.empty()) {
       figures.json["states_by_rank"] = found.states_by_rank;
       figures.json["bytes_sent"] = found.bytes_sent;
@@ -75,11 +76,17 @@ class Explore final : public Command {
   }
 
   // A graph is always numbered breadth first, whatever the order.
-  Exploration build(const ModelPtr& model, Job& job) const {
+  Exploration build(const ModelPtr& model, Session& session) const {
+    Job& job = session.job();
     std::optional<GraphFile> file;
     if (!graph_path_.empty()) file.emplace(graph_path_).require_fit(*model);
     return use_graph(model, job, [&](const Graph& graph) {
-      if (file) file->write(graph, job);
+      if (!file) return;
+      file->write(graph, job);
+      if (graph.figures().cut == 0 || file->keeps_cuts()) return;
+      session.options().load.warn(
+          "this format cannot say which steps were left out, so a state that has only such steps "
+          "looks dead in it; a .trawl file keeps them");
     });
   }
 

@@ -52,9 +52,9 @@ void add_properties(const Outline& outline, const Report& report, Json& json) {
   for (std::size_t id = 0; id < report.fairness.size(); ++id) {
     append_member(fairness, outline.transitions[id].name, name_of(report.fairness[id]));
   }
-  json["home_states"] = report.home_states.size();
+  json["home_states"] = report.home_is_known ? Json(report.home_states.size()) : Json();
   json["dead_transitions"] = names_of(report.dead_transitions);
-  json["live_transitions"] = names_of(report.live_transitions);
+  json["live_transitions"] = report.live_is_known ? names_of(report.live_transitions) : Json();
   json["bounds"] = bounds_json(outline, report.bounds);
   json["fairness"] = std::move(fairness);
 }
@@ -73,13 +73,15 @@ void add_partial_report(const Outline& outline, const PartialReport& report, Fig
 }
 
 // With a report, the graph is not null.
-void print_report(Exploration found, const Outline& outline, const Graph* graph,
-                  const Report* report, const std::optional<PartialReport>& partial,
+void print_report(Exploration found, const Model& model, const Graph* graph, const Report* report,
+                  const std::optional<PartialReport>& partial,
                   std::span<const Violation> violations, const std::optional<LimitReached>& stopped,
                   Session& session) {
+  const Outline& outline = model.outline();
   if (stopped && stopped->limit() == Limit::guess) found.stopped = stopped;
   if (partial) found.deadlocks = partial->dead_states;
   Figures figures = sizes_of(found, outline.has_places(), /*with_depth=*/true);
+  figures.name_restrictions(model);
   if (report != nullptr) {
     figures.add("scc_nodes", "components", report->components);
     figures.add("scc_edges", "edges between components", report->crossing_edges);
@@ -135,8 +137,7 @@ class StandardReport final : public Command {
       const Report report = make_report(graph, session.job());
       violations = find_violations(graph, request_.tests, session.job());
       doubt = doubt_about_report(graph, request_.tests, session.job());
-      print_report(graph.figures(), graph.outline(), &graph, &report, {}, violations, doubt,
-                   session);
+      print_report(graph.figures(), *model, &graph, &report, {}, violations, doubt, session);
     };
     const Exploration found = use_graph(model, session.job(), use, nullptr, &part);
     if (doubt) return session.stopped(*doubt);
@@ -146,7 +147,7 @@ class StandardReport final : public Command {
     if (part) partial = make_partial_report(*part, found.stopped->limit(), session.job());
     whole.reset();
     part.reset();
-    print_report(found, model->outline(), nullptr, nullptr, partial, {}, found.stopped, session);
+    print_report(found, *model, nullptr, nullptr, partial, {}, found.stopped, session);
     return session.stopped(*found.stopped);
   }
 
@@ -201,7 +202,7 @@ class StandardReport final : public Command {
     Job layout({.threads = session.job().threads(), .interrupt = session.options().job.interrupt});
     file.write(page_text(found, record, layout));
     file.commit();
-    print_report(found.figures, model->outline(), found.graph ? &*found.graph : nullptr,
+    print_report(found.figures, *model, found.graph ? &*found.graph : nullptr,
                  found.report ? &*found.report : nullptr, found.partial, found.known_violations(),
                  found.stopped, session);
     if (found.something_fails())

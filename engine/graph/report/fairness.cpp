@@ -61,6 +61,7 @@ class FairnessAnalysis {
     grade_single_edges();
     find_impartial();
     grade_by_search();
+    grade_with_cuts();
     return std::move(grades_);
   }
 
@@ -211,6 +212,27 @@ class FairnessAnalysis {
       std::ranges::copy_if(states, std::back_inserter(suspects),
                            [&](StateId state) { return neglect.possible(state, transition); });
       if (search.finds_cycle_within(suspects)) return Fairness::none;
+      return search.finds_cycle_through(states) ? Fairness::just : Fairness::fair;
+    });
+  }
+
+  // A transition is enabled where its step is cut, too.
+  void grade_with_cuts() {
+    const Cuts& cuts = graph_.all_cuts();
+    std::vector<std::vector<StateId>> cut_in(grades_.size());
+    std::vector<std::uint32_t> open;
+    for (std::size_t cut = 0; cut < cuts.sources.size(); ++cut) {
+      if (!on_cycle(cuts.sources[cut])) continue;
+      for (const std::uint32_t transition : cuts.steps[cuts.labels[cut]].transitions) {
+        if (grades_[transition] == Fairness::impartial) continue;
+        if (cut_in[transition].empty()) open.push_back(transition);
+        cut_in[transition].push_back(cuts.sources[cut]);
+      }
+    }
+    grade_each(open, [&](std::uint32_t transition, CycleSearch& search) {
+      std::vector<StateId> states = enabling(transition, edges_of_[transition]);
+      states.insert(states.end(), cut_in[transition].begin(), cut_in[transition].end());
+      if (search.finds_cycle_within(states)) return Fairness::none;
       return search.finds_cycle_through(states) ? Fairness::just : Fairness::fair;
     });
   }

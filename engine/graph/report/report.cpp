@@ -95,6 +95,21 @@ void check_every_point(const Graph& graph, const Components& components, Job& jo
   sort_unique(report.home_states);
 }
 
+void allow_for_cuts(const Graph& graph, const Components& components, Report& report) {
+  std::vector<bool> enabled(graph.outline().transitions.size());
+  for (const Step& step : graph.cut_steps()) {
+    for (const std::uint32_t transition : step.transitions) enabled[transition] = true;
+  }
+  std::erase_if(report.dead_transitions, [&](std::uint32_t id) { return enabled[id]; });
+
+  std::vector<bool> has_cut(components.count());
+  for (const StateId source : graph.all_cuts().sources) has_cut[components.of(source)] = true;
+  std::vector<ComponentId> closed = terminals_of(components);
+  std::erase_if(closed, [&](ComponentId terminal) { return has_cut[terminal]; });
+  report.home_is_known = closed.size() > 1;
+  report.live_is_known = live_transitions(graph, components, closed).empty();
+}
+
 void add_behaviour(const Graph& graph, Job& job, Report& report) {
   const Components components(graph, job);
   report.components = components.count();
@@ -102,8 +117,9 @@ void add_behaviour(const Graph& graph, Job& job, Report& report) {
   report.dead_transitions = unfired_transitions(graph);
   report.fairness = find_fairness(graph, components, job);
   for (StateId state = 0; state < graph.state_count(); ++state) {
-    if (graph.edges(state).empty()) report.dead_states.push_back(state);
+    if (graph.is_dead(state)) report.dead_states.push_back(state);
   }
+  if (graph.figures().cut != 0) return allow_for_cuts(graph, components, report);
   add_home_and_live(graph, components, report);
   if ((!report.home_states.empty() || !report.live_transitions.empty()) &&
       most_timers_in(graph) > 1) {

@@ -177,8 +177,10 @@ ModelPtr make_restricted(ModelPtr whole, Restriction restriction) {
     TRAWL_ASSERT(clock.has_value());
     Formula& all = rules->condition ? *rules->condition : rules->condition.emplace();
     const Formula::NodeId constraint = restriction.constraint ? all.root() : all.constant(true);
-    all.all_of({constraint, all.compare({{{1, {Quantity::Kind::number, *clock}}}},
-                                        Relation::at_most, {.constant = *restriction.horizon})});
+    // A chart's clock has no value before the first timer starts.
+    const Sum time{{{1, {Quantity::Kind::number, *clock}}}};
+    const Formula::NodeId late = all.compare(time, Relation::greater, {{}, *restriction.horizon});
+    all.all_of({constraint, all.negation(late)});
   }
   if (rules->condition) Constraint::compile(*whole, *rules->condition);
   rules->given = std::move(restriction);

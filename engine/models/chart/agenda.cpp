@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/models/chart/clock.hpp"
 #include "engine/models/script/tokens.hpp"
 #include "engine/support/bytes.hpp"
 #include "engine/support/sorted.hpp"
@@ -62,6 +63,12 @@ void Agenda::finish_step(Timing& timing) {
   }
   timing = timing_;
   if (timing.empty()) return;
+  if (chart_.clock_mark) {
+    ValueId& slot = now_.slots[chart_.mark_slot(*chart_.clock_mark)];
+    ChartClock clock(values_[slot]);
+    clock.take(deadlines_.zone, timing);
+    slot = values_.intern(clock.bytes());
+  }
   deadlines_.zone.take(timing);
   deadlines_.zone.let_time_pass();
   std::erase(deadlines_.timers, kEndedSend);
@@ -188,6 +195,11 @@ bool has_sound_agenda(const IndexedChart& chart, const Snapshot& snapshot) try {
       return false;
     }
   }
+  if (const auto mark = chart.clock_mark;
+      mark &&
+      ChartClock(chart.values[snapshot.slots[chart.mark_slot(*mark)]]).timers() != pending) {
+    return false;
+  }
   return !chart.measures_time() ||
          (pending == deadlines.timers.size() && deadlines.zone.is_sound());
 } catch (const DamagedBytes&) {
@@ -195,6 +207,7 @@ bool has_sound_agenda(const IndexedChart& chart, const Snapshot& snapshot) try {
 }
 
 std::string agenda_text(const IndexedChart& chart, std::string_view value) {
+  if (ChartClock::is_value(value)) return milliseconds_text(ChartClock(value).earliest());
   if (value.starts_with(kDeadlinesMark)) {
     Deadlines deadlines;
     deadlines.read(value);

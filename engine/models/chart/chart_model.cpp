@@ -178,6 +178,22 @@ class ChartModel : public Model, public PassingStates {
                                         std::make_shared<ZoneCover>(std::move(*cover)));
   }
 
+  ModelPtr with_clock() const override {
+    if (!chart_.measures_time() || chart_.clock_mark) return nullptr;
+    Statechart clocked = chart();
+    clocked.clock_mark = clocked.marks.add_unique(kClockPart);
+    return make_model(std::move(clocked));
+  }
+
+  std::vector<Word> bits_of(std::span<const std::uint32_t> parts) const override {
+    std::vector<Word> bits(state_words());
+    for (const std::uint32_t part : parts) {
+      if (part + 1 >= chart_.cell_count()) return Model::bits_of(parts);  // a partner
+      packing_.mark_read(part + 1, bits.data());
+    }
+    return bits;
+  }
+
   ModelPtr with_inputs(std::span<const std::string> further) const override {
     std::optional<Statechart> wider = with_further_inputs(chart_, further);
     return wider ? make_model(std::move(*wider)) : nullptr;

@@ -186,6 +186,7 @@ class FootprintFinder {
   void change_timer(std::uint32_t timer) {
     change_slot(chart_.timer_slot(timer));
     if (chart_.measures_time()) change_slot(chart_.deadlines_slot());
+    if (chart_.clock_mark) change_slot(chart_.mark_slot(*chart_.clock_mark));
   }
 
   void read_script(std::optional<ScriptId> id) {

@@ -208,7 +208,8 @@ struct Statechart {
   std::vector<Watch> watches;
   std::vector<Invocation> invocations;
   Texts marks;  // what a state must hold besides variables, timers and histories
-  Texts host;   // the targets and types of sends that are outputs, though SCXML lacks them
+  std::optional<std::uint32_t> clock_mark;  // holds a ChartClock, if the chart has one
+  Texts host;  // the targets and types of sends that are outputs, though SCXML lacks them
   std::vector<Partner> partners;                        // sorted by state
   std::shared_ptr<const WalkerProject> walker_project;  // null for the other formats
   std::vector<ScriptSource> scripts;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -22,6 +23,11 @@ class ColouredModel : public virtual Model {
   CutOff cut_off() const override { return cut_off_in(core_->net); }
   // A guard in which a place's name stands for its multiset.
   StatePredicate predicate(std::string_view text) const override;
+  std::optional<std::vector<std::uint32_t>> parts_read_by(std::string_view text) const override {
+    std::vector<std::uint32_t> read, counted;
+    add_reads(text, read, counted);
+    return read;
+  }
   std::unique_ptr<Abstraction> abstraction(const Interest& asked) const override;
 
   const CorePtr& core() const { return core_; }

@@ -77,6 +77,20 @@ class TransitionExpander final : public StateExpander {
     expand_batch(batch, out);
   }
 
+  bool never_skip_changes_to(std::span<const Word> bits) override {
+    const auto is_watched = [&](std::uint32_t place) {
+      const Packing::Field& field = model_.packing().field(place);
+      return (bits[field.word] & field.mask) != 0;
+    };
+    for_each_position([&](std::size_t position) {
+      const auto& transition = model_.core()->net.transitions[candidates_.transition_at(position)];
+      if (std::ranges::none_of(transition.writes, is_watched)) return;
+      for (std::size_t at = position / 64; at < commuting_.size(); at += candidates_.words())
+        commuting_[at] &= ~(Word{1} << position % 64);
+    });
+    return true;
+  }
+
  private:
   static constexpr std::size_t kWordsPerResult = 2;
   static constexpr std::size_t kMaxCommuting = 2048;

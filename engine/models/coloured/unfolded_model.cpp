@@ -28,6 +28,14 @@ class UnfoldedModel final : public ColouredModel, public Wrapper {
     return ColouredModel::predicate(text);
   }
   CutOff cut_off() const override { return ColouredModel::cut_off(); }
+  std::vector<Word> bits_of(std::span<const std::uint32_t> parts) const override {
+    std::vector<std::uint32_t> unfolded;
+    for (std::uint32_t place = 0; place < unfolding_->origins.size(); ++place) {
+      if (std::ranges::count(parts, unfolding_->origins[place].place) != 0)
+        unfolded.push_back(place);
+    }
+    return inner().bits_of(unfolded);
+  }
   Step step(StepId id) const override { return core()->steps[unfolding_->steps[id]]; }
 
   void contents(StateView state, std::vector<Holding>& out) const override {

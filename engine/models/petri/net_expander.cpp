@@ -28,6 +28,7 @@ class NetExpander final : public Expander {
         firing_(net.firing()),
         words_(net.state_words()),
         lean_(edges == Edges::enough && !firing_.skippable.empty()),
+        skippable_(firing_.skippable.data()),
         finder_(tables_),
         nothing_(tables_.set_words()) {}
 
@@ -44,6 +45,24 @@ class NetExpander final : public Expander {
   }
 
   TokenBounds token_bounds() const override { return finder_.token_bounds(); }
+
+  bool never_skip_changes_to(std::span<const Word> bits) override {
+    if (!lean_) return true;
+    const auto changes = [&](const PackedNet::Update& update) {
+      return update.word < words_ &&
+             ((~update.keep | update.loss | update.gain) & bits[update.word]) != 0;
+    };
+    fewer_skippable_ = firing_.skippable;
+    skippable_ = fewer_skippable_.data();
+    const PackedNet::Update* updates = firing_.updates.data();
+    const std::vector<std::uint32_t>& starts = firing_.update_starts;
+    for (std::size_t rule = 0; rule < firing_.steps.size(); ++rule) {
+      if (std::none_of(updates + starts[rule], updates + starts[rule + 1], changes)) continue;
+      for (std::size_t at = rule / 64; at < fewer_skippable_.size(); at += tables_.set_words())
+        fewer_skippable_[at] &= ~(Word{1} << rule % 64);
+    }
+    return true;
+  }
 
  private:
   static constexpr std::size_t kListedAtOnce = 4;
@@ -78,7 +97,7 @@ class NetExpander final : public Expander {
     for (std::uint32_t source = 0; source < batch.size; ++source, enabled += set_words) {
       const Word arrival = arrivals != nullptr ? arrivals[source] : kNoArrival;
       const Word* skippable = nothing_.data();
-      if (!kFewRules && arrival != kNoArrival) skippable = &firing_.skippable[arrival * set_words];
+      if (!kFewRules && arrival != kNoArrival) skippable = &skippable_[arrival * set_words];
       const std::uint64_t edges_before = edges;
       for (std::uint32_t k = 0; k < used_words; ++k) {
         const Word rules = enabled[k] & (kFewRules ? arrival : ~skippable[k]);
@@ -124,7 +143,7 @@ class NetExpander final : public Expander {
       std::copy_n(rules, count, labels);
     } else {
       for (std::size_t i = 0; i < count; ++i) {
-        labels[i] = ~(firing_.skippable[rules[i]] & enabled_[sources[i]]);
+        labels[i] = ~(skippable_[rules[i]] & enabled_[sources[i]]);
       }
     }
   }
@@ -169,6 +188,8 @@ class NetExpander final : public Expander {
   const PackedNet::Firing& firing_;
   std::size_t words_;
   bool lean_;
+  const Word* skippable_;  // the net's table, or else fewer_skippable_
+  std::vector<Word> fewer_skippable_;
   EnabledFinder finder_;
   const Word* enabled_ = nullptr;  // a set for each state of the batch
   std::vector<Word> markings_, nothing_;

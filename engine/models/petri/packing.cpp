@@ -120,6 +120,7 @@ void Packing::share_spare_bits() {
 
 void Packing::make_tables(std::span<const ImpliedField> implied) {
   if (whole_words_ > words_) {
+    implied_.assign(implied.begin(), implied.end());
     completion_ = Completion(plan_, ranges_, implied, pack_whole(plan_.rules.initial));
   }
   reader_ = MarkingReader(plan_, ranges_);
@@ -129,6 +130,25 @@ const Word* Packing::whole(const Word* states, std::size_t count, std::vector<Wo
   if (whole_words_ == words_) return states;
   completion_.complete({states, count}, room_for(room, count * whole_words_));
   return room.data();
+}
+
+std::vector<Word> Packing::bits_of(std::span<const std::uint32_t> places) const {
+  std::vector<Word> bits(words_);
+  const auto add_stored = [&](std::uint32_t place) {
+    const BitRange& range = ranges_[plan_.homes[place].field];
+    bits[range.word] |= range.largest() << range.shift;
+  };
+  for (const std::uint32_t place : places) {
+    if (plan_.rules.constant(place)) continue;
+    const auto implied =
+        std::ranges::find(implied_, plan_.homes[place].field, &ImpliedField::field);
+    if (implied == implied_.end()) {
+      add_stored(place);
+    } else {
+      for (const ImpliedField::Term& term : implied->terms) add_stored(term.place);
+    }
+  }
+  return bits;
 }
 
 void Packing::list_tokens(const Word* state, std::vector<Holding>& out) const {

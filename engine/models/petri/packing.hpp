@@ -38,6 +38,8 @@ class Packing {
     return plan_.fields[home.field].tokens(home.member, ranges_[home.field].in(whole));
   }
 
+  // Masks of the stored words, under which lie the fields that decide these places.
+  std::vector<Word> bits_of(std::span<const std::uint32_t> places) const;
   // Appends the marked places of a state, in their order.
   void list_tokens(const Word* state, std::vector<Holding>& out) const;
   std::vector<Word> pack(const Marking& marking) const;
@@ -53,6 +55,7 @@ class Packing {
   const Plan& plan_;
   std::vector<BitRange> ranges_;
   std::size_t words_ = 1, whole_words_ = 1;
+  std::vector<ImpliedField> implied_;
   Completion completion_;
   MarkingReader reader_;
 };

@@ -39,9 +39,10 @@ void extend(Sample& sample, const Model& model, std::chrono::steady_clock::time_
     return seen.size() * layout.fields.size() >= kMostNumbers ||
            (seen.size() >= kFewestStates && std::chrono::steady_clock::now() >= deadline);
   };
-  for (; !beam.empty() && !enough(); beam = std::exchange(next, {})) {
+  for (std::uint64_t level = 0; !beam.empty() && !enough(); beam = std::exchange(next, {})) {
     edges.clear();
-    expander->expand({.states = beam.data(), .size = beam.size() / layout.words}, edges);
+    expander->expand({.states = beam.data(), .size = beam.size() / layout.words, .depth = level++},
+                     edges);
     const Word* hashes = fingerprints.of(edges.states(), edges.size());
     std::vector<std::uint32_t> order(edges.size());
     std::iota(order.begin(), order.end(), 0);
