@@ -62,7 +62,7 @@ class WitnessSearch {
   StateSet states_that_need_a_run(NodeId node) const;
 
   Labelling labelling_;
-  Adjacency graph_;
+  Graph graph_;
   bool has_entry_;
   Job* job_;
   std::vector<StateSet> needs_run_;               // by node: where its verdict is about some path

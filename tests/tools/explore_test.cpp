@@ -34,7 +34,7 @@ TEST(ExploreCommand, GivesThePublishedSizesOfKanban) {
   const nlohmann::json expected{{"states", 58400},          {"edges", 446400},
                                 {"deadlocks", 0},           {"depth", 42},
                                 {"max_tokens_in_place", 3}, {"max_tokens_per_marking", 12},
-                                {"complete", true}};
+                                {"complete", true},         {"cut", 0}};
   EXPECT_EQ(outcome.json(), expected);
   EXPECT_FALSE(run_trawl(explore_kanban(3, {"--search", "dfs"})).json().contains("depth"));
 }

@@ -46,7 +46,7 @@ TEST(GraphCommands, ReportHasTheFixedKeys) {
   const std::string model =
       scratch.write("m.dot", "digraph { a -> b [label=x]; b -> b [label=y]; c -> a [label=z] }");
   EXPECT_EQ(run_trawl({"report", model, "--json"}).json(), nlohmann::json::parse(R"({
-    "states": 2, "edges": 2, "deadlocks": 0, "depth": 1, "complete": true,
+    "states": 2, "edges": 2, "deadlocks": 0, "cut": 0, "depth": 1, "complete": true,
     "scc_nodes": 2, "scc_edges": 1, "home_states": 1,
     "dead_transitions": ["c -z-> a"], "live_transitions": ["b -y-> b"],
     "bounds": {"a": {"lower": 0, "upper": 1}, "b": {"lower": 0, "upper": 1}, "c": {"lower": 0, "upper": 0}},
