@@ -188,7 +188,7 @@ class CheckpointFolder final : public Archive {
     if (saved.revision > kRevision)
       refuse("is of a later release, which may read models otherwise");
     if (saved.revision != 0 && saved.choices != settings_.choices) {
-      refuse("is of another --net, --start, --host or --wide-integers");
+      refuse("is of another --net, --start, --host, --wide-integers or restriction");
     }
     return saved;
   }

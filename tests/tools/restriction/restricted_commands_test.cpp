@@ -115,7 +115,7 @@ TEST_F(RestrictedCommands, FilesRememberTheRestriction) {
   }
   EXPECT_THAT(trawl("explore capped.cpn -o c.aut").err, HasSubstr("looks dead"));
   trawl("explore capped.cpn --checkpoint saved --max-states 4", 3);
-  expect_refused("trawl explore capped.cpn --checkpoint saved --max-depth 5", "--max-depth 20");
+  expect_refused("trawl explore capped.cpn --checkpoint saved --max-depth 5", "or restriction");
   EXPECT_EQ(trawl("explore capped.cpn --checkpoint saved --json").json()["cut"], 1);
 }
 

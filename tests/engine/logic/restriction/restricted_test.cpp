@@ -232,7 +232,16 @@ TEST(Restricted, EverySearchCountsWhatTheOracleLeaves) {
 TEST(Restricted, AConstraintKeepsSkippingCommutingSteps) {
   const ModelPtr kanban = load_model(test::source_file("data/kanban.pnml"));
   Job job({.threads = 1});
-  for (const ModelPtr& whole : {kanban, test::counters(4, 6)}) {
+  std::string counters = "colset I = int; var n : I;\n";
+  for (int i = 0; i < 4; ++i) {
+    counters += fmt::format(
+        "place c{0} : I = 0\ntransition t{0}\ntake c{0} n\ngive c{0} (n + 1) mod 6\n", i);
+  }
+  const auto stored = [&](coloured::Representation how) {
+    return coloured::make_model(test::coloured_net(counters), {.representation = how});
+  };
+  using enum coloured::Representation;
+  for (const ModelPtr& whole : {kanban, stored(pooled), stored(unfolded)}) {
     const std::string constraint = whole == kanban ? "working2 <= 1" : "{ms_to_col c1 <= 4}";
     const ModelPtr model = restricted(whole, {.constraints = {constraint}});
     const Exploration lean = explore(model, job);
