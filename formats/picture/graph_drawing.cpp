@@ -37,7 +37,8 @@ Drawing drawing_of(const Graph& graph, StateId count) {
   Drawing drawing = start_of_drawing();
   for (StateId state = 0; state < count; ++state) {
     const EdgeRange edges = graph.edges(state);
-    Drawing::Node node{.label = graph.state_name(state), .subject = state, .final = edges.empty()};
+    Drawing::Node node{
+        .label = graph.state_name(state), .subject = state, .final = graph.is_dead(state)};
     for (const EdgeId edge : edges) {
       if (graph.target(edge) >= count) {
         node.continued = true;

@@ -19,7 +19,7 @@ namespace {
 // False if no abstraction can tell whether the goal is met.
 bool add_interest(const Formula& goal, Interest& interest) {
   for (const Formula::Node& node : goal.nodes()) {
-    if (node.op == Formula::Op::initial) return false;
+    if (node.op == Formula::Op::initial || node.op == Formula::Op::cut) return false;
     if (node.op == Formula::Op::predicate) interest.conditions.push_back(node.text);
     interest.all_steps |= node.op == Formula::Op::deadlock || node.op == Formula::Op::entered ||
                           (node.op == Formula::Op::enabled && node.transitions.empty());

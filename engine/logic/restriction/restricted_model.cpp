@@ -8,6 +8,7 @@
 #include "engine/graph/starts.hpp"
 #include "engine/logic/restriction/constraint.hpp"
 #include "engine/logic/restriction/near_states.hpp"
+#include "engine/model/abstraction.hpp"
 #include "engine/model/pump_search.hpp"
 #include "engine/model/timing.hpp"
 #include "engine/model/token_recount.hpp"
@@ -144,6 +145,12 @@ class RestrictedModel final : public Wrapper {
       return std::ranges::find_first_of(parts, read) == parts.end() ? parts
                                                                     : std::vector<std::uint32_t>();
     };
+  }
+  // It has every run of the whole model, and so of this one. A search within a depth or a horizon
+  // ends without it.
+  std::unique_ptr<Abstraction> abstraction(const Interest& interest) const override {
+    if (rules_->given.record.max_depth || rules_->given.horizon) return nullptr;
+    return inner().abstraction(interest);
   }
   bool has_guesses() const override { return inner().has_guesses(); }
   bool is_restricted() const override { return true; }

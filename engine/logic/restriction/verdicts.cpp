@@ -117,7 +117,8 @@ Answers RestrictedQuestions::conclude(Answers answers, Job& job) const {
     Answer& answer = answers.list[i];
     has_gaps |= !answer.known();
     const auto form = answer.holds == false ? forms_[i].surely_fails : forms_[i].surely_holds;
-    if (!answer.known() || !form) continue;
+    // The search itself may have proved it, and its proofs are of the whole model.
+    if (!answer.known() || !form || !answer.method.empty()) continue;
     if (Answer& sure = answers.list[*form]; sure.holds == true) {
       if (all_[*form].formula.wants_trace) answer.trace = std::move(sure.trace);
       continue;
@@ -137,8 +138,8 @@ Answers RestrictedQuestions::conclude(Answers answers, Job& job) const {
     answer.exact = false;
   }
   answers.list.resize(forms_.size());
-  // A guess that bears only on a further form has made its answer inexact, which says enough.
-  if (!has_gaps && answers.stopped && answers.stopped->limit() == Limit::guess)
+  // What stopped only a further form has made its answer inexact, which says enough.
+  if (!has_gaps && answers.stopped && answers.stopped->limit() != Limit::interrupt)
     answers.stopped.reset();
   if (lacks_witness && !answers.stopped) {
     answers.stopped.emplace(Limit::size,

@@ -77,6 +77,9 @@ TEST_F(RestrictedCommands, WhatIsProvedForTheWholeModelIsExact) {
                      "--bound lock --bound pile",
                      0),
             json::parse("[[true, true], [true, false], [1, true], [3, false]]"));
+  // The model stays infinite within this constraint, which cuts nothing.
+  EXPECT_EQ(verdicts("source.pnml --constraint lock --ctl 'AG lock == 1' --max-states 100000", 0),
+            json::parse("[[true, true]]"));
 }
 
 TEST_F(RestrictedCommands, TheHorizonIsModelTime) {
