@@ -4,8 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "engine/logic/restriction/restricted_model.hpp"
 #include "engine/model/timing.hpp"
 #include "engine/testing/conformance/other_answers.hpp"
+#include "engine/testing/conformance/restricted_runs.hpp"
 #include "formats/suite/marks.hpp"
 
 namespace trawl {
@@ -96,12 +98,14 @@ void MarkOptions::warn_if_overruled(const Outline& outline, const NamedSuite& na
 
 SuiteOrigin origin_of(const ModelPtr& model, const Marking& marking, const Session& session) {
   SuiteOrigin origin = origin_of(*model);
-  origin.other_answers = [model, roles = marking.roles, job = session.options().job] {
-    return make_other_answers(model, roles, job);
+  origin.restrictions = model->outline().restrictions.text();
+  const ModelPtr uncut = whole_of(*model), whole = uncut ? uncut : model;
+  origin.other_answers = [whole, roles = marking.roles, job = session.options().job] {
+    return make_other_answers(judging_model(whole), roles, job);
   };
   // A suite that stores nothing would later be read with the setup file's marks.
   if (!marking.marks.empty() || session.options().setup.has_marks) origin.marks = marking.marks;
-  if (!marking.roles.marked() && has_timers(model->outline())) origin.timed_model = model;
+  if (!marking.roles.marked() && has_timers(model->outline())) origin.timed_model = whole;
   return origin;
 }
 

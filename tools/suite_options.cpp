@@ -1,8 +1,10 @@
 #include "tools/suite_options.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "engine/testing/requirements.hpp"
 #include "engine/testing/violations.hpp"
@@ -67,6 +69,24 @@ void only_for(CriterionSetting setting, std::vector<std::string> names,
   options.only_if([readers, &criterion] { return std::ranges::count(readers, criterion) != 0; },
                   std::move(names),
                   fmt::format("needs --criterion {}", fmt::join(readers, " or ")));
+}
+
+std::string restrictions_of(const Suite& suite, const Outline& outline) {
+  std::set<std::string> all = suite.restrictions();
+  if (!outline.restrictions.empty()) all.insert(outline.restrictions.text());
+  return fmt::format("{}", fmt::join(all, "; "));
+}
+
+void add_restrictions(const Outline& outline, const Suite* suite, std::string_view effect,
+                      Json& json, std::string& text) {
+  if (suite != nullptr && !suite->restrictions().empty()) {
+    const std::string made = restrictions_of(*suite, {});
+    json["suite_within"] = made;
+    text += "\nthe suite was made within " + made;
+  }
+  if (outline.restrictions.empty()) return;
+  json["within"] = outline.restrictions.text();
+  text += fmt::format("\n{} within {}", effect, outline.restrictions.text());
 }
 
 std::string listed(std::string_view heading, std::span<const std::string> names,

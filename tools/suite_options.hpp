@@ -40,6 +40,14 @@ class SuiteOptions {
 void only_for(CriterionSetting setting, std::vector<std::string> names,
               const std::string& criterion, Options& options);
 
+// The restrictions that the suite was made within and the model's, each once.
+std::string restrictions_of(const Suite& suite, const Outline& outline);
+
+// Adds to a result the restrictions that the suite was made within, if any, and those of the model
+// with what they mean for this command.
+void add_restrictions(const Outline& outline, const Suite* suite, std::string_view effect,
+                      Json& json, std::string& text);
+
 // A heading and the first few of `total` names, each on its own line. Empty if there are none.
 std::string listed(std::string_view heading, std::span<const std::string> names,
                    std::uint64_t total);

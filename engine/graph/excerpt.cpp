@@ -56,6 +56,11 @@ Excerpt excerpt_along(const ModelPtr& model, std::span<const Choices> runs, Job&
       memory->labels.push_back(passed.label(arrow));
     }
   }
+  const auto cuts = std::make_shared<Cuts>();
+  for (StateId state = 0; state < expanded; ++state) {
+    for (const LabelId label : passed.cuts(state)) cuts->add(state, label);
+  }
+  if (!cuts->sources.empty()) cuts->steps = *steps;
   memory->words = passed.model()->state_words();
   for (StateId state = 0; state < passed.size(); ++state) {
     const StateView packed = passed.packed(state);
@@ -66,7 +71,8 @@ Excerpt excerpt_along(const ModelPtr& model, std::span<const Choices> runs, Job&
                  .memory = memory,
                  .steps = steps,
                  .model = passed.model(),
-                 .states = memory}),
+                 .states = memory,
+                 .cuts = cuts}),
           expanded};
 }
 

@@ -172,8 +172,17 @@ std::string Chain::state_name(StateId state) const {
   return explored ? explored->state_name(state) : std::to_string(state);
 }
 
+void refuse_cuts(const Graph& graph) {
+  if (graph.all_cuts().sources.empty()) return;
+  throw InputError(fmt::format(
+      "{} leaves out steps, so the probabilities would not be the model's; put the bound into the "
+      "model, or give a transition the weight 0",
+      graph.outline().restrictions.text()));
+}
+
 Chain chain_of(const Graph& graph, const ChainOptions& options, Job& job) {
   const WorkingFor working(job);
+  refuse_cuts(graph);
   Chain chain{.model = graph.model(),
               .explored = graph,
               .graph = {graph, graph.labels()},

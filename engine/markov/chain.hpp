@@ -66,6 +66,9 @@ struct Chain {
 // Throws the InputError that asks whether the chain is discrete. `what` depends on that.
 [[noreturn]] void ask_for_kind(std::string_view what);
 
+// Throws InputError if a restriction has cut steps, whose odds would go to the others.
+void refuse_cuts(const Graph& graph);
+
 // A ListedChain keeps its own states, and any other model is explored.
 Chain chain_of(const ModelPtr& model, const ChainOptions& options, Job& job);
 Chain chain_of(const Graph& graph, const ChainOptions& options, Job& job);

@@ -12,6 +12,7 @@ UsageModel::UsageModel(Graph graph, const NamedNumbers& weights, StateFlags sink
       weights_(weigh_steps(graph_, {weights, ChainOptions::Time::discrete})),
       totals_(graph_.state_count()),
       sinks_(std::move(sinks)) {
+  refuse_cuts(graph_);
   if (start_is_open(*graph_.model())) ask_for_start("a use");
   const bool given = !sinks_.empty();
   sinks_.resize(graph_.state_count());

@@ -36,7 +36,8 @@ Suite strengthen(const ModelPtr& model, const Suite& suite, const MutationOption
   const WorkingFor working(job);
   const auto subject = make_subject(model, job, options.roles);
   const Population population(*subject, options.mutants, job);
-  return strengthened({*subject, population, job}, suite);
+  return strengthened({*subject, population, job}, suite,
+                      staying_inside(model, options.roles, job));
 }
 
 }  // namespace trawl::mutation

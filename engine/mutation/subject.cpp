@@ -5,6 +5,7 @@
 #include "engine/model/guesses.hpp"
 #include "engine/mutation/judge/observed_subject.hpp"
 #include "engine/mutation/operators/kinds.hpp"
+#include "engine/testing/conformance/restricted_runs.hpp"
 
 namespace trawl::mutation {
 
@@ -22,7 +23,7 @@ std::unique_ptr<Subject> subject_of_kind(const ModelPtr& model, Job& job, const 
 }  // namespace
 
 std::unique_ptr<Subject> make_subject(const ModelPtr& model, Job& job, const Roles& roles) {
-  std::unique_ptr<Subject> subject = subject_of_kind(model, job, roles);
+  std::unique_ptr<Subject> subject = subject_of_kind(judging_model(model), job, roles);
   if (model->has_guesses() && samples_inputs(model->outline())) subject->note_sampled_inputs();
   return subject;
 }

@@ -145,7 +145,7 @@ class Subject : public ReferenceSystem {
 };
 
 // A model of no kind that has operators, such as a saved graph, is mutated as a flat machine.
-// The subject refers to the job.
+// The subject is the whole model, whatever its restriction, and refers to the job.
 std::unique_ptr<Subject> make_subject(const ModelPtr& model, Job& job, const Roles& roles = {});
 
 }  // namespace trawl::mutation

@@ -36,7 +36,7 @@ struct Campaign {
     if (!options.reload) return made;
     made.reload = [this] {
       const std::scoped_lock lock(mutex);
-      return options.reload();
+      return unfenced(options.reload());
     };
     return made;
   }

@@ -9,14 +9,14 @@
 
 namespace trawl::online {
 
-Guide::Guide(ModelPtr model, const Roles& roles, const Behaviours& behaviours,
+Guide::Guide(const ModelPtr& model, const Roles& roles, const Behaviours& behaviours,
              const Weights& weights, const Job& job)
     : behaviours_(behaviours),
       weights_(weights),
       job_(job),
-      model_(std::move(model), roles,
-             {[this](const Step& step, LabelId label) { appraise(step, label); }, job.seed()},
-             job) {}
+      model_(unfenced(model), roles,
+             {[this](const Step& step, LabelId label) { appraise(step, label); }, job.seed()}, job),
+      fence_(model, model_.graph) {}
 
 void Guide::appraise(const Step& step, LabelId label) {
   constexpr std::uint64_t kEvaluation = 200;  // the work that a new step has cost the model
@@ -48,7 +48,9 @@ Way Guide::find_way(const Belief& from, const Search& search) {
     if (visit.distance > 0) work_ += 1 + arrows.size();
     for (const Arrow& arrow : arrows) {
       const LabelId label = graph().label(arrow);
-      if (arrow.is_input() && (!takes_input || (*this)[label].ruled_out())) continue;
+      if (arrow.is_input() && (!takes_input || (*this)[label].ruled_out() ||
+                               !fence_.allows(visit.state, arrow.input, arrow.output)))
+        continue;
       const StateId target = graph().target(visit.state, arrow);
       if (search.is_goal(label, target)) {
         Way way;

@@ -6,6 +6,7 @@
 
 #include "engine/graph/path_search.hpp"
 #include "engine/online/behaviours.hpp"
+#include "engine/online/fence.hpp"
 #include "engine/online/weights.hpp"
 #include "engine/testing/conformance/tracker.hpp"
 
@@ -37,13 +38,14 @@ class Guide {
     std::uint64_t max_inputs = kUnlimited, max_work = kUnlimited;
   };
 
-  Guide(ModelPtr model, const Roles& roles, const Behaviours& behaviours, const Weights& weights,
-        const Job& job);
+  Guide(const ModelPtr& model, const Roles& roles, const Behaviours& behaviours,
+        const Weights& weights, const Job& job);
   Guide(const Guide&) = delete;
   Guide& operator=(const Guide&) = delete;
 
   ObservedModel& model() { return model_; }
   ModelGraph& graph() { return model_.graph; }
+  Fence& fence() { return fence_; }
   const Appraisal& operator[](LabelId label) const { return appraisals_[label]; }
 
   // A shortest way whose last edge is a goal. It gives inputs only where the model rests.
@@ -66,6 +68,7 @@ class Guide {
   std::uint64_t work_ = 0;
   PathSearch<Arrival> search_;
   ObservedModel model_;
+  Fence fence_;
 };
 
 }  // namespace trawl::online

@@ -61,11 +61,17 @@ void Strategy::note_covered(std::span<const BehaviourId> shown) {
 }
 
 std::optional<Tracker::Choice> Strategy::choose(Tracker& tracker, std::uint64_t steps_left) {
+  if (Fence& fence = guide_.fence(); fence.is_up()) {
+    inside_.clear();
+    for (const Choice& one : tracker.choices()) {
+      if (fence.allows(one.move.source, one.input, one.output)) inside_.push_back(one);
+    }
+  }
   std::optional<Choice> choice;
   if (options_.seek_coverage && uncovered_ > 0) choice = seek(tracker, steps_left);
   at_start_ = false;
   if (!choice) {
-    const Choices choices = tracker.choices();
+    const Choices choices = choices_of(tracker);
     if (!weigh(choices)) return std::nullopt;
     choice = options_.mix_errors      ? mix(tracker)
              : options_.seek_coverage ? rarer_of_two(choices)
@@ -74,6 +80,10 @@ std::optional<Tracker::Choice> Strategy::choose(Tracker& tracker, std::uint64_t 
   const std::uint64_t key = guide_[choice->move.label].key;
   ++times_met(std::exchange(previous_key_, key), key);
   return choice;
+}
+
+Strategy::Choices Strategy::choices_of(Tracker& tracker) {
+  return guide_.fence().is_up() ? Choices(inside_) : tracker.choices();
 }
 
 // Returns whether any choice can be drawn.
@@ -106,11 +116,11 @@ std::optional<Tracker::Choice> Strategy::seek(Tracker& tracker, std::uint64_t st
   constexpr std::uint64_t kFirstRenewal = 64;
   if (++steps_ >= kFirstRenewal && std::has_single_bit(steps_)) renew_hope();
   credit_ = std::min(credit_ + kCreditForStep, kMostCredit);
-  if (const auto planned = follow_plan(tracker.choices())) return planned;
+  if (const auto planned = follow_plan(choices_of(tracker))) return planned;
   if (const auto wanted = wanted_here(tracker)) return wanted;
   if (stuck_ || credit_ < kLeastCredit) return std::nullopt;
   make_plan(tracker, steps_left);
-  return follow_plan(tracker.choices());
+  return follow_plan(choices_of(tracker));
 }
 
 std::optional<Tracker::Choice> Strategy::follow_plan(Choices choices) {
@@ -126,13 +136,13 @@ std::optional<Tracker::Choice> Strategy::follow_plan(Choices choices) {
 
 // Steps that stay go first, since the way back to this state may be long.
 std::optional<Tracker::Choice> Strategy::wanted_here(Tracker& tracker) {
-  if (same_labels(tracker.choices(), unwanted_)) return std::nullopt;
+  if (same_labels(choices_of(tracker), unwanted_)) return std::nullopt;
   wanted_.clear();
-  for (const Choice& choice : tracker.choices()) {
+  for (const Choice& choice : choices_of(tracker)) {
     if (is_wanted(choice.move.label) && !guide_[choice.move.label].ruled_out())
       wanted_.push_back(choice);
   }
-  if (wanted_.empty()) unwanted_.assign(tracker.choices().begin(), tracker.choices().end());
+  if (wanted_.empty()) unwanted_.assign(choices_of(tracker).begin(), choices_of(tracker).end());
   const auto leaves = [&](const Choice& choice) {
     return tracker.target(choice) != choice.move.source;
   };
@@ -144,7 +154,7 @@ std::optional<Tracker::Choice> Strategy::wanted_here(Tracker& tracker) {
 }
 
 Way Strategy::search(const Belief& from, std::uint64_t steps_left) {
-  if (MachineScout::suits(graph_)) {
+  if (MachineScout::suits(graph_) && !guide_.fence().is_up()) {
     if (!scout_) scout_.emplace(guide_, [this](LabelId label) { return is_wanted(label); });
     return scout_->find_way(from, steps_left);
   }
@@ -212,7 +222,7 @@ const Tracker::Choice& Strategy::mix(Tracker& tracker) {
   const Choice* best = nullptr;
   std::uint32_t* fewest = nullptr;
   for (int draws = 0, fitting = 0; draws < kMostDraws && fitting < kCompared; ++draws) {
-    const Choice& choice = draw(tracker.choices());
+    const Choice& choice = draw(choices_of(tracker));
     const auto predicted = tracker.draw_answer(choice, random_);
     const bool is_error = options_.errors.empty()
                               ? predicted.end == choice.move.source

@@ -45,6 +45,7 @@ class Strategy {
   using Choice = Tracker::Choice;
   using Choices = std::span<const Choice>;
 
+  Choices choices_of(Tracker& tracker);
   bool weigh(Choices choices);
   const Choice& draw(Choices choices);
 
@@ -67,6 +68,7 @@ class Strategy {
   ModelGraph& graph_;
   Random& random_;
 
+  std::vector<Choice> inside_;  // the present choices that a restriction allows
   std::vector<Choice> weighed_;
   WeightedChoice weighted_;
   std::vector<double> value_totals_;  // by operation

@@ -10,6 +10,7 @@
 #include "engine/ranking/surroundings.hpp"
 #include "engine/support/set_cover.hpp"
 #include "engine/support/suggestion.hpp"
+#include "engine/testing/conformance/restricted_runs.hpp"
 
 namespace trawl::ranking {
 namespace {
@@ -81,16 +82,19 @@ Ranking Ranker::rank(std::string_view name) {
 
 const Ranker::Explored& Ranker::explored() {
   if (explored_) return *explored_;
-  const Graph graph = build_graph(model_, job_);
+  const Graph graph = build_graph(judging_model(model_), job_);
   const std::vector<TestRun> runs = passing_runs(graph.model(), suite_, options_.roles, job_).runs;
   return explored_.emplace(Explored{graph, Routes(graph, runs, job_)});
 }
 
-const Ranker::Explored& Ranker::passed() {
-  if (passed_) return *passed_;
-  const Replayed replayed = passing_runs(model_, suite_, options_.roles, job_);
+Ranker::Explored Ranker::surroundings(const ModelPtr& model) {
+  const Replayed replayed = passing_runs(model, suite_, options_.roles, job_);
   const Graph graph = surroundings_of(replayed.model, replayed.runs, job_);
-  return passed_.emplace(Explored{graph, Routes(graph, replayed.runs, job_)});
+  return {graph, Routes(graph, replayed.runs, job_)};
+}
+
+const Ranker::Explored& Ranker::passed() {
+  return passed_ ? *passed_ : passed_.emplace(surroundings(judging_model(model_)));
 }
 
 const mutation::KillMatrix& Ranker::kills() {
@@ -180,7 +184,10 @@ Ranking Ranker::by_likelihood() {
 }
 
 Ranking Ranker::by_coverage() {
-  Ranking ranking = by_gain(passed().routes, passed().graph.edge_count(), suite_, job_);
+  std::optional<Explored> within;
+  if (model_->is_restricted()) within.emplace(surroundings(model_));
+  const auto& [graph, routes] = within ? *within : passed();
+  Ranking ranking = by_gain(routes, graph.edge_count(), suite_, job_);
   ranking.meaning = "new edges per step";
   return ranking;
 }

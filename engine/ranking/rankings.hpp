@@ -62,6 +62,7 @@ class Ranker {
   // The whole graph, and the part of it that the tests pass.
   const Explored& explored();
   const Explored& passed();
+  Explored surroundings(const ModelPtr& model);
   std::vector<double> limits(std::string& basis);
   std::vector<double> edge_probabilities(const Graph& graph, std::string& basis) const;
   Ranking by_product(const Routes& routes, const std::vector<double>& factors, bool largest_first);

@@ -17,7 +17,9 @@ class Simulation {
 
   // Takes a step, unless the state is dead or all its steps have the weight 0.
   std::optional<StepId> advance();
-  bool is_dead() { return walker_.edges().size() == 0; }
+  bool is_dead() { return walker_.edges().size() == 0 && !is_cut(); }
+  // Whether a restriction has left the state no step.
+  bool is_cut() { return walker_.edges().size() == 0 && !walker_.edges().cuts.empty(); }
 
   const Model& model() const { return *walker_.model(); }
   StateView state() const { return walker_.state(); }

@@ -9,12 +9,15 @@
 #include "engine/graph/build.hpp"
 #include "engine/graph/enough_draws.hpp"
 #include "engine/graph/reached.hpp"
+#include "engine/logic/restriction/restricted_model.hpp"
 #include "engine/model/not_explorable.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/support/suggestion.hpp"
 #include "engine/testing/complete/criteria.hpp"
 #include "engine/testing/complete/observable.hpp"
+#include "engine/testing/conformance/restricted_runs.hpp"
 #include "engine/testing/coverage/criteria.hpp"
+#include "engine/testing/cut_goals.hpp"
 #include "engine/testing/guessed_goals.hpp"
 #include "engine/testing/partial/criteria.hpp"
 #include "engine/testing/paths/criteria.hpp"
@@ -120,12 +123,33 @@ Generated without_graph(const ModelPtr& model, const SearchRow& search, const Ai
   throw with_alternative(limit, row_of(search.name));
 }
 
+bool has_cuts(const Graph& graph) { return !graph.all_cuts().sources.empty(); }
+
+bool has_formulas(const CriterionRow& row, const TestOptions& options) {
+  const auto has_formula = [](const Requirement& one) { return !one.formulas.empty(); };
+  return row.make == requirement_tests && std::ranges::any_of(options.requirements, has_formula);
+}
+
+// Odds and formulas take a graph for the whole model, so with cuts they do without one.
+bool is_misled_by_cuts(const CriterionRow& row, const TestOptions& options) {
+  return row.make == usage_tests || has_formulas(row, options);
+}
+
+// `states` names a drawn state that no run reaches as `nodes` does.
+Aims aims_of(std::string_view criterion, const Model& model, const TestOptions& options) {
+  const auto* search =
+      std::ranges::find(kSearches, criterion == "states" ? "nodes" : criterion, &SearchRow::name);
+  return search != kSearches.end() ? search->aims(model, options) : Aims();
+}
+
 void note_dead_transitions(const Graph& graph, Achieved& achieved) {
   if (const std::size_t count = unfired_transitions(graph).size(); count > 0) {
     achieved.notes.push_back(
         fmt::format("No run{} fires {} of the model's {} transitions; {} transitions lists them.",
-                    graph.outline().guesses.empty() ? "" : " with the guessed inputs", count,
-                    graph.outline().transitions.size(), spelled(Setting::criterion)));
+                    has_cuts(graph)                   ? " within the restriction"
+                    : graph.outline().guesses.empty() ? ""
+                                                      : " with the guessed inputs",
+                    count, graph.outline().transitions.size(), spelled(Setting::criterion)));
   }
 }
 
@@ -155,8 +179,15 @@ Generated generate_tests(const Graph& graph, std::string_view criterion, const T
                          TestSink* sink, Job& job) {
   const WorkingFor working(job);
   const CriterionRow* row = &row_of(criterion);
+  if (has_cuts(graph) && is_misled_by_cuts(*row, options))
+    return generate_tests(graph.model(), criterion, options, sink, job);
   if (options.roles.marked() && !row->takes_roles) {
     if (options.roles.are_own(graph.outline())) {
+      if (has_cuts(graph)) {
+        throw InputError(
+            fmt::format("{} must know each answer of a model with internal steps, but {}",
+                        criterion, steps_are_cut(graph.outline())));
+      }
       TestOptions unmarked = options;
       unmarked.roles = {};
       return generate_tests(observable_graph(graph, options.roles, job), criterion, unmarked, sink,
@@ -176,6 +207,8 @@ Generated generate_tests(const Graph& graph, std::string_view criterion, const T
       note_dead_transitions(graph, achieved);
     // The bounds are on runs of the model, and a marked test can be shorter than its run.
     if (options.roles.marked() || graph.figures().stopped) achieved.least_cost.reset();
+    if (has_cuts(graph))
+      open_cut_goals(graph, aims_of(criterion, *graph.model(), options), achieved, job);
     Generated suite{tests.tests(), tests.steps(), std::move(achieved)};
     if (row->make == requirement_tests && !graph.outline().guesses.empty())
       suite.violations = find_violations(graph, options, job);
@@ -199,23 +232,26 @@ Generated generate_tests(const ModelPtr& model, std::string_view criterion,
   };
   const auto* search = std::ranges::find(kSearches, criterion, &SearchRow::name);
   // A flat machine is no larger than its file, and gets the cheapest suite only if it is whole.
-  if (search == kSearches.end() || model->outline().is_flat())
+  const bool minds_cuts = model->is_restricted() && is_misled_by_cuts(row, options);
+  if (search == kSearches.end() || (model->outline().is_flat() && !minds_cuts))
     return from_graph(build_graph(model, job));
 
   const Aims aims = search->aims(*model, options);
   // Endings, outputs still to come, formulas and odds all depend on states that may lie further on.
-  const auto has_formula = [](const Requirement& one) { return !one.formulas.empty(); };
-  const bool needs_whole =
-      options.ending != Ending::anywhere || options.roles.marked() || search->cover == nullptr ||
-      (row.make == requirement_tests && std::ranges::any_of(options.requirements, has_formula));
+  const bool needs_whole = options.ending != Ending::anywhere || options.roles.marked() ||
+                           search->cover == nullptr || has_formulas(row, options);
   try {
     Beginning beginning = explore_beginning(model, aims, needs_whole, options.max_length, job);
+    if (minds_cuts && beginning.part && beginning.shortfall.empty() &&
+        has_cuts(beginning.part->graph))
+      fall_short(beginning, aims, steps_are_cut(model->outline()), job);
     if (beginning.part && beginning.shortfall.empty()) return from_graph(beginning.part->graph);
     return without_graph(model, *search, aims, std::move(beginning), options, sink, job);
   } catch (const NotExplorable&) {
-    const Draws draws = enough_draws(model, job);
+    const ModelPtr whole = judging_model(model);
+    const Draws draws = enough_draws(whole, job);
     Generated suite =
-        without_graph(with_seeded_draws(model, draws), *search, aims,
+        without_graph(restricted_like(*model, with_seeded_draws(whole, draws)), *search, aims,
                       {.shortfall = "the model can only be simulated"}, options, sink, job);
     suite.achieved.notes.push_back(fmt::format(
         "The tests rest on random draws, {} in each state, and replay only with the seed {}.",

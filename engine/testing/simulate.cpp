@@ -43,7 +43,10 @@ RandomRun random_run(const ModelPtr& model, std::uint64_t seed, const TestOption
     if (edges.size() == 0 ||
         (may_return(options.ending) && !run.empty() &&
          std::ranges::equal(walker.state(), walker.model()->initial_state()))) {
-      result.ended = edges.size() > 0 || options.ending != Ending::initial;
+      result.ended = edges.size() > 0 ||
+                     (options.ending != Ending::initial && edges.cuts.empty()) ||
+                     (may_return(options.ending) && !run.empty() &&
+                      std::ranges::equal(walker.state(), walker.model()->initial_state()));
       break;
     }
     const auto step_of = [&](std::size_t edge) {

@@ -30,6 +30,7 @@ class Suite final : public TestSink {
   void end_test() override;
   void add_start_output(std::string_view output) override;
   void note_marks(const Marks& marks) override { marks_.insert(marks); }
+  void note_restrictions(std::string_view text) override { restrictions_.emplace(text); }
 
   std::size_t size() const { return names_.size(); }
   std::uint64_t steps() const { return steps_.size(); }
@@ -56,6 +57,7 @@ class Suite final : public TestSink {
   void set_waits(std::vector<std::optional<Duration>> waits) { waits_ = std::move(waits); }
   // Those that its file stores. A file that was joined from several may have more than one.
   const std::set<Marks>& marks() const { return marks_; }
+  const std::set<std::string>& restrictions() const { return restrictions_; }
 
   void send(std::size_t test, TestSink& sink) const;
   void send_all(TestSink& sink) const;
@@ -68,6 +70,7 @@ class Suite final : public TestSink {
   std::vector<std::optional<Duration>> waits_;  // by step, up to the last that has one
   Texts inputs_, outputs_, states_, models_;
   std::set<Marks> marks_;
+  std::set<std::string> restrictions_;
 };
 
 }  // namespace trawl

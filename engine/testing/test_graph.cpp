@@ -28,6 +28,13 @@ std::vector<bool> ends_of(const Adjacency& graph, Ending ending) {
   return ends;
 }
 
+std::vector<bool> ends_of(const Graph& graph, Ending ending) {
+  std::vector<bool> ends = ends_of(static_cast<const Adjacency&>(graph), ending);
+  for (const StateId state : graph.all_cuts().sources)
+    ends[state] = ending == Ending::anywhere || (may_return(ending) && state == kInitialState);
+  return ends;
+}
+
 TestGraph::TestGraph(const Adjacency& graph, const std::vector<bool>& ends,
                      std::uint64_t max_length, Job& job)
     : graph_(graph),

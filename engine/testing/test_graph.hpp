@@ -16,6 +16,8 @@ inline bool may_return(Ending ending) {
 
 // By state: whether a test may end there.
 std::vector<bool> ends_of(const Adjacency& graph, Ending ending);
+// A state with a cut is not dead.
+std::vector<bool> ends_of(const Graph& graph, Ending ending);
 
 // A graph as tests see it: they start in state 0, stop at an end, and keep within a length.
 class TestGraph {
@@ -23,6 +25,8 @@ class TestGraph {
   TestGraph(const Adjacency& graph, const std::vector<bool>& ends, std::uint64_t max_length,
             Job& job);
   TestGraph(const Adjacency& graph, const TestOptions& options, Job& job)
+      : TestGraph(graph, ends_of(graph, options.ending), options.max_length, job) {}
+  TestGraph(const Graph& graph, const TestOptions& options, Job& job)
       : TestGraph(graph, ends_of(graph, options.ending), options.max_length, job) {}
 
   const Adjacency& graph() const { return graph_; }

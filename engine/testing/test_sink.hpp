@@ -36,6 +36,8 @@ class TestSink {
 
   // A reader passes on the marks that a test was made with, at any time.
   virtual void note_marks(const Marks& /*marks*/) {}
+  // Likewise the restrictions, as Restrictions::text() gives them.
+  virtual void note_restrictions(std::string_view /*text*/) {}
 
   // Naming states is costly, so a source may leave them out for a sink that drops them.
   virtual bool wants_states() const { return true; }

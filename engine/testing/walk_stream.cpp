@@ -1,7 +1,10 @@
 #include "engine/testing/walk_stream.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
+#include "engine/logic/restriction/restricted_model.hpp"
 #include "engine/support/memory.hpp"
 #include "engine/support/setting.hpp"
 
@@ -14,8 +17,10 @@ WalkStream::WalkStream(const Graph& graph, const TestOptions& options, TestStrea
       job_(job),
       ends_(ends_of(graph, options.ending)),
       names_(tests.wants_states() ? graph.state_count() : 0) {
-  if (options.roles.marked())
-    automaton_.emplace(system_.emplace(graph, options.roles), job, kUnlimited);
+  if (!options.roles.marked()) return;
+  automaton_.emplace(system_.emplace(graph, options.roles), job, kUnlimited);
+  if (ModelPtr whole = whole_of(*graph.model()); whole && options.ending == Ending::anywhere)
+    crossing_.emplace(std::move(whole), options.roles, job);
 }
 
 void WalkStream::expect_steps(std::uint64_t at_least) {
@@ -47,21 +52,19 @@ void WalkStream::add(Walk walk, std::span<const Refusal> refusals) {
 Walk WalkStream::completed(Walk walk) {
   const StateId last = walk.empty() ? kInitialState : graph_.target(walk.back());
   const bool settling = options_.roles.marked() && options_.ending == Ending::anywhere;
-  if (settling ? automaton_->is_stable(last) : ends_[last]) return walk;
+  if (settling ? is_stable(last) : ends_[last]) return walk;
   if (!test_graph_) scout_.emplace(test_graph_.emplace(graph_, ends_, kUnlimited, job_));
   longer_.assign(walk.begin(), walk.end());
   if (settling) {
     // Internal steps may circle for ever, and then silence has to do.
-    const auto is_stable = [&](EdgeId /*edge*/, StateId target) {
-      return automaton_->is_stable(target);
-    };
+    const auto is_settled = [&](EdgeId /*edge*/, StateId target) { return is_stable(target); };
     const auto is_silent = [&](EdgeId /*edge*/, StateId target) {
       return automaton_->is_silent(target);
     };
     const auto is_unprompted = [&](EdgeId edge, StateId /*target*/) {
       return !system_->seen(graph_.label(edge)).is_input();
     };
-    if (!scout_->extend(longer_, is_stable, is_unprompted) && !automaton_->is_silent(last)) {
+    if (!scout_->extend(longer_, is_settled, is_unprompted) && !automaton_->is_silent(last)) {
       scout_->extend(longer_, is_silent, is_unprompted);
     }
   } else if (test_graph_->can_end(last)) {
@@ -75,7 +78,31 @@ Walk WalkStream::completed(Walk walk) {
   return longer_;
 }
 
+bool WalkStream::is_stable(StateId state) {
+  return automaton_->is_stable(state) && std::ranges::all_of(graph_.cuts(state), [&](LabelId cut) {
+           return options_.roles.of(graph_.cut_steps()[cut]) == Role::input;
+         });
+}
+
+// Where this is not possible, the test names a last state that is not silent, and so does not wait
+// for silence.
+bool WalkStream::add_across_cuts(Walk walk) {
+  if (!crossing_ || is_stable(walk.empty() ? kInitialState : graph_.target(walk.back())))
+    return false;
+  const std::optional<CutCrossing::Run> run = crossing_->settled(graph_, walk);
+  if (!run) return false;
+  const std::vector<ObservedStep> steps = observe(run->steps, options_.roles);
+  std::vector<std::string> names(run->steps.size() + 1);
+  std::string states;
+  for (const ObservedStep& step : steps)
+    states += names[step.end] = crossing_->state_name(run->targets[step.end - 1]);
+  tests_.add_observed(steps, std::move(states),
+                      [&](std::size_t taken) -> std::string_view { return names[taken]; });
+  return true;
+}
+
 void WalkStream::add_observed(Walk walk) {
+  if (add_across_cuts(walk)) return;
   std::vector<const Step*> run;
   for (const EdgeId edge : walk) run.push_back(&graph_.step_of(edge));
   const std::vector<ObservedStep> steps = observe(run, options_.roles);

@@ -7,6 +7,7 @@
 #include "engine/testing/conformance/graph_system.hpp"
 #include "engine/testing/conformance/suspension_automaton.hpp"
 #include "engine/testing/coverage/scout.hpp"
+#include "engine/testing/cut_crossing.hpp"
 #include "engine/testing/test_stream.hpp"
 
 namespace trawl {
@@ -21,7 +22,9 @@ class WalkStream final : public WalkSink {
 
  private:
   Walk completed(Walk walk);
+  bool is_stable(StateId state);
   void add_observed(Walk walk);
+  bool add_across_cuts(Walk walk);
   void name_all_states();
   const std::string& name_of(StateId state);
 
@@ -32,6 +35,7 @@ class WalkStream final : public WalkSink {
   std::vector<bool> ends_;
   std::optional<GraphSystem> system_;  // these two with marks
   std::optional<SuspensionAutomaton> automaton_;
+  std::optional<CutCrossing> crossing_;  // with marks and a restriction
   std::optional<TestGraph> test_graph_;
   std::optional<Scout> scout_;
   Path longer_;

@@ -70,6 +70,7 @@ class GraphWalkerSuiteWriter final : public TextSuiteWriter {
       put(R"(, "test": )");
       append_json_string(out_, test_name_);
       if (!marks_.empty()) put(R"(, "marks": )", marks_);
+      put_member("within", origin_.restrictions);
     }
     put(as_list_ ? "}" : "}\n");
   }
@@ -116,6 +117,8 @@ class WalkReader {
       read_marks_object(*marks, where, sink_);
       marked_ = std::ranges::any_of(*marks, [](const auto& list) { return !list.empty(); });
     }
+    if (const auto within = object.find("within"); within != object.end() && within->is_string())
+      sink_.note_restrictions(within->get<std::string>());
     lines_.push_back({text(keys.name).value_or(""), text("edge").value_or(""),
                       text("modelName").value_or(""), text(keys.id).value_or("")});
   }

@@ -17,7 +17,9 @@ namespace {
 class JsonlWriter final : public TextSuiteWriter {
  public:
   JsonlWriter(const std::filesystem::path& path, const SuiteOrigin& origin)
-      : TextSuiteWriter(path), marks_(stored_marks(origin.marks)) {}
+      : TextSuiteWriter(path),
+        marks_(stored_marks(origin.marks)),
+        restrictions_(origin.restrictions) {}
 
  private:
   void write_test_start() override {
@@ -38,6 +40,7 @@ class JsonlWriter final : public TextSuiteWriter {
   void write_test_end() override {
     put(']');
     if (!marks_.empty()) put(R"(, "marks": )", marks_);
+    if (!restrictions_.empty()) put_member(R"(, "within": )", restrictions_);
     put("}\n");
   }
 
@@ -46,7 +49,7 @@ class JsonlWriter final : public TextSuiteWriter {
     append_json_string(out_, text);
   }
 
-  std::string marks_;
+  std::string marks_, restrictions_;
 };
 
 // One line of a .jsonl suite. It takes the parser's events, since building a document for each
@@ -62,6 +65,8 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
     name_.reset();
     start_output_.reset();
     marks_.reset();
+    restrictions_.clear();
+    in_restrictions_ = false;
     patterns_ = nullptr;
     test_outputs_ = {};
     nlohmann::json::sax_parse(line, this);
@@ -71,6 +76,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
 
   void send(TestSink& sink, std::size_t number) const {
     if (marks_) sink.note_marks(*marks_);
+    if (!restrictions_.empty()) sink.note_restrictions(restrictions_);
     sink.begin_test(name_ ? *name_ : default_test_name(number));
     if (start_output_) sink.add_start_output(*start_output_);
     for (const Step& step : std::span(steps_).first(count_)) {
@@ -92,7 +98,10 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
   bool number_integer(std::int64_t value) override { return scalar(std::to_string(value)); }
   bool number_unsigned(std::uint64_t value) override { return scalar(std::to_string(value)); }
   bool number_float(double /*value*/, const std::string& text) override { return scalar(text); }
-  bool string(std::string& text) override { return scalar(text); }
+  bool string(std::string& text) override {
+    if (in_restrictions_ && depth_ == kInTest) restrictions_ = text;
+    return scalar(text);
+  }
   bool binary(binary_t& /*bytes*/) override { return false; }
 
   bool key(std::string& key) override {
@@ -103,6 +112,7 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
                : name == "start_output" ? Field::start_output
                                         : Field::other;
       in_marks_ = name == "marks";
+      in_restrictions_ = name == "within";
       patterns_ = nullptr;
     } else if (in_marks_ && depth_ == kInMarks) {
       patterns_ = nullptr;
@@ -258,7 +268,8 @@ class JsonlTest final : public nlohmann::json_sax<nlohmann::json> {
   const Location* where_ = nullptr;
   std::size_t depth_ = 0;
   Field field_ = Field::other;  // what the next value is
-  bool in_steps_ = false, has_steps_ = false, in_marks_ = false;
+  bool in_steps_ = false, has_steps_ = false, in_marks_ = false, in_restrictions_ = false;
+  std::string restrictions_;
   std::optional<Marks> marks_;
   std::vector<std::string>* patterns_ = nullptr;  // of the marks, while these are the next values
   std::optional<std::string> name_, start_output_;

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/logic/restriction/restricted_model.hpp"
 #include "engine/models/chart/statechart.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/suggestion.hpp"
@@ -50,6 +51,7 @@ const SuiteFormat& suite_format(const std::filesystem::path& path, const SuiteOr
 }  // namespace
 
 SuiteOrigin origin_of(const Model& model) {
+  if (const ModelPtr whole = whole_of(model)) return origin_of(*whole);
   SuiteOrigin origin{.has_models = !model.outline().models.empty()};
   origin.outputs_are_cubes = model.outline().outputs_are_cubes;
   if (const Statechart* chart = chart_of(model)) origin.walker_project = chart->walker_project;

@@ -27,7 +27,9 @@ std::string in_xml(std::string_view text) {
 class XmlSuiteWriter final : public TextSuiteWriter {
  public:
   XmlSuiteWriter(const std::filesystem::path& path, const SuiteOrigin& origin)
-      : TextSuiteWriter(path), marks_(in_xml(stored_marks(origin.marks))) {
+      : TextSuiteWriter(path),
+        marks_(in_xml(stored_marks(origin.marks))),
+        restrictions_(in_xml(origin.restrictions)) {
     put("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Test TestName=\"",
         in_xml(path.stem().string()), "\">\n");
   }
@@ -36,6 +38,7 @@ class XmlSuiteWriter final : public TextSuiteWriter {
   void write_test_start() override {
     put("  <TestCase CaseID=\"", in_xml(test_name_), '"');
     if (!marks_.empty()) put(" Marks=\"", marks_, '"');
+    if (!restrictions_.empty()) put(" Within=\"", restrictions_, '"');
     if (start_output_) put(" StartOutput=\"", in_xml(*start_output_), '"');
     put(">\n    <TestValues>\n");
     oracles_.clear();
@@ -56,7 +59,7 @@ class XmlSuiteWriter final : public TextSuiteWriter {
   }
   void write_suite_end() override { put("</Test>\n"); }
 
-  std::string marks_, oracles_;
+  std::string marks_, restrictions_, oracles_;
 };
 
 // The child elements, which must all have that tag.
@@ -123,6 +126,8 @@ void read_xml_suite(const std::filesystem::path& path, TestSink& sink,
       read_stored_marks(marks, file.locate(test), sink);
       last_marks = marks;
     }
+    if (const pugi::xml_attribute within = test.attribute("Within"))
+      sink.note_restrictions(within.value());
     sink.begin_test(test.attribute("CaseID").as_string(default_test_name(++tests).c_str()));
     if (const pugi::xml_attribute output = test.attribute("StartOutput"))
       sink.add_start_output(output.value());

@@ -75,7 +75,12 @@ class Mutate final : public Command {
     if (output_path_.empty() && mutant_.empty()) require_steps(suites.front(), suite_path_);
     const Marking marking = marks_.resolve(model->outline(), session, named);
     const Roles& roles = marking.roles;
-    const SuiteOrigin origin = origin_of(model, marking, session);
+    SuiteOrigin origin = origin_of(model, marking, session);
+    if (!suite_path_.empty())
+      origin.restrictions = restrictions_of(suites.front(), model->outline());
+    add_restrictions(model->outline(), suite_path_.empty() ? nullptr : &suites.front(),
+                     "the score is the whole model's, and -o adds only tests", basis_json_,
+                     basis_text_);
     if (roles.marked()) check_marked_formats();
     // A path that cannot be written should fail before the long work.
     const auto open = [&](const std::string& path) {
@@ -115,7 +120,7 @@ class Mutate final : public Command {
     std::optional<LimitReached> stopped;
     try {
       ranks.together([&] {
-        improve(campaign, entrants, writers);
+        improve(campaign, entrants, writers, mutation::staying_inside(model, roles, job));
         for (const Entrant& entrant : entrants) judge(campaign, entrant, scores);
       });
     } catch (const LimitReached& limit) {
@@ -204,7 +209,7 @@ class Mutate final : public Command {
 
   // Adds the suites of -o and --shrink.
   void improve(const mutation::Campaign& campaign, std::deque<Entrant>& entrants,
-               const Writers& writers) const {
+               const Writers& writers, const mutation::MayAdd& may_add) const {
     const Entrant* own = entrants.empty() ? nullptr : &entrants.front();
     const auto add = [&](const std::string& path, Suite suite, SuiteWriter* writer) {
       own = &entrants.emplace_back(path, std::move(suite), campaign);
@@ -214,7 +219,7 @@ class Mutate final : public Command {
     };
     if (!output_path_.empty()) {
       const Suite none;
-      add(output_path_, strengthened(campaign, own != nullptr ? own->suite : none),
+      add(output_path_, strengthened(campaign, own != nullptr ? own->suite : none, may_add),
           writers.output.get());
     }
     if (!shrunk_path_.empty()) {
@@ -258,7 +263,8 @@ class Mutate final : public Command {
     reporter.add_score(scores.front());
     reporter.add_survivors(scores.front().tally, traces);
     if (scores.size() > 1) reporter.add_comparison(scores);
-    session.print(json, text);
+    json.update(basis_json_);
+    session.print(json, text + basis_text_);
     if (doubt) return session.stopped(*doubt);
     if (scores.front().tally.total.score() >= min_score_) return Exit::done;
     session.tell(fmt::format("the score is below {}", min_score_));
@@ -290,6 +296,8 @@ class Mutate final : public Command {
   CheckpointOptions checkpoint_;
   double min_score_ = 0;
   bool matrix_ = false;
+  Json basis_json_ = Json::object();  // the restrictions that the result rests on
+  std::string basis_text_;
 };
 
 const bool kMutateAdded = add_command<Mutate>(

@@ -59,8 +59,9 @@ class Rank final : public Command {
     model = with_samples(model, suite.inputs().list());
     const Marking marking = marks_.resolve(model->outline(), session, {{suite_path_, &suite}});
     options_.roles = marking.roles;
-    const auto writer =
-        path_.empty() ? nullptr : open_suite(path_, origin_of(model, marking, session));
+    SuiteOrigin origin = origin_of(model, marking, session);
+    origin.restrictions = restrictions_of(suite, {});
+    const auto writer = path_.empty() ? nullptr : open_suite(path_, origin);
 
     Ranker ranker(model, suite, options_, session.job());
     Ranking ranked = ranker.rank(by_);
@@ -68,6 +69,9 @@ class Rank final : public Command {
     Json json{{"by", by_}, {"score", ranked.meaning}};
     std::string text = describe(ranked, suite, json);
     if (compare_) text += compare(ranker, suite, json);
+    add_restrictions(model->outline(), &suite,
+                     "probabilities and mutants are the whole model's, and only `coverage` counts",
+                     json, text);
     if (writer) {
       for (const std::uint32_t test : ranked.order) suite.send(test, *writer);
       writer->commit();

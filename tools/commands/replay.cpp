@@ -7,6 +7,7 @@
 
 #include "engine/model/guesses.hpp"
 #include "engine/testing/conformance/measure.hpp"
+#include "engine/testing/conformance/restricted_runs.hpp"
 #include "engine/testing/guessed_goals.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/suite_options.hpp"
@@ -73,8 +74,8 @@ class Replay final : public Command {
     if (suite.size() == 0 || criterion_.empty() || model->outline().start.transitions.empty())
       require_steps(suite, path_);
     options.roles = marks_.resolve(model->outline(), session, {{path_, &suite}}).roles;
-    const Replayed replayed = replay(model, suite, options.roles, session.job(),
-                                     criterion_.empty() ? Explanations::one : Explanations::all);
+    Replayed replayed = replay(judging_model(model), suite, options.roles, session.job(),
+                               criterion_.empty() ? Explanations::one : Explanations::all);
 
     Json json{{"results", Json::array()}};
     json.get_ref<Json::object_t&>().reserve(kMostKeys);  // growing would copy the results
@@ -97,6 +98,14 @@ class Replay final : public Command {
                  {"failed", failed}});
     text += fmt::format("{}, {}: {} passed, {} failed", counted(suite.size(), "test"),
                         counted(suite.steps(), "step"), passed, failed);
+    add_restrictions(model->outline(), &suite,
+                     "tests are judged on the whole model, and coverage is counted", json, text);
+    if (model->is_restricted()) {
+      replayed = inside(model, std::move(replayed), session.job());
+      const auto leaving = count(&TestRun::crosses_cut);
+      json["leaving"] = leaving;
+      if (leaving > 0) text += fmt::format("\ntests that leave it: {}", leaving);
+    }
     if (!criterion_.empty()) {
       try {
         const Measured measured =

@@ -50,7 +50,7 @@ class RunSummary {
                        std::floor(behaviours.coverage() * 1000) / 10);
   }
 
-  void print(Session& session, bool complete) const {
+  void print(Session& session, const Outline& outline, const Suite* suite, bool complete) const {
     constexpr std::size_t kMostMissed = 1000;
     const std::uint64_t seed = session.job().seed();
     Json json{{"tests", totals.tests.load()},      {"steps", totals.steps.load()},
@@ -70,6 +70,8 @@ class RunSummary {
       text += fmt::format("\n{}: covered {} of {}", kind, covered, required);
       text += listed("not covered", missed, required - covered);
     }
+    add_restrictions(outline, suite, "answers are judged on the whole model, and inputs are chosen",
+                     json, text);
     json["complete"] = complete;
     session.print(json, text);
   }
@@ -247,7 +249,7 @@ class Run final : public Command {
     };
 
     const auto report = [&](bool complete) {
-      summary.print(session, complete);
+      summary.print(session, outline, options.suite, complete);
       if (failing) failing->commit();
       if (all) all->commit();
       if (junit) junit->commit();

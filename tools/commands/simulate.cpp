@@ -8,10 +8,12 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/logic/restriction/restricted_model.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/models/coloured/coloured_model.hpp"
 #include "engine/search/simulation.hpp"
 #include "tools/command.hpp"
+#include "tools/suite_options.hpp"
 #include "tools/terminal.hpp"
 
 namespace trawl {
@@ -36,7 +38,8 @@ class Simulate final : public Command {
 
   Exit run(Session& session) override {
     Simulation simulation(session.load_model(), session.job().seed());
-    warn_of_breakpoints(simulation.model(), session);
+    const ModelPtr whole = whole_of(simulation.model());
+    warn_of_breakpoints(whole ? *whole : simulation.model(), session);
     as_json_ = session.options().json;
     initial_ = simulation.state_name();
     if (!last_only_ && !as_json_) print_line(stdout, "    " + initial_);
@@ -44,7 +47,7 @@ class Simulate final : public Command {
       while (taken_ < steps_) {
         session.job().check();
         const std::optional<StepId> step = simulation.advance();
-        if (!step && may_lack_steps(simulation.model(), simulation.state()))
+        if (!step && !simulation.is_cut() && may_lack_steps(simulation.model(), simulation.state()))
           throw rests_on_guess(simulation.model().outline(), "whether the run can go on");
         if (!step) break;
         session.job().show_progress("steps", ++taken_);
@@ -78,9 +81,14 @@ class Simulate final : public Command {
                 {"deadlock", dead},
                 {"complete", complete}};
     if (!last_only_) result["trace"] = std::move(trace_);
-    session.print(result, fmt::format("{}{} after {} step{}", last_only_ ? state + '\n' : "",
-                                      dead ? "deadlock" : "stopped", with_commas(taken_),
-                                      taken_ == 1 ? "" : "s"));
+    const bool cut = complete && taken_ < steps_ && simulation.is_cut();
+    std::string text = fmt::format("{}{} after {} step{}", last_only_ ? state + '\n' : "",
+                                   dead  ? "deadlock"
+                                   : cut ? "all further steps are cut"
+                                         : "stopped",
+                                   with_commas(taken_), taken_ == 1 ? "" : "s");
+    add_restrictions(simulation.model().outline(), nullptr, "the steps are chosen", result, text);
+    session.print(result, text);
   }
 
   std::uint64_t steps_ = 100, taken_ = 0;

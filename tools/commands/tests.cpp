@@ -122,6 +122,7 @@ class Tests final : public Command {
         SuiteSize{std::to_string(suite.tests), std::to_string(suite.steps)});
     Json json = generated_json(suite, size, count_only_);
     std::string text = generated_text(suite, size);
+    add_restrictions(model->outline(), nullptr, "the suite and its counts are", json, text);
     if (checks) add_violations(suite.violations, json, text);
     const auto lack = runs_ > 0 ? std::nullopt : lack_of_goals(model->outline(), criterion_);
     if (lack) json.update({{"complete", false}, {"stopped", lack->what()}});

@@ -5,6 +5,7 @@
 
 #include "engine/mutation/judge/transcript.hpp"
 #include "engine/support/set_cover.hpp"
+#include "engine/testing/conformance/replay.hpp"
 
 namespace trawl::mutation {
 namespace {
@@ -54,15 +55,16 @@ void keep_a_cover(const Traces& traces, const std::vector<const Killers*>& rows,
   }
 }
 
-void add_killing_tests(const Campaign& campaign, Traces& traces) {
+void add_killing_tests(const Campaign& campaign, Traces& traces, const MayAdd& may_add) {
   const std::uint32_t given = traces.size();
   Judge judge(campaign.subject, campaign.job);
   const auto kill = [&](const Row& row) {
     // Tests that were added since the row was decided may kill it already.
     if (judge.decide(row.changes, traces) != Fate::alive) return false;
     const std::vector<Arrow> fresh = judge.checker.witness();
+    if (may_add && !may_add(test_of(campaign.subject, fresh))) return false;
     std::vector<Arrow> steps;
-    if (traces.size() > given) {
+    if (traces.size() > given && !may_add) {
       steps = continuation(judge, campaign.subject.reference(), traces, fresh.size());
     }
     if (steps.empty()) traces.begin_test();
@@ -104,9 +106,16 @@ std::vector<bool> needed_tests(const Campaign& campaign, const Traces& traces,
 
 }  // namespace
 
-Suite strengthened(const Campaign& campaign, const Suite& suite) {
+MayAdd staying_inside(const ModelPtr& model, const Roles& roles, Job& job) {
+  if (!model->is_restricted()) return {};
+  return [model, roles, &job](const Suite& test) {
+    return !replay(model, test, roles, job).runs[0].crosses_cut;
+  };
+}
+
+Suite strengthened(const Campaign& campaign, const Suite& suite, const MayAdd& may_add) {
   Traces traces(campaign.subject, suite, campaign.job);
-  add_killing_tests(campaign, traces);
+  add_killing_tests(campaign, traces, may_add);
   const std::vector<bool> kept = needed_tests(campaign, traces, suite.size());
 
   Suite stronger;

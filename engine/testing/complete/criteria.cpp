@@ -1,6 +1,8 @@
 #include "engine/testing/complete/criteria.hpp"
 
 #include <algorithm>
+#include <map>
+#include <string_view>
 
 #include <fmt/core.h>
 
@@ -31,10 +33,44 @@ std::string minimisation_note(const Graph& graph, const Equivalence& equivalence
       graph.state_name(first[equivalence.class_of[state]]), equivalence.classes());
 }
 
-Achieved guarantee(const Graph& graph, const Equivalence& equivalence, const Task& task) {
+bool is_cut(const Graph& graph, StateId state, std::string_view input) {
+  return std::ranges::any_of(graph.cuts(state),
+                             [&](LabelId cut) { return graph.cut_steps()[cut].input == input; });
+}
+
+// Whether a restriction cuts an input in one state that another state takes. Throws InputError if
+// one state does both, and so has two steps for the input.
+bool has_cut_inputs(const Graph& graph, const InputGraph& inputs) {
+  const Cuts& cuts = graph.all_cuts();
+  if (cuts.sources.empty()) return false;
+  std::map<std::string_view, Input> numbers;
+  for (Input input = 0; input < inputs.inputs(); ++input) numbers[inputs.input_name(input)] = input;
+  bool any = false;
+  for (std::size_t at = 0; at < cuts.sources.size(); ++at) {
+    const auto input = numbers.find(cuts.steps[cuts.labels[at]].input);
+    if (input == numbers.end()) continue;
+    any = true;
+    if (inputs.find(cuts.sources[at], input->second) == nullptr) continue;
+    throw InputError(fmt::format(
+        "this criterion needs a deterministic model, but '{}' has two steps in '{}', of which the "
+        "restriction cuts only one",
+        input->first, graph.state_name(cuts.sources[at])));
+  }
+  return any;
+}
+
+Achieved guarantee(const Graph& graph, const Equivalence& equivalence, const Task& task,
+                   bool has_cuts) {
   const Mealy& machine = task.machine;
   Achieved achieved;
   achieved.covered = achieved.required = machine.transitions();
+  if (has_cuts) {
+    achieved.notes.emplace_back(
+        "The suite guarantees nothing: it does not try an input where the restriction cuts it, "
+        "and may need that to tell states apart. Cut an input everywhere or nowhere to keep the "
+        "guarantee.");
+    return achieved;
+  }
   if (machine.states() < graph.state_count()) {
     achieved.notes.push_back(minimisation_note(graph, equivalence));
   }
@@ -85,11 +121,11 @@ void deliver(const TestLog& log, const Graph& graph, const InputGraph& inputs, W
       if (const InputGraph::Arc* arc = inputs.find(state, input)) {
         walk.push_back(graph.edges(state).first + arc->edge);
         state = arc->target;
-      } else {
+      } else if (!is_cut(graph, state, inputs.input_name(input))) {
         refusals.push_back({walk.size(), inputs.input_name(input)});
       }
     }
-    sink.add(walk, refusals);
+    if (sequence.empty() || !walk.empty() || !refusals.empty()) sink.add(walk, refusals);
   }
 }
 
@@ -100,6 +136,7 @@ Achieved generate(Method method, const Graph& graph, const TestOptions& options,
                                  kMostExtraStates, options.extra_states));
   }
   const InputGraph inputs(graph, job);
+  const bool has_cuts = has_cut_inputs(graph, inputs);
   const SizeGuard guard(options);
   forecast_size(inputs, guard, job);
   const Equivalence equivalence = find_equivalence(inputs, Predecessors(graph, job), job);
@@ -109,7 +146,7 @@ Achieved generate(Method method, const Graph& graph, const TestOptions& options,
   guard.check_least(demand.least_steps);
 
   const Task task{machine, demand, guard, length_before_ending(graph, options, job), job};
-  Achieved achieved = guarantee(graph, equivalence, task);
+  Achieved achieved = guarantee(graph, equivalence, task, has_cuts);
   if (graph.outline().outputs_are_cubes) {
     achieved.notes.emplace_back("A system does not differ by a bit that the model leaves open.");
     if (has_overlapping_outputs(machine, inputs)) method = state_counting_method;

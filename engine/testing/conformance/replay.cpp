@@ -11,6 +11,7 @@
 
 #include "engine/graph/enough_draws.hpp"
 #include "engine/model/not_explorable.hpp"
+#include "engine/testing/conformance/restricted_runs.hpp"
 #include "engine/testing/conformance/test_reader.hpp"
 #include "engine/testing/conformance/tracker.hpp"
 #include "engine/testing/conformance/waits.hpp"
@@ -161,6 +162,8 @@ Replayed replay_on(const ModelPtr& model, const Suite& suite, const Roles& roles
 Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job,
                 Explanations explanations) {
   const WorkingFor working(job);
+  if (model->is_restricted())
+    return inside(model, replay(judging_model(model), suite, roles, job, explanations), job);
   try {
     return replay_on(model, suite, roles, job, explanations);
   } catch (const NotExplorable& refusal) {

@@ -24,6 +24,7 @@ struct TestRun {
   std::vector<std::uint32_t> choices;
   std::vector<Branch> branches;  // of Explanations::all
   bool wrong_at_start = false;   // the wrong output is the start's, and no step was tried
+  bool crosses_cut = false;      // it leaves the restriction, and the choices end there
 
   bool failed() const { return is_failure(verdict); }
 };
@@ -46,7 +47,7 @@ enum class Explanations { one, all };
 // Runs the tests on the model itself, which may be infinite. Where an input has several edges, the
 // step's output and then its state pick one. A model that can only be simulated is run with the
 // draws of the job's seed. A test that fails then may only need other draws, so that throws
-// NotExplorable.
+// NotExplorable. For a restricted model, see restricted_runs.hpp.
 Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job,
                 Explanations explanations = Explanations::one);
 

@@ -201,4 +201,11 @@ Beginning explore_beginning(const ModelPtr& model, const Aims& aims, bool needs_
   return {.shortfall = cut.what()};
 }
 
+void fall_short(Beginning& beginning, const Aims& aims, std::string why, Job& job) {
+  if (!beginning.part) return;
+  beginning.shortfall = std::move(why);
+  beginning.runs = runs_to_goals(beginning.part->graph, aims, {}, job);
+  beginning.is_exhaustive = true;
+}
+
 }  // namespace trawl

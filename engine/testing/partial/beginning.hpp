@@ -22,10 +22,14 @@ struct Beginning {
   std::string shortfall;
   // Shortest runs to the goals that steps and held parts meet in it, if it falls short.
   std::vector<Choices> runs;
+  bool is_exhaustive = false;  // it falls short only by the cuts of a restriction
 };
 
 // `needs_whole`: the tests depend on states that may lie beyond their goals.
 Beginning explore_beginning(const ModelPtr& model, const Aims& aims, bool needs_whole,
                             std::uint64_t max_length, Job& job);
+
+// For a criterion that must not take a graph with cuts for the whole.
+void fall_short(Beginning& beginning, const Aims& aims, std::string why, Job& job);
 
 }  // namespace trawl

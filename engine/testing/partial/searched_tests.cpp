@@ -127,7 +127,9 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   for (Goal goal = 0; goal < goals; ++goal) {
     if (const std::optional<Choices>& run = found[goal]) runs.push_back(*run);
   }
-  std::vector<bool> infeasible = unreachable_goals(model, aims, found, job);
+  std::vector<bool> missed(aims.size());
+  for (Goal goal = 0; goal < aims.size(); ++goal) missed[goal] = !found[goal];
+  std::vector<bool> infeasible = unreachable_goals(model, aims, std::move(missed), job);
   for (const auto& [goal, breaches] : hazards) {
     if (std::ranges::any_of(breaches, [&](Goal breach) -> bool { return infeasible[breach]; })) {
       Formula proved;
@@ -161,7 +163,9 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
       (infeasible[goal] ? add_infeasible : add_open)(achieved, [&] { return aims.names[goal]; });
   }
   achieved.covered = goals - achieved.infeasible - achieved.open;
-  if (achieved.open > 0) {
+  if (achieved.open > 0 && beginning.is_exhaustive) {
+    achieved.why_open = beginning.shortfall + ", which may lead to what is open";
+  } else if (achieved.open > 0) {
     achieved.why_open =
         fmt::format("{}; a search found no test for the rest, and a larger {} looks further",
                     beginning.shortfall, spelled(Setting::max_states));

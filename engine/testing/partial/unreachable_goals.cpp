@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/logic/proof/prover.hpp"
+#include "engine/logic/restriction/restricted_model.hpp"
 
 namespace trawl {
 namespace {
@@ -36,10 +37,10 @@ std::vector<std::vector<Formula>> ways_to_meet(const Aims& aims, const std::vect
 }  // namespace
 
 std::vector<bool> unreachable_goals(const ModelPtr& model, const Aims& aims,
-                                    std::span<const std::optional<Choices>> found, Job& job) {
+                                    std::vector<bool> wanted, Job& job) {
   constexpr std::uint64_t kStates = 100'000;
-  std::vector<bool> unreachable = aims.cut_off, wanted(aims.size());
-  for (Goal goal = 0; goal < aims.size(); ++goal) wanted[goal] = !unreachable[goal] && !found[goal];
+  std::vector<bool> unreachable = aims.cut_off;
+  for (Goal goal = 0; goal < aims.size(); ++goal) wanted[goal] = wanted[goal] && !unreachable[goal];
   for (const Goal goal : aims.by_whole_runs) wanted[goal] = false;
 
   const std::vector<std::vector<Formula>> ways = ways_to_meet(aims, wanted);
@@ -53,8 +54,11 @@ std::vector<bool> unreachable_goals(const ModelPtr& model, const Aims& aims,
     for (const Formula& way : ways[goal]) roots.push_back(any.include(way));
     any.any_of(std::move(roots));
   }
+  // A goal may speak of the clock that a horizon has added.
+  const ModelPtr whole = model->is_restricted() ? whole_of(*model) : model;
+  if (!whole || whole->outline().parts.size() != model->outline().parts.size()) return unreachable;
   const std::vector<Proof> proofs =
-      prove(model, conditions, std::min(kStates, job.max_states()), job);
+      prove(whole, conditions, std::min(kStates, job.max_states()), job);
   for (std::size_t at = 0; at < goals.size(); ++at)
     unreachable[goals[at]] = proofs[at].ceiling.has_value();
   return unreachable;

@@ -1,17 +1,14 @@
 #pragma once
 
-#include <optional>
-#include <span>
 #include <vector>
 
-#include "engine/graph/excerpt.hpp"
 #include "engine/testing/partial/aims.hpp"
 
 namespace trawl {
 
-// By goal: whether no run meets it, as the drawing shows, or the prover within a small budget of
-// work. `found` has the runs that are known, by goal.
+// By goal: whether no run of the whole model meets it. The drawing may show that, or for the goals
+// that are `wanted` the prover, within a small budget of work.
 std::vector<bool> unreachable_goals(const ModelPtr& model, const Aims& aims,
-                                    std::span<const std::optional<Choices>> found, Job& job);
+                                    std::vector<bool> wanted, Job& job);
 
 }  // namespace trawl

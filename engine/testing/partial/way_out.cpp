@@ -31,7 +31,7 @@ bool WayOut::is_end(StateId state) {
   const Arrows arrows = graph_.arrows(state);
   if (ending_ == Ending::anywhere) return std::ranges::all_of(arrows, &Arrow::is_input);
   return (may_return(ending_) && state == kInitialState) ||
-         (ending_ != Ending::initial && arrows.empty());
+         (ending_ != Ending::initial && arrows.empty() && graph_.cuts(state).empty());
 }
 
 bool WayOut::search(StateId from, Choices& run) {

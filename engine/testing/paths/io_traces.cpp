@@ -117,7 +117,9 @@ class ObservedGraph : private RunRecorder {
     StateId resting = kNoState;
     for (const StateId state : *sets_[node]) {
       belief.push_back({state});
-      const bool dead = graph_.edges(state).empty() && ending != Ending::initial;
+      const bool dead = ending == Ending::anywhere
+                            ? graph_.edges(state).empty()
+                            : graph_.is_dead(state) && ending != Ending::initial;
       const bool back = state == kInitialState && node != 0 && may_return(ending);
       if (dead || back) stops.whole = std::min(stops.whole, state);
       if (ending != Ending::anywhere || stops.early != kNoState) continue;

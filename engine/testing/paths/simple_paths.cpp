@@ -275,7 +275,10 @@ OwnedGraph with_returns_redirected(const Graph& graph) {
 }
 
 std::vector<bool> ends_of_whole_runs(const Graph& graph, Ending ending) {
-  std::vector<bool> ends = ends_of(graph, Ending::dead);
+  // Unless a dead state is asked for, a run is also over where a restriction has cut all steps.
+  const Adjacency& edges = graph;
+  std::vector<bool> ends =
+      ending == Ending::anywhere ? ends_of(edges, Ending::dead) : ends_of(graph, Ending::dead);
   if (ending == Ending::initial) ends.assign(ends.size(), false);
   if (may_return(ending)) ends.push_back(true);
   return ends;
