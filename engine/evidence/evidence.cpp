@@ -15,6 +15,7 @@
 #include "engine/mutation/judge/transcript.hpp"
 #include "engine/testing/conformance/nodes_met.hpp"
 #include "engine/testing/guessed_goals.hpp"
+#include "engine/testing/partial/beginning.hpp"
 #include "engine/testing/requirements.hpp"
 
 namespace trawl::evidence {
@@ -202,7 +203,9 @@ class Investigation {
   void explore() try {
     std::optional<FoundStates> part;
     const RestrictedQuestions asked(found_.model, request_.questions);
-    GraphCheck checked(found_.model, asked.all(), job_, &part);
+    // A question is worth a longer search than a picture is.
+    GraphCheck checked(found_.model, asked.all(), job_, &part,
+                       request_.questions.empty() ? stop_if_growing(job_) : FarEnough());
     if (part) describe_part(*std::exchange(part, {}), *checked.figures().stopped);
     describe_graph(checked);
     if (!request_.questions.empty()) {

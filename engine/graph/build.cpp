@@ -197,10 +197,11 @@ Graph build_beginning(ModelPtr model, Job& job, const FarEnough& far_enough) {
 }
 
 Exploration use_graph(ModelPtr model, Job& job, const std::function<void(const Graph&)>& use,
-                      RoundWatcher* watcher, std::optional<FoundStates>* part) {
+                      RoundWatcher* watcher, std::optional<FoundStates>* part,
+                      const FarEnough& give_up) {
   Exploration found;
   try {
-    const Graph graph = build_watched(std::move(model), job, {}, watcher, part);
+    const Graph graph = build_watched(std::move(model), job, give_up, watcher, part);
     found = graph.figures();
     use(graph);
   } catch (const GraphCutShort& cut) {

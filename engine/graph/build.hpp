@@ -33,8 +33,9 @@ Graph build_beginning(ModelPtr model, Job& job, const FarEnough& far_enough);
 // Builds the graph and hands it to `use`. A limit that stops either is returned with the figures.
 // A watcher sees the search, and so nothing of an ExploredModel. If a limit stops the search,
 // `part` gets what it had found. The search then goes on to the job's limit of states, if there is
-// one, even in a model that is proved infinite.
+// one, even in a model that is proved infinite. `give_up` may stop it by throwing LimitReached.
 Exploration use_graph(ModelPtr model, Job& job, const std::function<void(const Graph&)>& use,
-                      RoundWatcher* watcher = nullptr, std::optional<FoundStates>* part = nullptr);
+                      RoundWatcher* watcher = nullptr, std::optional<FoundStates>* part = nullptr,
+                      const FarEnough& give_up = {});
 
 }  // namespace trawl

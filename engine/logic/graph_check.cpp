@@ -67,7 +67,7 @@ bool any_is_open(const std::vector<OpenQuestion>& questions) {
 }  // namespace
 
 GraphCheck::GraphCheck(ModelPtr model, const std::vector<Question>& questions, Job& job,
-                       std::optional<FoundStates>* part)
+                       std::optional<FoundStates>* part, const FarEnough& give_up)
     : model_(std::move(model)),
       questions_(questions),
       job_(job),
@@ -88,7 +88,7 @@ GraphCheck::GraphCheck(ModelPtr model, const std::vector<Question>& questions, J
   const std::unique_ptr<RoundWatcher> watcher =
       on_the_way.empty() ? nullptr : safety_watcher(on_the_way, job);
   figures_ = use_graph(
-      model_, job, [this](const Graph& built) { graph_ = built; }, watcher.get(), part);
+      model_, job, [this](const Graph& built) { graph_ = built; }, watcher.get(), part, give_up);
 }
 
 Answers GraphCheck::finish() && {

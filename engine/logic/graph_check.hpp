@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/graph/graph.hpp"
+#include "engine/graph/build.hpp"
 #include "engine/logic/safety.hpp"
 
 namespace trawl {
@@ -17,7 +17,8 @@ class GraphCheck {
  public:
   // Builds the graph. The questions must outlive this object.
   GraphCheck(ModelPtr model, const std::vector<Question>& questions, Job& job,
-             std::optional<FoundStates>* part = nullptr);  // as for use_graph()
+             std::optional<FoundStates>* part = nullptr,
+             const FarEnough& give_up = {});  // as for use_graph()
   GraphCheck(const GraphCheck&) = delete;
   GraphCheck& operator=(const GraphCheck&) = delete;
 

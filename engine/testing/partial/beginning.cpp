@@ -9,6 +9,7 @@
 #include "engine/graph/build.hpp"
 #include "engine/graph/ordered_search.hpp"
 #include "engine/graph/paths.hpp"
+#include "engine/support/setting.hpp"
 #include "engine/testing/counts.hpp"
 
 namespace trawl {
@@ -85,9 +86,7 @@ class Lookout {
         std::max<std::uint64_t>(expanded, piled_) >= kChoiceOfWays)
       return true;
 
-    constexpr std::uint64_t kEdgesInState = 16, kStatesInStep = 4;
-    const std::uint64_t size =
-        expanded + piled_ + edges_ / kEdgesInState + kStatesInStep * steps.size();
+    const std::uint64_t size = size_of(search, steps);
     const bool limited = max_states_ != kUnlimited;
     if (search.unbounded() && (met || settled || (!limited && size >= kSizeIfInfinite))) {
       shortfall = search.unbounded()->what();
@@ -99,12 +98,22 @@ class Lookout {
     return !shortfall.empty();
   }
 
+  bool is_growing(const OrderedSearch& search, const std::vector<Step>& steps) {
+    weigh(search);
+    return keeps_growing(search, size_of(search, steps));
+  }
+
   StateId expanded = 0;
   bool settled = false;
   std::string shortfall;
   std::vector<StateId> holders;  // the states that were the first to hold some part
 
  private:
+  std::uint64_t size_of(const OrderedSearch& search, const std::vector<Step>& steps) const {
+    constexpr std::uint64_t kEdgesInState = 16, kStatesInStep = 4;
+    return search.expanded() + piled_ + edges_ / kEdgesInState + kStatesInStep * steps.size();
+  }
+
   void scan_new_states(const OrderedSearch& search) {
     constexpr StateId kBatch = 256;
     const std::size_t words = search.model()->state_words();
@@ -199,6 +208,22 @@ Beginning explore_beginning(const ModelPtr& model, const Aims& aims, bool needs_
 } catch (const GraphCutShort& cut) {
   if (cut.limit() != Limit::size) throw;
   return {.shortfall = cut.what()};
+}
+
+FarEnough stop_if_growing(const Job& job) {
+  if (job.max_states() != kUnlimited) return {};
+  static const Aims kNoAims;
+  return [&job, lookout = std::optional<Lookout>()](const OrderedSearch& search,
+                                                    const std::vector<Step>& steps) mutable {
+    if (search.unbounded()) throw LimitReached(*search.unbounded());
+    if (!lookout || search.expanded() == 0)
+      lookout.emplace(*search.model(), kNoAims, true, kUnlimited, job);
+    if (!lookout->is_growing(search, steps)) return false;
+    throw LimitReached(
+        Limit::states,
+        fmt::format("the model has more than {} states, and {} looks further",
+                    readable_count(search.expanded()), spelled(Setting::max_states)));
+  };
 }
 
 void fall_short(Beginning& beginning, const Aims& aims, std::string why, Job& job) {

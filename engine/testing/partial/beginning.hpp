@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/graph/build.hpp"
 #include "engine/graph/excerpt.hpp"
 #include "engine/testing/partial/aims.hpp"
 
@@ -28,6 +29,10 @@ struct Beginning {
 // `needs_whole`: the tests depend on states that may lie beyond their goals.
 Beginning explore_beginning(const ModelPtr& model, const Aims& aims, bool needs_whole,
                             std::uint64_t max_length, Job& job);
+
+// For use_graph(): throws LimitReached once the model is proved infinite, or keeps growing at the
+// size at which a suite would give up. It is empty if the job has a limit of states.
+FarEnough stop_if_growing(const Job& job);
 
 // For a criterion that must not take a graph with cuts for the whole.
 void fall_short(Beginning& beginning, const Aims& aims, std::string why, Job& job);
