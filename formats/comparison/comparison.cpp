@@ -132,6 +132,10 @@ bool Comparison::disturbed() const {
       models, [&](const ModelRuns& runs) { return std::ranges::any_of(runs.variants, waited); });
 }
 
+std::string Comparison::heading() const {
+  return program + " on " + machine + (within.empty() ? "" : ", within " + within);
+}
+
 bool Comparison::complete() const {
   return std::ranges::all_of(models, [&](const ModelRuns& runs) {
     return std::ranges::all_of(runs.variants, [&](const Variant& variant) {

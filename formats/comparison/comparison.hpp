@@ -68,10 +68,12 @@ struct Comparison {
   // Whether some variant had less than one core to itself, which makes its time too long.
   bool disturbed() const;
   bool complete() const;
+  std::string heading() const;
 
   std::vector<ModelRuns> models;
   std::uint64_t repeats = 0;
   std::string program, machine;
+  std::string within = {};  // the restrictions of all runs
 };
 
 }  // namespace trawl::comparison

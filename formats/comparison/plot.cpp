@@ -31,7 +31,7 @@ class Plot {
     memory_x_ = time_x_ + kTimeWidth + kValueWidth;
     result_x_ = memory_x_ + kMemoryWidth + kValueWidth;
 
-    add_line(fmt::format("{} on {}", comparison.program, comparison.machine), "note");
+    add_line(comparison.heading(), "note");
     for (const ModelRuns& runs : comparison.models) add_model(runs);
   }
 

@@ -87,7 +87,7 @@ std::string result_text(const Summary& summary) {
 
 std::string table_of(const Comparison& comparison) {
   constexpr std::array kTitles{"median s", "least s", "most s", "relative", "CPU s", "peak MB"};
-  std::string text = fmt::format("{} on {}\n", comparison.program, comparison.machine);
+  std::string text = comparison.heading() + '\n';
   for (const ModelRuns& runs : comparison.models) {
     std::size_t width = 0;
     for (const Variant& variant : runs.variants)
@@ -109,10 +109,13 @@ Json json_of(const Comparison& comparison) {
     for (const std::string& sentence : runs.disagreements())
       disagreements.push_back(runs.model + ": " + sentence);
   }
-  return {{"program", comparison.program},         {"machine", comparison.machine},
-          {"repeats", comparison.repeats},         {"results", results},
-          {"counts_agree", disagreements.empty()}, {"disagreements", disagreements},
-          {"complete", comparison.complete()}};
+  nlohmann::ordered_json json{
+      {"program", comparison.program},         {"machine", comparison.machine},
+      {"repeats", comparison.repeats},         {"results", results},
+      {"counts_agree", disagreements.empty()}, {"disagreements", disagreements},
+      {"complete", comparison.complete()}};
+  if (!comparison.within.empty()) json["within"] = comparison.within;
+  return json;
 }
 
 std::string csv_of(const Comparison& comparison) {

@@ -58,8 +58,9 @@ TEST_F(WithinRestriction, WhatItPreventsIsOpen) {
                 "tiny: ctl AG p <= 1\nends: ctl AF p = 7\n");
   const auto required = result("tests n.pnml --criterion requirements" + bound, 3);
   EXPECT_EQ(required["covered"], 1);
-  EXPECT_EQ(required["open_list"], nlohmann::json({"small", "fuller", "ends"}));
-  EXPECT_EQ(required["violations"].size(), 1U);
+  EXPECT_EQ(required["open_list"], nlohmann::json({"small", "fuller"}));
+  EXPECT_EQ(required["infeasible_list"], nlohmann::json({"tiny", "ends"}));
+  EXPECT_EQ(required["violations"].size(), 2U);
 }
 
 TEST_F(WithinRestriction, TheSystemStillGivesAnOutputThatIsCut) {

@@ -71,8 +71,10 @@ class Bench final : public Command {
       throw InputError(fmt::format("--repeats must be from 1 to {}", kMostRepeats));
     std::deque<Output> outputs(paths_.begin(), paths_.end());
     const unsigned cores = session.job().threads();
-    Comparison compared{
-        .repeats = repeats_, .program = "trawl " TRAWL_VERSION, .machine = machine_text(cores)};
+    Comparison compared{.repeats = repeats_,
+                        .program = "trawl " TRAWL_VERSION,
+                        .machine = machine_text(cores),
+                        .within = session.options().load.restrictions.text()};
     const std::vector<Variant> chosen = variants(cores);
     for (const std::string& model : models_) {
       if (!std::filesystem::is_regular_file(model)) throw InputError({model}, "no such file");

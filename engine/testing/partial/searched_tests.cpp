@@ -9,6 +9,7 @@
 #include "engine/logic/ctl.hpp"
 #include "engine/logic/partial_model.hpp"
 #include "engine/support/setting.hpp"
+#include "engine/testing/cut_goals.hpp"
 #include "engine/testing/partial/criteria.hpp"
 #include "engine/testing/partial/goal_search.hpp"
 #include "engine/testing/partial/unreachable_goals.hpp"
@@ -121,6 +122,8 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   std::vector<Choices> runs;
   if (beginning.part && cover == cover_requirements)
     runs = runs_to_formulas(*beginning.part, aims, provable, job);
+  if (beginning.part && beginning.is_exhaustive)
+    violations = find_violations(beginning.part->graph, options, job);
   beginning.part.reset();
   beginning.runs.insert(beginning.runs.end(), runs.begin(), runs.end());
   const std::vector<std::optional<Choices>> found = search_goals(model, aims, beginning.runs, job);
@@ -152,11 +155,13 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
 
   for (const auto& [goal, breaches] : hazards) {
     const std::optional<Choices>& first = found[breaches.front()];
-    if (!first || std::ranges::any_of(breaches, [&](Goal breach) { return !found[breach]; }))
+    if (beginning.is_exhaustive || !first ||
+        std::ranges::any_of(breaches, [&](Goal breach) { return !found[breach]; }))
       continue;
     violations.push_back({aims.names[goal], trace_along(model, *first, job)});
-    infeasible[goal] = true;
   }
+  for (const Violation& violation : violations)
+    infeasible[std::ranges::find(aims.names, violation.id) - aims.names.begin()] = true;
   Achieved achieved{.required = goals};
   for (Goal goal = 0; goal < goals; ++goal) {
     if (!suite.covered[goal])
@@ -169,6 +174,7 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
     achieved.why_open =
         fmt::format("{}; a search found no test for the rest, and a larger {} looks further",
                     beginning.shortfall, spelled(Setting::max_states));
+    if (model->is_restricted()) achieved.why_open += "; and " + steps_are_cut(model->outline());
   }
   return achieved;
 }
