@@ -1,6 +1,8 @@
 #include "formats/cpn/cpn_file.hpp"
 
 #include <algorithm>
+#include <memory>
+#include <mutex>
 #include <set>
 #include <utility>
 
@@ -79,6 +81,11 @@ ModelPtr read_cpn(const std::filesystem::path& path, const LoadOptions& options)
   const XmlFile xml(path);
   coloured::Settings settings = coloured_settings(options);
   settings.read_file = ModelFiles(path, options);
+  settings.note_written = [warn = options.warn,
+                           once = std::make_shared<std::once_flag>()](const std::string& file) {
+    std::call_once(*once, warn,
+                   "the model writes files, such as '" + file + "'; that has no effect here");
+  };
   coloured::Net net = read_flat_net(xml, settings);
   settings.narrow_integers = !options.wide_integers;
   return coloured::make_model(std::move(net), std::move(settings));

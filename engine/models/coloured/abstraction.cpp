@@ -12,6 +12,7 @@ namespace trawl::coloured {
 namespace {
 
 // A field that is not read holds its set's base value, and a place that does not count is empty.
+// So is the part of a reference that is not read, which gives it its declared contents.
 class ColouredAbstraction final : public Abstraction {
  public:
   ColouredAbstraction(CorePtr core, Relevance relevance)
@@ -40,8 +41,12 @@ class ColouredAbstraction final : public Abstraction {
           pool_(core_.pool) {}
 
     std::vector<Holding> read(std::uint32_t place, Word code) override {
-      if (!abstraction_.relevance_.places[place]) return {};
-      const std::vector<std::size_t> forgotten = abstraction_.forgotten_fields(place);
+      const Relevance& relevance = abstraction_.relevance_;
+      const std::size_t places = relevance.places.size();
+      if (!(place < places ? relevance.places[place] : relevance.references[place - places]))
+        return {};
+      const auto forgotten =
+          place < places ? abstraction_.forgotten_fields(place) : std::vector<std::size_t>();
       std::vector<Held> room, kept;
       for (const auto& [token, count] : core_.pool.at(place, code, room))
         add_tokens(kept, {forgotten.empty() ? token : without(forgotten, token), count},
@@ -119,7 +124,7 @@ std::unique_ptr<Abstraction> ColouredModel::abstraction(const Interest& asked) c
   for (const std::string& condition : asked.conditions)
     add_reads(condition, interest.valued, uncountable);
   const bool competing = whole.priority_classes.size() > 1 || whole.time != TimeMode::ignore;
-  const bool all_matter = competing || (whole.effects & ml::kAssigns) != 0;
+  const bool all_matter = competing || whole.references.assigns_others;
   const std::vector<bool> matters = all_matter
                                         ? std::vector<bool>(outline().transitions.size(), true)
                                         : transitions_that_matter(outline(), interest);
@@ -149,6 +154,10 @@ std::unique_ptr<Abstraction> ColouredModel::abstraction(const Interest& asked) c
   }
   for (const CompiledTransition& transition : whole.transitions) {
     for (const std::uint32_t place : transition.inhibitors) made->parts[place].only_enables = false;
+  }
+  for (std::uint32_t reference = 0; reference < relevance.references.size(); ++reference) {
+    made->parts.push_back({whole.part_of(reference), !relevance.references[reference]});
+    made->may_end_growth |= !relevance.references[reference];
   }
   return made;
 }

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/models/coloured/net_references.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/support/sorted.hpp"
 #include "engine/support/suggestion.hpp"
@@ -59,7 +60,8 @@ class NetCompiler {
   CompiledPlace compile(const Net::Place& source) {
     CompiledPlace place{&program_.colour_set(source.colours.text, source.colours.where)};
     place.timed = place.colours->timed && net_.settings.time != TimeMode::ignore;
-    place.initial = tokens(source.initial, place);
+    std::vector<ml::Expression> ignored;
+    place.initial = tokens(source.initial, place, ignored);
     note_drawn_value(place.initial.effects, source.initial);
     return place;
   }
@@ -74,7 +76,8 @@ class NetCompiler {
     }
     transition.enabling_effects = note(transition.guard.effects, source.guard);
     for (const Net::Arc& arc : source.arcs) add_arc(arc, transition);
-    transition.code = program_.compile_code(source.code.text, source.code.where);
+    transition.code =
+        program_.compile_code(source.code.text, source.code.where, only_in_delays(transition));
     if (transition.code) note(transition.code->action.effects, source.code);
     transition.delay = program_.compile_delay(source.delay.text, source.delay.where);
     if (!is_blank(source.priority)) {
@@ -85,7 +88,10 @@ class NetCompiler {
       sort_unique(*places);
     }
     find_variables(source, transition);
-    if (net_.time == TimeMode::ignore) transition.delay.reset();  // its variables still count
+    if (net_.time == TimeMode::ignore && transition.delay) {
+      transition.ignored_delays.push_back(*transition.delay);
+      transition.delay.reset();  // its variables still count
+    }
     if (transition.delay) note(transition.delay->effects, source.delay);
     transition.plan = plan_bindings(transition.inputs, transition.guard, transition.variables,
                                     program_, source.where);
@@ -93,6 +99,20 @@ class NetCompiler {
   }
 
  private:
+  // The variables that no output needs for its tokens.
+  ml::Variables only_in_delays(const CompiledTransition& transition) const {
+    std::set<ml::VariableId> needed;
+    for (const auto& [place, term] : transition.outputs) {
+      needed.insert(term.value.untimed.begin(), term.value.untimed.end());
+      if (term.count) needed.insert(term.count->variables.begin(), term.count->variables.end());
+    }
+    ml::Variables others;
+    for (ml::VariableId id = 0; id < program_.variable_count(); ++id) {
+      if (!needed.contains(id)) others.push_back(id);
+    }
+    return others;
+  }
+
   // On a unit place, CPN Tools 4 takes an integer as a number of tokens.
   ml::Inscription tokens_or_count(const Text& text, const ml::ColourSet& colours) {
     try {
@@ -110,10 +130,14 @@ class NetCompiler {
     }
   }
 
-  ml::Inscription tokens(const Text& text, const CompiledPlace& place) {
+  ml::Inscription tokens(const Text& text, const CompiledPlace& place,
+                         std::vector<ml::Expression>& ignored) {
     ml::Inscription inscription = tokens_or_count(text, *place.colours);
     if (!place.timed) {
-      for (ml::Term& term : inscription.terms) term.delays.clear();
+      for (ml::Term& term : inscription.terms) {
+        ignored.insert(ignored.end(), term.delays.begin(), term.delays.end());
+        term.delays.clear();
+      }
     }
     return inscription;
   }
@@ -149,7 +173,7 @@ class NetCompiler {
       }
       text.text = "()";
     }
-    const ml::Inscription inscription = tokens(text, place);
+    const ml::Inscription inscription = tokens(text, place, transition.ignored_delays);
     note(inscription.effects, text);
     // One such text can give other tokens than it takes.
     constexpr ml::Effects kUnsteady = ml::kDraws | ml::kAssigns | ml::kReadsReference;
@@ -211,7 +235,8 @@ class NetCompiler {
 
 ml::Program declare(const Net& net, const Settings& settings) {
   ml::Program program({settings.overrides, settings.read_file, net.real_time, settings.seed,
-                       settings.note_branches, settings.narrow_integers});
+                       settings.note_branches, settings.narrow_integers,
+                       settings.time == TimeMode::ignore, settings.note_written});
   for (const Text& declaration : net.declarations) {
     program.declare(declaration.text, declaration.where);
   }
@@ -264,9 +289,16 @@ CompiledNet::CompiledNet(Net description, Settings chosen)
     by_priority[transitions.back().priority].push_back(i);
   }
   for (auto& [priority, members] : by_priority) priority_classes.push_back(std::move(members));
+  store_references(*this);
   for (const std::string& fault : program.faults()) {
     settings.warn(fault + " (this declaration is left out)");
   }
+}
+
+const ml::ReferenceUse& CompiledNet::use_of(const ml::Expression& expression) const {
+  static const ml::ReferenceUse kNone;
+  const auto found = reference_uses.find(expression.function.bits());
+  return found == reference_uses.end() ? kNone : found->second;
 }
 
 std::uint32_t CompiledNet::add_spare(Net::Transition transition) {
@@ -277,6 +309,7 @@ std::uint32_t CompiledNet::add_spare(Net::Transition transition) {
     std::tie(effects, uses_drawn_value) = std::move(before);
     throw;
   }
+  note_references(*this, transitions.back());
   source.transitions.push_back(std::move(transition));
   return transitions.size() - 1;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,14 @@ struct CompiledTransition {
   std::vector<ml::VariableId> variables;    // by name; not the outputs of the code segment
   BindingPlan plan;
   ml::Effects enabling_effects = 0;  // of the guard and the input arcs
+
+  // The stored references that it may touch and those that it may assign, by number and sorted.
+  std::vector<std::uint32_t> touched, assigned;
+  bool enabling_touches = false;
+  // By output, and last for the delay: the references that it may assign, because none of the
+  // others touches them. Empty if it touches none.
+  std::vector<std::vector<std::uint32_t>> own_references;
+  std::vector<ml::Expression> ignored_delays;
 };
 
 // A net with its inscriptions compiled. Places and transitions keep their numbers.
@@ -43,6 +52,11 @@ struct CompiledNet {
   // Adds a transition that is in no priority class, and so fires only where it is asked for by its
   // number. Throws InputError, and then leaves the net as it was.
   std::uint32_t add_spare(Net::Transition transition);
+
+  // The references are the parts that follow the places.
+  std::uint32_t part_of(std::uint32_t reference) const { return places.size() + reference; }
+  std::uint32_t end_of_references() const { return part_of(references.list.size()); }
+  const ml::ReferenceUse& use_of(const ml::Expression& expression) const;
 
   Net source;
   Settings settings;
@@ -55,6 +69,8 @@ struct CompiledNet {
   ml::Effects effects = 0;           // of all transitions
   // The first inscription that uses a value which a declaration drew at random.
   std::optional<Location> uses_drawn_value;
+  ml::StoredReferences references;
+  std::map<std::int64_t, ml::ReferenceUse> reference_uses;  // by the bits of a function
 };
 
 // Runs the net's declarations in a new program.

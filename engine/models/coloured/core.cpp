@@ -9,10 +9,19 @@
 namespace trawl::coloured {
 namespace {
 
+std::vector<std::uint32_t> with_references(const CompiledNet& net,
+                                           std::vector<std::uint32_t> places,
+                                           const std::vector<std::uint32_t>& references) {
+  for (const std::uint32_t reference : references) places.push_back(net.part_of(reference));
+  return places;
+}
+
 Outline outline_of(const CompiledNet& net) {
   Outline outline{.modules = net.source.modules, .branches = net.program.branches()};
   for (const Net::Place& place : net.source.places)
     outline.parts.push_back({.name = place.name, .id = place.id});
+  for (const ml::Reference& reference : net.references.list)
+    outline.parts.push_back({reference.name, Part::Kind::variable});
   if (net.time == TimeMode::absolute) outline.parts.push_back({"time", Part::Kind::variable});
   for (const Net::Transition& transition : net.source.transitions) {
     outline.transitions.push_back({.name = transition.name, .id = transition.id});
@@ -23,12 +32,15 @@ Outline outline_of(const CompiledNet& net) {
   std::set<std::uint32_t> read_by_more_urgent;
   for (const auto& members : net.priority_classes) {
     for (const std::uint32_t i : members) {
-      std::ranges::set_union(net.transitions[i].reads, read_by_more_urgent,
-                             std::back_inserter(outline.transitions[i].reads));
-      outline.transitions[i].writes = net.transitions[i].writes;
+      std::ranges::set_union(
+          with_references(net, net.transitions[i].reads, net.transitions[i].touched),
+          read_by_more_urgent, std::back_inserter(outline.transitions[i].reads));
+      outline.transitions[i].writes =
+          with_references(net, net.transitions[i].writes, net.transitions[i].assigned);
     }
     for (const std::uint32_t i : members) {
-      read_by_more_urgent.insert(net.transitions[i].reads.begin(), net.transitions[i].reads.end());
+      read_by_more_urgent.insert(outline.transitions[i].reads.begin(),
+                                 outline.transitions[i].reads.end());
     }
   }
   return outline;
@@ -43,6 +55,11 @@ void mark_initially(Core& core, Edges edges) {
       add_tokens(multiset, interpreter.arriving(flow, 0), core.tokens);
     }
     core.initial[place] = pool.intern(place, multiset);
+  }
+  for (std::uint32_t number = 0; number < core.net.references.list.size(); ++number) {
+    const auto& [name, colours, initial] = core.net.references.list[number];
+    const Held contents{interpreter.tokens().intern(*colours, initial), 1};
+    core.initial[core.net.part_of(number)] = pool.intern(core.net.part_of(number), {&contents, 1});
   }
   if (core.clock_slot) {
     const Held clock{interpreter.tokens().stamped(kPlainToken, 0), 1};
@@ -88,7 +105,7 @@ Core::Core(std::shared_ptr<Lasting> lasting)
       references(lasting_->references),
       refusal(lasting_->refusal),
       pool(outline.parts.size(), tokens) {
-  if (net.time == TimeMode::absolute) clock_slot = net.places.size();
+  if (net.time == TimeMode::absolute) clock_slot = net.end_of_references();
   if ((net.effects & ml::kAssigns) != 0) references_slot = outline.parts.size();
   initial.resize(outline.parts.size() + (references_slot ? 1 : 0));
 }

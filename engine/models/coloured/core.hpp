@@ -16,7 +16,8 @@
 
 namespace trawl::coloured {
 
-// The values of the declared references in the states of a simulation. Code 0 is their first.
+// In a simulation, the values of the declared references that cannot be stored by value. Code 0 is
+// their first.
 class ReferenceHistory {
  public:
   // The values live in the evaluator, so it is kept.
@@ -35,7 +36,7 @@ class ReferenceHistory {
 };
 
 // What all threads and all packings of one net share. A state is a Code in each slot: the places,
-// then the clock and the references, where the net has them.
+// then the stored references, the clock and the ReferenceHistory, where the net has them.
 struct Core {
  private:
   struct Lasting;

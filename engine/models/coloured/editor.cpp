@@ -79,9 +79,11 @@ Code Editor::shift(std::uint32_t place, Code code, Moment now) {
   return remember(key, pool_.intern(place, shifted_));
 }
 
-Code Editor::clock(Moment now) {
-  const Held clock{now.token, 1};
-  return pool_.intern(core_.net.places.size(), {&clock, 1});
+Code Editor::clock(Moment now) { return only(core_.net.end_of_references(), now.token); }
+
+Code Editor::only(std::uint32_t part, TokenId token) {
+  const Held held{token, 1};
+  return pool_.intern(part, {&held, 1});
 }
 
 Code Editor::remember(Word key, Code code) {

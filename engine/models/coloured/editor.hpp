@@ -39,6 +39,8 @@ class Editor {
   // Counts the stamps from `now`, those before it as zero.
   Code shift(std::uint32_t place, Code code, Moment now);
   Code clock(Moment now);
+  // The code of a part that holds just this token.
+  Code only(std::uint32_t part, TokenId token);
 
   std::size_t bytes_seen() const { return pool_.bytes_seen(); }
   // Makes it throw LimitReached once it has seen that many.

@@ -118,8 +118,11 @@ class TransitionExpander final : public StateExpander {
     const std::uint32_t word = position / 64;
     const Word bit = Word{1} << position % 64;
     std::ranges::fill(scratch_, 0);
-    const CompiledTransition& compiled = model_.core()->net.transitions[transition];
-    for (const auto* places : {&compiled.reads, &compiled.writes}) {
+    const CompiledNet& net = model_.core()->net;
+    const CompiledTransition& compiled = net.transitions[transition];
+    std::vector<std::uint32_t> reads = compiled.reads;
+    for (const std::uint32_t reference : compiled.touched) reads.push_back(net.part_of(reference));
+    for (const auto* places : {&std::as_const(reads), &compiled.writes}) {
       for (const std::uint32_t place : *places) {
         scratch_[model_.packing().field(place).word] |= model_.packing().field(place).mask;
         auto& sets = neighbours_[place];

@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/models/coloured/pools/bytes.hpp"
+
 namespace trawl::coloured {
 namespace {
 
@@ -24,7 +26,8 @@ Interpreter::Interpreter(Core& core, Edges edges, std::uint64_t seed)
       evaluator_(*shared_evaluator_),
       seeded_(seed),
       sampling_(edges == Edges::sampled),
-      binding_(net_.program.variable_count()) {
+      binding_(net_.program.variable_count()),
+      references_(net_.references.list.size()) {
   if (net_.settings.note_branches) evaluator_.note_branches_in(&branches_);
   if (sampling_) {
     evaluator_.set_chance(&seeded_);
@@ -34,6 +37,10 @@ Interpreter::Interpreter(Core& core, Edges edges, std::uint64_t seed)
 
 void Interpreter::enter(std::uint32_t transition, std::span<const ml::Value> values) {
   evaluator_.reset();
+  if (!references_.empty()) {
+    evaluator_.references() = references_;
+    evaluator_.set_assignable({});
+  }
   if (!sampling_) evaluator_.set_chance(nullptr);
   evaluator_.set_instance(net_.source.transitions[transition].instance);
   bind(net_.transitions[transition], values);
@@ -115,13 +122,29 @@ void Interpreter::note_enabling(const CompiledTransition& transition) {
   }
 }
 
+void Interpreter::allow_own_assignments(const CompiledTransition& transition, std::size_t output) {
+  if (!transition.touched.empty()) evaluator_.set_assignable(transition.own_references[output]);
+}
+
+void Interpreter::add_assigned(Outcome& outcome) {
+  for (std::uint32_t number = 0; number < references_.size(); ++number) {
+    const ml::Value now = evaluator_.references()[number], before = references_[number];
+    if (now.bits() == before.bits() || (before && ml::equal(now, before))) continue;
+    outcome.assigned.emplace_back(number,
+                                  tokens_.intern(*net_.references.list[number].colours, now));
+  }
+}
+
 Outcome Interpreter::perform(const CompiledTransition& transition) {
   if (net_.settings.note_branches) note_enabling(transition);
+  if (!transition.touched.empty()) evaluator_.set_assignable(transition.assigned);
   if (transition.code) evaluator_.run(*transition.code, binding_);
+  allow_own_assignments(transition, transition.outputs.size());
   const double delay = transition.delay ? evaluator_.number(*transition.delay, binding_) : 0;
   Outcome outcome;
   outcome.given.reserve(transition.outputs.size());
-  for (const auto& [place, term] : transition.outputs) {
+  for (std::size_t output = 0; const auto& [place, term] : transition.outputs) {
+    allow_own_assignments(transition, output++);
     const std::size_t first = outcome.given.size();
     add_given(place, term, delay, outcome.given);
     if (net_.time == TimeMode::relative &&
@@ -131,6 +154,7 @@ Outcome Interpreter::perform(const CompiledTransition& transition) {
   }
   normalise(outcome.given, table_);
   outcome.branches = branches_;
+  add_assigned(outcome);
   return outcome;
 }
 
@@ -147,6 +171,8 @@ std::vector<Outcome> Interpreter::outcomes(std::uint32_t transition,
     more = chance.next();
     if (more || !outcomes.empty()) {
       std::string key;
+      append_bytes(key, outcome.assigned.size());
+      for (const auto& [number, contents] : outcome.assigned) append_bytes(key, number, contents);
       append_flows(key, outcome.given);
       if (const auto [known, fresh] = positions.emplace(key, outcomes.size()); !fresh) {
         Outcome& same = outcomes[known->second];

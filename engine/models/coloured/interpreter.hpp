@@ -17,6 +17,7 @@ struct Outcome {
   std::vector<TokenMove> given;
   double probability = 1;
   std::vector<std::uint32_t> branches;  // of the code that ran, the guard included; sorted
+  std::vector<std::pair<std::uint32_t, TokenId>> assigned;  // the references that it changes
 };
 
 // Evaluates a net's inscriptions to interned tokens, on one thread.
@@ -27,6 +28,8 @@ class Interpreter {
   ml::Evaluator& evaluator() { return evaluator_; }
   const std::shared_ptr<ml::Evaluator>& shared_evaluator() { return shared_evaluator_; }
   TokenTable::Worker& tokens() { return tokens_; }
+  // The contents of the stored references, from which each evaluation starts.
+  std::vector<ml::Value>& references() { return references_; }
   ml::Binding binding() { return binding_; }
 
   // As Expander::reseed().
@@ -57,6 +60,8 @@ class Interpreter {
   };
 
   void note_enabling(const CompiledTransition& transition);
+  void allow_own_assignments(const CompiledTransition& transition, std::size_t output);
+  void add_assigned(Outcome& outcome);
   Outcome perform(const CompiledTransition& transition);
   void add_given(std::uint32_t place, const ml::Term& term, double delay,
                  std::vector<TokenMove>& given);
@@ -69,7 +74,7 @@ class Interpreter {
   ml::Evaluator& evaluator_;
   ml::SeededChance seeded_;
   bool sampling_;
-  std::vector<ml::Value> binding_;
+  std::vector<ml::Value> binding_, references_;
   std::vector<ml::Tokens> evaluated_;
   std::vector<std::uint32_t> branches_;
   std::vector<Checked> checked_ = std::vector<Checked>(1024);

@@ -9,6 +9,7 @@
 
 #include "engine/models/coloured/pooled_model.hpp"
 #include "engine/models/coloured/pools/word_map.hpp"
+#include "engine/support/sorted.hpp"
 
 namespace trawl::coloured {
 namespace {
@@ -63,6 +64,14 @@ bool is_taken_as_set(std::string_view before, std::string_view after) {
   return word.empty() || word == "(" || word == "andalso" || word == "orelse" || word == ",";
 }
 
+// Only the transitions tell which references are stored, and they may settle their types.
+ml::Program own_program(const CompiledNet& net) {
+  if (net.references.list.empty()) return declare(net.source, net.settings);
+  Settings settings = net.settings;
+  settings.warn = Settings().warn;
+  return CompiledNet(net.source, std::move(settings)).program;
+}
+
 // A condition has a program of its own, because other threads may be running the net's.
 class Condition {
  public:
@@ -70,7 +79,7 @@ class Condition {
       : model_(model),
         net_(model.core()->net),
         where_{.element = fmt::format("the condition '{}'", text)},
-        program_(declare(net_.source, net_.settings)),
+        program_(own_program(net_)),
         guard_(program_.compile_guard(with_variables_for_places(text), where_)),
         evaluator_(program_),
         binding_(program_.variable_count()) {
@@ -79,6 +88,10 @@ class Condition {
       if (variable >= net_.program.variable_count()) continue;
       throw InputError(where_, fmt::format("'{}' is a variable, which has no value in a state",
                                            program_.variable(variable).name));
+    }
+    for (const ml::Conjunct& conjunct : guard_.conjuncts) {
+      for (const std::uint32_t reference : program_.reference_use(conjunct.test).touched)
+        insert_sorted(references_, net_.part_of(reference));
     }
     find_key_fields();
   }
@@ -100,6 +113,7 @@ class Condition {
 
   void add_reads(std::vector<std::uint32_t>& read, std::vector<std::uint32_t>& counted) const {
     for (const auto& [place, variable] : variables_) read.push_back(place);
+    read.insert(read.end(), references_.begin(), references_.end());
     const auto clock = model_.core()->clock_slot;
     if (clock && (guard_.effects & ml::kReadsTime) != 0) read.push_back(*clock);
     counted.insert(counted.end(), counted_.begin(), counted_.end());
@@ -112,6 +126,8 @@ class Condition {
     if (pooled == nullptr) return;
     for (const auto& [place, variable] : variables_)
       key_fields_.push_back(pooled->packing().field(place));
+    for (const std::uint32_t part : references_)
+      key_fields_.push_back(pooled->packing().field(part));
     if (const auto clock = pooled->core()->clock_slot;
         clock && (guard_.effects & ml::kReadsTime) != 0) {
       key_fields_.push_back(pooled->packing().field(*clock));
@@ -127,10 +143,13 @@ class Condition {
     evaluator_.reset();
     const TokenTable& tokens = model_.core()->tokens;
     for (const auto& [place, variable] : variables_) binding_[variable] = ml::kNil;
+    evaluator_.references().resize(net_.references.list.size());
     std::ranges::reverse(held_);  // lists are built from their ends
     for (const Holding& holding : held_) {
       const Token& token = tokens[holding.value];
       if (holding.part == model_.core()->clock_slot) evaluator_.set_time(token.stamp);
+      if (holding.part >= net_.part_of(0) && holding.part < net_.end_of_references())
+        evaluator_.references()[holding.part - net_.part_of(0)] = token.value;
       const auto variable = variables_.find(holding.part);
       if (variable == variables_.end()) continue;
       ml::Value& list = binding_[variable->second];
@@ -201,6 +220,7 @@ class Condition {
   ml::Program program_;
   std::map<std::uint32_t, ml::VariableId> variables_;  // by place
   std::vector<std::uint32_t> counted_;                 // places
+  std::vector<std::uint32_t> references_;              // as parts
   ml::Guard guard_;
   ml::Evaluator evaluator_;
   std::vector<ml::Value> binding_;

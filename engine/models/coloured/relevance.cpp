@@ -37,7 +37,12 @@ class BackwardFlow {
   static constexpr std::size_t kWhole = std::numeric_limits<std::size_t>::max();
   using Node = ml::Pattern::Node;
 
-  static bool assigns(const ml::Expression& code) { return (code.effects & ml::kAssigns) != 0; }
+  // Whether it can assign a reference that is read.
+  bool assigns(const ml::Expression& code) const {
+    if (net_.references.assigns_others && (code.effects & ml::kAssigns) != 0) return true;
+    return std::ranges::any_of(net_.use_of(code).assigned,
+                               [&](auto id) -> bool { return relevance_.references[id]; });
+  }
   // Whether it matches any value of the set, and just names it.
   static bool only_names(const Node& node, const ml::ColourSet* colours) {
     return node.kind == Node::Kind::variable && node.fields.empty() &&
@@ -54,6 +59,18 @@ class BackwardFlow {
   }
   void read(const ml::Expression& code) {
     read(code.variables, (code.effects & ml::kReadsTime) != 0);
+    read_references(code);
+  }
+  void read_references(const ml::Expression& code) {
+    const auto note = [&](std::uint32_t id) {
+      grown_ |= !relevance_.references[id];
+      relevance_.references[id] = true;
+    };
+    const ml::ReferenceUse& use = net_.use_of(code);
+    std::ranges::for_each(use.read, note);
+    for (const auto& [from, to] : use.feeds) {
+      if (relevance_.references[to]) note(from);
+    }
   }
   void read_count_and_delays(const ml::Term& term) {
     if (term.count) read(*term.count);
@@ -83,8 +100,9 @@ class BackwardFlow {
 
   void follow_output(const ArcTerm& output) {
     const ml::Term& term = output.term;
-    const bool has_effect = assigns(term.value) || (term.count && assigns(*term.count)) ||
-                            std::ranges::any_of(term.delays, assigns);
+    const bool has_effect =
+        assigns(term.value) || (term.count && assigns(*term.count)) ||
+        std::ranges::any_of(term.delays, [&](const auto& delay) { return assigns(delay); });
     if (!relevance_.places[output.place] && !has_effect) return;
     read_count_and_delays(term);
     if (term.shape != ml::Term::Shape::token || has_effect) return read(term.value);
@@ -95,6 +113,7 @@ class BackwardFlow {
         read_.emplace(whole->variable, fields.size() > 1 ? field : kWhole);
       } else if (is_written_by_field(output)) {
         read(term.fields[field].variables, term.fields[field].reads_time);
+        read_references(term.value);
       } else {
         read(term.value);
       }
@@ -104,6 +123,7 @@ class BackwardFlow {
   void read_all_but_matches(const ArcTerm& input, std::map<ml::VariableId, int>& matches) {
     const ml::Term& term = input.term;
     read_count_and_delays(term);
+    read_references(term.value);
     if (const Node* whole = whole_variable(input)) {
       ++matches[whole->variable];
       return;
@@ -178,12 +198,17 @@ std::vector<const ml::ColourSet*> fields_of(const ml::ColourSet& colours) {
 Relevance relevance_to(const Interest& interest, const CompiledNet& net,
                        const std::vector<bool>& matters) {
   Relevance relevance{.places = std::vector<bool>(net.places.size())};
+  relevance.references.resize(net.references.list.size());
   for (const CompiledPlace& place : net.places)
     relevance.fields.emplace_back(fields_of(*place.colours).size());
   for (const auto* parts : {&interest.counted, &interest.valued}) {
     for (const std::uint32_t part : *parts) {
-      if (part >= net.places.size()) {
+      if (part >= net.end_of_references()) {
         relevance.clock = true;
+        continue;
+      }
+      if (part >= net.places.size()) {
+        relevance.references[part - net.places.size()] = true;
         continue;
       }
       relevance.places[part] = true;

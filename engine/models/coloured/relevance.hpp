@@ -15,7 +15,8 @@ namespace trawl::coloured {
 struct Relevance {
   std::vector<bool> places;  // whose tokens count at all
   std::vector<std::vector<bool>>
-      fields;  // by place, as fields_of() lists them: those that are read
+      fields;                    // by place, as fields_of() lists them: those that are read
+  std::vector<bool> references;  // the stored ones that are read
   bool clock = false;
 };
 

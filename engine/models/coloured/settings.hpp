@@ -27,6 +27,8 @@ struct Settings {
   bool note_branches = false;
   bool narrow_integers = false;  // int has 31 bits, as in CPN Tools
   std::function<void(const std::string&)> warn = [](const std::string&) {};
+  // Told of each file that the model would write. Any thread may call it.
+  std::function<void(const std::string& path)> note_written = {};
 };
 
 }  // namespace trawl::coloured

@@ -58,7 +58,10 @@ void spell_colour(const ml::ColourSet& colours, ml::Value value, ByteWriter& out
   }
 }
 
-ml::Value read_colour(const ml::ColourSet& colours, ByteReader& in, ml::Heap& heap) {
+ml::Value read_colour(const ml::ColourSet& colours, ByteReader& in, ml::Heap& heap,
+                      unsigned depth = 0) {
+  constexpr unsigned kDeepest = 5000;  // a reference can hold a recursive datatype
+  require_sound(++depth < kDeepest, "a value is nested too deep");
   std::vector<ml::Value> values;
   switch (colours.kind) {
     case ColourKind::integer:
@@ -73,19 +76,20 @@ ml::Value read_colour(const ml::ColourSet& colours, ByteReader& in, ml::Heap& he
     case ColourKind::record:
       values.resize(colours.parts.size());
       for (const auto& part : colours.parts) {
-        values[part.position] = read_colour(*part.colours, in, heap);
+        values[part.position] = read_colour(*part.colours, in, heap, depth);
       }
       return heap.record(values);
     case ColourKind::list:
-      while (in.number() != 0) values.push_back(read_colour(*colours.parts[0].colours, in, heap));
+      while (in.number() != 0)
+        values.push_back(read_colour(*colours.parts[0].colours, in, heap, depth));
       return heap.list(values);
     case ColourKind::subset:
-      return read_colour(*colours.parts[0].colours, in, heap);
+      return read_colour(*colours.parts[0].colours, in, heap, depth);
     default:
       const std::size_t tag = in.number_below(colours.parts.size());
       const ml::ColourSet* argument = colours.parts[tag].colours;
       return argument == nullptr ? ml::Value::of(static_cast<std::int64_t>(tag))
-                                 : heap.variant(tag, read_colour(*argument, in, heap));
+                                 : heap.variant(tag, read_colour(*argument, in, heap, depth));
   }
 }
 
@@ -97,7 +101,9 @@ class PooledCodec final : public StateCodec {
   Layout layout() const override { return model_.packing().layout(core_); }
 
   std::string legend() const override {
-    return fmt::format("the multisets of {} places{}", core_.net.places.size(),
+    std::string references;
+    for (const ml::Reference& each : core_.net.references.list) references += ", then " + each.name;
+    return fmt::format("the multisets of {} places{}{}", core_.net.places.size(), references,
                        core_.clock_slot ? ", then the clock" : "");
   }
 
@@ -105,9 +111,12 @@ class PooledCodec final : public StateCodec {
     return std::make_shared<PooledModel>(model_.core(), model_.packing().with(layout, core_));
   }
 
-  // Only a simulation changes the references.
+  // Only a simulation changes the ReferenceHistory.
   bool is_state(StateView state) const override {
     const Packing& packing = model_.packing();
+    for (auto slot = core_.net.part_of(0); slot < core_.net.end_of_references(); ++slot) {
+      if (packing.read(state.data(), slot) == 0) return false;
+    }
     return (!core_.references_slot || packing.read(state.data(), *core_.references_slot) == 0) &&
            (!core_.clock_slot || packing.read(state.data(), *core_.clock_slot) != 0);
   }
@@ -118,7 +127,7 @@ class PooledCodec final : public StateCodec {
     for (const auto [id, count] : core_.pool.at(slot, code, multiset_)) {
       const Token& token = core_.tokens[id];
       out.number(count);
-      if (slot != core_.clock_slot) spell_colour(*core_.net.places[slot].colours, token.value, out);
+      if (slot != core_.clock_slot) spell_colour(colours_in(slot), token.value, out);
       if (has_stamps(slot)) out.real(token.stamp);
     }
     return true;
@@ -143,13 +152,19 @@ class PooledCodec final : public StateCodec {
 
  private:
   bool has_stamps(std::uint32_t slot) const {
-    return slot == core_.clock_slot || core_.net.places[slot].timed;
+    return slot < core_.net.places.size() ? core_.net.places[slot].timed : slot == core_.clock_slot;
+  }
+
+  const ml::ColourSet& colours_in(std::uint32_t slot) const {
+    const CompiledNet& net = core_.net;
+    return slot < net.places.size() ? *net.places[slot].colours
+                                    : *net.references.list[slot - net.places.size()].colours;
   }
 
   TokenId read_token(std::uint32_t slot, ByteReader& in) {
     TokenId colour = kPlainToken;
     if (slot != core_.clock_slot) {
-      const ml::ColourSet& colours = *core_.net.places[slot].colours;
+      const ml::ColourSet& colours = colours_in(slot);
       heap_.clear();
       colour = tokens_.intern(colours, read_colour(colours, in, heap_));
     }

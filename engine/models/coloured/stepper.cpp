@@ -24,7 +24,7 @@ Stepper::Stepper(Core& core, Edges edges, std::uint64_t seed)
       edges_(edges),
       varying_((net_.time == TimeMode::absolute ? ml::kReadsTime : 0) |
                (edges == Edges::sampled ? ml::kDraws : 0)),
-      assigning_(edges == Edges::sampled && core.references_slot),
+      assigning_(edges == Edges::sampled && net_.references.assigns_others),
       interpreter_(core, edges, seed),
       binder_(core, interpreter_),
       editor_(core, interpreter_),
@@ -34,7 +34,7 @@ Stepper::Stepper(Core& core, Edges edges, std::uint64_t seed)
       fetched_(marking_.size()),
       rooms_(marking_.size()),
       candidates_(net_),
-      totals_(marking_.size()) {
+      totals_(net_.places.size()) {
   core.require_explorable(edges);
 }
 
@@ -59,6 +59,11 @@ void Stepper::begin() {
 }
 
 void Stepper::restore_references() {
+  std::vector<ml::Value>& stored = interpreter_.references();
+  for (std::uint32_t number = 0; number < stored.size(); ++number) {
+    const Multiset held = look_at(net_.part_of(number));  // empty if a proof has forgotten it
+    stored[number] = held.empty() ? ml::Value() : core_.tokens[held.front().token].value;
+  }
   if (assigning_) interpreter_.evaluator().set_assignments(core_.references.at(codes_.back()));
 }
 
@@ -78,7 +83,8 @@ Multiset Stepper::look_at(std::uint32_t part) {
 void Stepper::find_bindings(std::uint32_t transition) {
   for (const std::uint32_t place : net_.transitions[transition].reads) look_at(place);
   found_.clear();
-  const bool afresh = assigning_ || (net_.transitions[transition].enabling_effects & varying_) != 0;
+  const bool afresh = assigning_ || net_.transitions[transition].enabling_touches ||
+                      (net_.transitions[transition].enabling_effects & varying_) != 0;
   begin_draws(transition, false);
   binder_.find(transition, marking_, afresh, found_);
 }
@@ -92,6 +98,7 @@ bool Stepper::is_candidate(std::uint32_t transition) const {
 const Moves& Stepper::moves_of(std::uint32_t transition) {
   begin();
   if (!is_candidate(transition)) return moves_;
+  restore_references();
   find_bindings(transition);
   for (const BindingId binding : found_) fire({transition, binding}, {});
   return moves_;
@@ -231,9 +238,7 @@ void Stepper::fire(Enabled enabled, Moment now) {
       const Code before = shifted != passing_.end() ? shifted->code : codes_[edit.place];
       writes.push_back({edit.place, editor_.apply(edit, before, now)});
     }
-    if (effect.references) {
-      writes.push_back({static_cast<std::uint32_t>(codes_.size() - 1), *effect.references});
-    }
+    for (const Moves::Write& write : effect.references) writes.push_back(write);
     moves_.list.push_back({effect.step, first, static_cast<std::uint32_t>(writes.size())});
   }
 }
@@ -261,11 +266,16 @@ const Stepper::Effects& Stepper::effects_of(Enabled enabled) {
     if (edges_ != Edges::enough) {
       effect.step = intern_step(steps_, interpreter_, net_, enabled.transition, binding, outcome);
     }
+    std::vector<Moves::Write> references;
+    for (const auto& [number, contents] : outcome.assigned)
+      references.push_back({net_.part_of(number), editor_.only(net_.part_of(number), contents)});
     if (assigning_ && (done & ml::kAssigns) != 0) {
-      effect.references = core_.references.add(interpreter_.shared_evaluator());
+      references.push_back({static_cast<std::uint32_t>(codes_.size() - 1),
+                            core_.references.add(interpreter_.shared_evaluator())});
     }
+    if (!references.empty()) effect.references = arena_.keep(references);
   }
-  effects = {arena_.keep(list), !assigning_ && (done & varying_) == 0};
+  effects = {arena_.keep(list), !assigning_ && (done & (varying_ | ml::kUsesStored)) == 0};
   return effects;
 }
 

@@ -86,7 +86,7 @@ class Stepper {
   struct Effect {
     std::span<const Edit> edits;
     StepId step = 0;
-    std::optional<Code> references;
+    std::span<const Moves::Write> references;
   };
   struct Effects {
     std::span<const Effect> list;

@@ -51,7 +51,7 @@ bool is_monotone(const CompiledNet& net) {
 
 bool covers(const Core& core, std::span<const Code> later, std::span<const Code> earlier) {
   std::vector<Held> later_room, earlier_room;
-  for (std::uint32_t place = 0; place < core.net.places.size(); ++place) {
+  for (std::uint32_t place = 0; place < core.net.end_of_references(); ++place) {
     if (later[place] == earlier[place]) continue;
     const Multiset larger = core.pool.at(place, later[place], later_room);
     for (const auto& [token, count] : core.pool.at(place, earlier[place], earlier_room)) {

@@ -11,10 +11,13 @@
 namespace trawl::ml {
 namespace {
 
-[[noreturn]] void rethrow_at(const Location& where, const Fault& fault) {
+[[noreturn]] void rethrow_at(const Location& where, const Fault& fault, bool in_delay = false) {
   if (fault.kind() == Fault::Kind::not_explorable) {
-    throw NotExplorable(where,
-                        fault.what() + std::string("; the net can be simulated but not explored"));
+    std::string cause = fault.what() + std::string("; the net can be simulated but not explored");
+    if (in_delay)
+      cause +=
+          ", unless " + std::string(spelled(Setting::time_mode)) + " ignore leaves out its delays";
+    throw NotExplorable(where, cause);
   }
   if (fault.kind() == Fault::Kind::uncaught) throw UncaughtException(where, fault.what());
   throw InputError(where, fault.what());
@@ -29,6 +32,10 @@ Evaluator::~Evaluator() = default;
 
 void Evaluator::note_branches_in(std::vector<std::uint32_t>* taken) { machine_->branches = taken; }
 void Evaluator::set_chance(Chance* chance) { machine_->chance = chance; }
+std::vector<Value>& Evaluator::references() { return machine_->stored; }
+void Evaluator::set_assignable(std::span<const std::uint32_t> references) {
+  machine_->assignable = references;
+}
 void Evaluator::allow_assignments() { machine_->may_assign = true; }
 const Assignments& Evaluator::assignments() { return machine_->assignments(); }
 void Evaluator::set_assignments(Assignments assignments) {
@@ -49,7 +56,8 @@ Value Evaluator::evaluate(const Expression& expression, Binding binding) {
   try {
     return machine_->call(expression.function, arguments_);
   } catch (const Fault& fault) {
-    rethrow_at(*expression.where, fault);
+    rethrow_at(*expression.where, fault,
+               (expression.effects & kDrawsDelay) != 0 && !machine_->image().options.ignore_delays);
   }
 }
 
@@ -93,9 +101,10 @@ void Evaluator::add_tokens(const Inscription& inscription, Binding binding,
 }
 
 void Evaluator::run(const CodeSegment& code, Binding binding) {
+  // Code that only draws delays gives a lone 0 if time is ignored.
   const Value result = evaluate(code.action, binding);
   for (std::size_t i = 0; i < code.outputs.size(); ++i) {
-    binding[code.outputs[i]] = code.outputs.size() == 1 ? result : result[i];
+    binding[code.outputs[i]] = code.outputs.size() == 1 || result.is_integer() ? result : result[i];
   }
 }
 

@@ -20,7 +20,7 @@ class Machine;
 // The values of the variables by VariableId: Program::variable_count() of them, Value() if unbound.
 using Binding = std::span<Value>;
 
-// The cells of declared references that one run has changed, with their new values.
+// The declared cells that no state holds and that one run has changed, with their new values.
 using Assignments = std::unordered_map<const Value*, Value>;
 
 // The inscription raised an ML exception that it does not handle.
@@ -40,7 +40,12 @@ class Evaluator {
 
   // Without one, a draw throws NotExplorable.
   void set_chance(Chance* chance);
-  // Lets inscriptions change declared references, in this evaluator's view alone.
+  // The contents of the stored references, by number, until reset(). One that is missing or
+  // Value() has its declared contents.
+  std::vector<Value>& references();
+  // Those that may be assigned from now on, sorted. Assigning another throws NotExplorable.
+  void set_assignable(std::span<const std::uint32_t> references);
+  // Lets inscriptions change any declared reference, in this evaluator's view alone.
   void allow_assignments();
   // A copy can be set again, for as long as this evaluator lives.
   const Assignments& assignments();

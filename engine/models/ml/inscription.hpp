@@ -30,12 +30,15 @@ inline constexpr Effects kAssigns = 4;          // changes a reference or an arr
 inline constexpr Effects kDrawnValue = 8;       // uses a value that a declaration drew at random
 inline constexpr Effects kReadsInstance = 16;   // calls inst()
 inline constexpr Effects kReadsReference = 32;  // reads a reference or an array
+inline constexpr Effects kDrawsDelay = 64;      // has a draw that only sets a delay
+inline constexpr Effects kUsesStored = 128;     // has touched a reference that the state holds
 
 struct Expression {
   Value function;  // takes the values of `variables`
   Variables variables;
   Effects effects = 0;  // all that it might do; Evaluator::take_effects() tells what it did
   const Location* where = nullptr;
+  Variables untimed;  // the variables that it needs if time is ignored
 };
 
 // The part of an expression that is made of variables, constants, constructors, tuples, records and

@@ -14,9 +14,10 @@ void add_variables(Variables& variables, const Variables& more) {
   for (const VariableId id : more) insert_sorted(variables, id);
 }
 
-void collect_variables(const Core& core, Variables& variables) {
+void collect_variables(const Core& core, Variables& variables, bool in_delays = true) {
+  if (core.is_delay && !in_delays) return;
   if (core.kind == Core::Kind::local && core.number < 0) insert_sorted(variables, ~core.number);
-  for (const Core* part : core.parts) collect_variables(*part, variables);
+  for (const Core* part : core.parts) collect_variables(*part, variables, in_delays);
 }
 
 bool is_expression(const Syntax& pattern) {
@@ -60,6 +61,7 @@ Expression InscriptionCompiler::expression(Elaborator& elaborator, const Core& c
     made.effects |= kDrawnValue;
   }
   collect_variables(core, made.variables);
+  collect_variables(core, made.untimed, false);
   std::vector<LocalId> parameters;
   for (const VariableId id : made.variables) parameters.push_back(~static_cast<LocalId>(id));
   made.function = generate(core, parameters, environment_.image);
@@ -72,7 +74,9 @@ Expression InscriptionCompiler::expression(const Syntax& syntax, Type* type) {
 }
 
 Expression InscriptionCompiler::number(const Syntax& syntax) {
-  return expression(syntax, Elaborator(environment_).number_type());
+  Expression delay = expression(syntax, Elaborator(environment_).number_type());
+  if ((delay.effects & kDraws) != 0) delay.effects |= kDrawsDelay;
+  return delay;
 }
 
 std::optional<Pattern> InscriptionCompiler::pattern(const Core& core) const {
@@ -316,7 +320,28 @@ VariableId InscriptionCompiler::variable(const Syntax& name) {
   return ~symbol.number;
 }
 
-std::optional<CodeSegment> InscriptionCompiler::code() {
+// Each output is an item of a tuple, or else the code serves all outputs together.
+void InscriptionCompiler::leave_out_delays(const Syntax& action, Core& core,
+                                           const CodeSegment& segment, const Variables& delays) {
+  const auto is_delay = [&](VariableId id) { return std::ranges::binary_search(delays, id); };
+  if (action.kind != Syntax::Kind::tuple || core.kind != Core::Kind::record ||
+      core.parts.size() != segment.outputs.size() || segment.outputs.size() < 2) {
+    core.is_delay = !segment.outputs.empty() && std::ranges::all_of(segment.outputs, is_delay) &&
+                    only_draws(action);
+    return;
+  }
+  for (std::size_t i = 0; i < core.parts.size(); ++i)
+    core.parts[i]->is_delay = is_delay(segment.outputs[i]) && only_draws(action[i]);
+}
+
+bool InscriptionCompiler::only_draws(const Syntax& syntax) {
+  const Branches::Reading no_steps_code(environment_.branches);
+  Elaborator elaborator(environment_);
+  elaborator.infer(syntax, environment_.net);
+  return (elaborator.effects & (kDraws | kAssigns)) == kDraws;
+}
+
+std::optional<CodeSegment> InscriptionCompiler::code(const Variables& delays) {
   const Syntax& syntax = parser_.code_segment();
   parser_.expect_end();
   CodeSegment segment;
@@ -330,9 +355,15 @@ std::optional<CodeSegment> InscriptionCompiler::code() {
   if (results.empty() && action.kind == Syntax::Kind::tuple && action.parts.empty()) {
     return std::nullopt;
   }
-  segment.action = expression(action, results.empty()       ? types_.variable(0)
-                                      : results.size() == 1 ? results[0]
-                                                            : types_.tuple(results));
+  Type* type = results.empty()       ? types_.variable(0)
+               : results.size() == 1 ? results[0]
+                                     : types_.tuple(results);
+  Elaborator elaborator(environment_);
+  Core& core = *elaborator.check(action, type, environment_.net);
+  if ((elaborator.effects & kDraws) != 0) leave_out_delays(action, core, segment, delays);
+  if (core.is_delay || std::ranges::any_of(core.parts, &Core::is_delay))
+    elaborator.effects |= kDrawsDelay;
+  segment.action = expression(elaborator, core);
   return segment;
 }
 

@@ -18,7 +18,7 @@ class InscriptionCompiler {
 
   Inscription tokens(const ColourSet& colours);
   Guard guard();
-  std::optional<CodeSegment> code();
+  std::optional<CodeSegment> code(const Variables& delays);
   std::optional<Expression> delay();
   // Runs a constant expression. `type` may be a variable.
   Value constant(Type* type);
@@ -41,6 +41,9 @@ class InscriptionCompiler {
   Term delayed(Term term, const Syntax& delay);
   void add_conjuncts(const Syntax& syntax, Guard& guard, bool is_item);
   std::string value_name_in(const Syntax& pattern);
+  void leave_out_delays(const Syntax& action, Core& core, const CodeSegment& segment,
+                        const Variables& delays);
+  bool only_draws(const Syntax& syntax);
   VariableId variable(const Syntax& name);
 
   Environment& environment_;

@@ -64,8 +64,10 @@ Guard Program::compile_guard(std::string_view text, const Location& where) {
   return compile_text(state_->environment, text, where, std::mem_fn(&InscriptionCompiler::guard));
 }
 
-std::optional<CodeSegment> Program::compile_code(std::string_view text, const Location& where) {
-  return compile_text(state_->environment, text, where, std::mem_fn(&InscriptionCompiler::code));
+std::optional<CodeSegment> Program::compile_code(std::string_view text, const Location& where,
+                                                 const Variables& delays) {
+  return compile_text(state_->environment, text, where,
+                      [&](InscriptionCompiler& compiler) { return compiler.code(delays); });
 }
 
 std::optional<Expression> Program::compile_delay(std::string_view text, const Location& where) {
@@ -84,6 +86,14 @@ std::string Program::evaluate_to_text(std::string_view text, const Location& whe
     Type* type = types.variable(0);
     return show_value(compiler.constant(type), type, types);
   });
+}
+
+StoredReferences Program::store_references(std::span<const Expression* const> steps) {
+  return ml::store_references(steps, state_->environment);
+}
+
+ReferenceUse Program::reference_use(const Expression& expression) {
+  return ml::reference_use(expression, state_->environment);
 }
 
 }  // namespace trawl::ml

@@ -6,12 +6,14 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/models/ml/colours/colour_set.hpp"
 #include "engine/models/ml/inscription.hpp"
+#include "engine/models/ml/references.hpp"
 #include "engine/support/error.hpp"
 
 namespace trawl::ml {
@@ -26,6 +28,9 @@ struct ProgramOptions {
   std::uint64_t seed = 1;  // for draws in declarations
   bool note_branches = false;
   bool narrow_integers = false;  // int has 31 bits and raises Overflow, as in CPN Tools
+  bool ignore_delays = false;    // the right side of @+ is not evaluated
+  // Told of each file that the code would write. Any thread may call it.
+  std::function<void(const std::string& path)> note_written;
 };
 
 // The declarations of a net, and the compiler of its inscriptions. One thread builds it; after that
@@ -63,14 +68,19 @@ class Program {
                              const Location& where);
   // A blank text has no conjuncts.
   Guard compile_guard(std::string_view text, const Location& where);
-  // None if there is no action.
-  std::optional<CodeSegment> compile_code(std::string_view text, const Location& where);
+  // None if there is no action. The outputs among `delays` serve only as delays.
+  std::optional<CodeSegment> compile_code(std::string_view text, const Location& where,
+                                          const Variables& delays = {});
   // A transition's "@+ delay", for Evaluator::number(). None for a blank text or a bare "@+".
   std::optional<Expression> compile_delay(std::string_view text, const Location& where);
   // A constant, such as a priority.
   std::int64_t evaluate_integer(std::string_view text, const Location& where);
   // Any constant expression, written as a Standard ML system would.
   std::string evaluate_to_text(std::string_view text, const Location& where = {});
+
+  // See references.hpp.
+  StoredReferences store_references(std::span<const Expression* const> steps);
+  ReferenceUse reference_use(const Expression& expression);
 
  private:
   friend class Evaluator;

@@ -256,6 +256,8 @@ class ColouredDynamics final : public Dynamics {
       for (const auto& arc : net_.source.transitions[swap.transition].arcs)
         viewed_.push_back(arc.place);
     }
+    for (auto part = net_.part_of(0); part < net_.end_of_references(); ++part)
+      viewed_.push_back(part);
   }
 
   void go_to(std::string_view state) {

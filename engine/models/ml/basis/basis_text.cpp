@@ -186,10 +186,11 @@ structure TextIO = struct
   fun scanStream scan (CPN'In (s, at)) =
     Option.map (fn (x, rest) => (at := rest; x)) (scan (CPN'next s) (!at))
   val stdIn = openString "" and stdOut = CPN'Console and stdErr = CPN'Console
-  fun openOut path : outstream = CPN'refuse ("a model may not write the file '" ^ path ^ "'")
+  fun openOut path : outstream = (CPN'writeFile path; CPN'Console)
   val openAppend = openOut
   fun output (CPN'Console, _ : string) = ()
   fun output1 (CPN'Console, _ : char) = ()
+  fun outputSubstr (stream, text) = output (stream, Substring.string text)
   fun flushOut CPN'Console = ()
   val closeOut = flushOut and print = print
   end
@@ -208,8 +209,7 @@ structure OS = struct
   end
   structure FileSys = struct
     fun getDir () = "."
-    fun remove (_ : string) : unit = CPN'refuse "a model may not change files"
-    val mkDir = remove
+    val remove = CPN'writeFile and mkDir = CPN'writeFile
   end
   structure Process = struct
     type status = int

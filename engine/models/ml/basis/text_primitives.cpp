@@ -131,6 +131,11 @@ const Primitive kTextPrimitives[] = {
      [](Machine& m, const Value* a) {
        return m.heap().string(to_ml_string(m.file(from_ml_string(a[0].text()))));
      }},
+    {"writeFile", "string -> unit",
+     [](Machine& m, const Value* a) {
+       m.pretend_to_write(from_ml_string(a[0].text()));
+       return kUnit;
+     }},
     {"use", "string -> unit",
      [](Machine& m, const Value* a) {
        if (!m.declares()) throw Fault("only a declaration may call use");

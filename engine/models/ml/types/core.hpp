@@ -46,7 +46,8 @@ struct Core {
   std::int32_t number = 0;
   Value constant;
   std::vector<std::int32_t> positions;
-  bool whole = false;  // a record pattern that is known to name all fields
+  bool is_delay = false;  // if time is ignored, it is not evaluated and counts as 0
+  bool whole = false;     // a record pattern that is known to name all fields
 
   const Core& operator[](std::size_t part) const { return *parts[part]; }
 };

@@ -203,7 +203,19 @@ Value Elaborator::run(const Core& core) {
 Typed Elaborator::application(const Syntax& syntax, const Scope& scope) {
   if (syntax[0].kind == Kind::selector) return selection(syntax[0], infer(syntax[1], scope));
   const Typed function = infer(syntax[0], scope);
-  return apply(syntax, function, infer(syntax[1], scope), scope);
+  const bool delays =
+      syntax[0].kind == Kind::name && (syntax[0].text == "@+" || syntax[0].text == "@++") &&
+      syntax[1].kind == Kind::tuple && syntax[1].parts.size() == 2 &&
+      function.core->constant.bits() == environment_.library_value("@+").value.bits();
+  if (!delays) return apply(syntax, function, infer(syntax[1], scope), scope);
+
+  const Typed tokens = infer(syntax[1][0], scope);
+  const Effects before = std::exchange(effects, 0);
+  const Typed delay = infer(syntax[1][1], scope);
+  delay.core->is_delay = (effects & kAssigns) == 0;
+  if (delay.core->is_delay && (effects & kDraws) != 0) effects |= kDrawsDelay;
+  effects |= before;
+  return apply(syntax, function, record(syntax[1], {tokens, delay}), scope);
 }
 
 Typed Elaborator::apply(const Syntax& syntax, Typed function, Typed argument, const Scope& scope) {

@@ -65,6 +65,13 @@ class Environment {
   std::deque<ColourSet> colour_sets;
   std::deque<Variable> variables;
   std::deque<Location> locations;
+  // The declared values that may hold references or arrays, also those that a later name hides.
+  struct Data {
+    std::string name;
+    Type* type;
+    Value value;
+  };
+  std::vector<Data> declared_data;
   std::deque<Parser> parsers;  // they own the syntax of signatures and functors
   std::string unread_file;     // why the last `use` failed, which may explain an unknown name
   unsigned module_count = 0;   // of signatures and functors

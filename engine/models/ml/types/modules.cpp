@@ -104,6 +104,10 @@ void Modules::declare_core(const Syntax& declaration, Scope& scope) {
                      .value = value,
                      .effects = plain ? lasting : lasting | elaborator.effects};
     }
+    for (const auto& [name, symbol] : declared.values) {
+      if (!symbol.value.is_integer() && symbol.value.object().kind != Object::Kind::closure)
+        environment_.declared_data.push_back({name, symbol.type, symbol.value});
+    }
   }
   scope.absorb(declared);
 }

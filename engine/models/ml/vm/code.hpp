@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/models/ml/program.hpp"
+#include "engine/models/ml/vm/file_log.hpp"
 #include "engine/models/ml/vm/heap.hpp"
 #include "engine/models/ml/vm/value.hpp"
 
@@ -129,6 +130,14 @@ struct Image {
   std::vector<std::string> exceptions;  // by tag
   // The references and arrays that a broken declaration might have changed, with its fault.
   std::map<const Object*, const std::string*> broken_cells;
+  // Those that steps may assign. The state holds some; the others have a name with the reason.
+  struct StoredCells {
+    std::string name;
+    bool is_array;
+  };
+  std::vector<StoredCells> stored_cells;
+  std::map<const Object*, std::string> unstored_cells;
+  mutable FileLog files;
 };
 
 }  // namespace trawl::ml

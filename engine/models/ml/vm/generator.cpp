@@ -124,6 +124,8 @@ class Generator {
   }
 
   void emit(const Core& core, Register to) {
+    if (core.is_delay && image_.options.ignore_delays)
+      return emit({.kind = Core::Kind::constant, .constant = Value::of(0)}, to);
     const Register mark = free_;
     const Operator inlined = operator_of(core);
     if (core.kind == Core::Kind::apply && inlined == Operator::none) {

@@ -48,6 +48,7 @@ class Machine {
   void charge(std::size_t steps);
   Chance& draws(std::string_view draw);
   const std::string& file(const std::string& path);
+  void pretend_to_write(const std::string& path);
 
   // Of a reference or an array.
   Value read(Value cells, std::size_t index);
@@ -58,6 +59,8 @@ class Machine {
 
   Chance* chance = nullptr;
   bool may_assign = false;
+  std::vector<Value> stored;  // as Evaluator::references()
+  std::span<const std::uint32_t> assignable;
   double time = 0;
   std::int64_t instance = 1;
   Effects effects = 0;
@@ -84,6 +87,7 @@ class Machine {
   Value overflow(unsigned spare_bits);
   [[noreturn]] void fail_uncaught() const;
   void keep_assigned();
+  void write_stored(Object& cells, std::size_t index, Value value);
 
   const Image& image_;
   std::unique_ptr<Heap> scratch_;  // none for declarations

@@ -23,7 +23,13 @@ Value Machine::raise(Value exception, const char* cause) {
   return {};
 }
 
+void Machine::pretend_to_write(const std::string& path) {
+  image_.files.note_written(path);
+  if (image_.options.note_written) image_.options.note_written(path);
+}
+
 const std::string& Machine::file(const std::string& path) {
+  image_.files.note_read(path, !declares());
   if (const auto known = files_.find(path); known != files_.end()) return known->second;
   if (!image_.options.read_file) throw Fault("it may not read the file '" + path + "'");
   try {
@@ -41,6 +47,12 @@ Value Machine::read(Value cells, std::size_t index) {
   const Value* cell = cells.object().fields() + index;
   if (!cells.object().shared) return *cell;
   effects |= kReadsReference;
+  if (const std::size_t number = cells.object().tag; number != 0) {
+    effects |= kUsesStored;
+    if (number > stored.size() || !stored[number - 1]) return *cell;
+    return image_.stored_cells[number - 1].is_array ? stored[number - 1][index]
+                                                    : stored[number - 1];
+  }
   if (const auto assigned = assignments_.find(cell); assigned != assignments_.end()) {
     return assigned->second;
   }
@@ -50,17 +62,45 @@ Value Machine::read(Value cells, std::size_t index) {
               *broken->second + ")");
 }
 
+void Machine::write_stored(Object& cells, std::size_t index, Value value) {
+  const std::uint32_t number = cells.tag - 1;
+  const auto& [name, is_array] = image_.stored_cells[number];
+  if (!may_assign && !std::ranges::binary_search(assignable, number)) {
+    throw Fault(
+        "it assigns '" + name +
+            "' where the order of evaluation is not defined; move the assignment to a code segment",
+        Fault::Kind::not_explorable);
+  }
+  effects |= kUsesStored;
+  stored.resize(image_.stored_cells.size());
+  Value& contents = stored[number];
+  if (!is_array) {
+    contents = value;
+    return;
+  }
+  if (!contents || contents.object().shared)
+    contents = heap_->record({(contents ? contents.object() : cells).fields(), cells.size});
+  contents.object().fields()[index] = value;
+}
+
 void Machine::write(Value cells, std::size_t index, Value value) {
   Value* cell = cells.object().fields() + index;
   if (cells.object().shared) effects |= kAssigns;
   if (!cells.object().shared || declares()) {
     *cell = value;
+  } else if (cells.object().tag != 0) {
+    write_stored(cells.object(), index, value);
   } else if (may_assign) {
     assignments_[cell] = value;
     if (unkept_.empty() || unkept_.back() != cell) unkept_.push_back(cell);
   } else {
-    throw Fault("it changes a declared reference, which is no part of the marking",
-                Fault::Kind::not_explorable);
+    const auto known = image_.unstored_cells.find(&cells.object());
+    throw Fault(
+        "it assigns " + (known != image_.unstored_cells.end()
+                             ? known->second
+                             : "a declared reference that is no part of the state: only one with a "
+                               "name of its own, which a transition assigns, can be"),
+        Fault::Kind::not_explorable);
   }
 }
 
@@ -99,6 +139,7 @@ void Machine::set_assignments(Assignments assignments) {
 
 void Machine::reset() {
   if (!unkept_.empty()) keep_assigned();
+  stored.clear();
   scratch_->clear();
 }
 

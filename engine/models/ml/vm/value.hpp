@@ -56,8 +56,8 @@ struct alignas(Value) Object {
   enum class Kind : std::uint8_t { record, real, string, closure, cells };
 
   Kind kind;
-  bool shared;  // made by a declaration, so every thread sees it
-  std::uint16_t tag;
+  bool shared;        // made by a declaration, so every thread sees it
+  std::uint16_t tag;  // of cells: 0, or one more than their number in Image::stored_cells
   std::uint32_t size;
 
   Value* fields() { return reinterpret_cast<Value*>(this + 1); }

@@ -166,7 +166,8 @@ TEST(ColouredNets, RefuseByNamingTheInscriptionAndTheCause) {
       {"give B", "the arc has no inscription"},
       {"code output (i); action 1", "its output 'i' is also used"},
       {"give A floor (uniform (0.0, 9.0))", "give A floor (uniform (0.0, 9.0)): "},
-      {"globref r = 0 \n code action r := 1", "code action r := 1: "},
+      {"globref f = fn () => 0 \n code action f := (fn () => 1)",
+       "code action f := (fn () => 1): it assigns 'f', whose contents cannot be compared"},
       {"val v = discrete (1, 2) \n give A v", "give A v: it uses a value that a declaration drew"},
       {"place C : I = discrete (1, 2)", "place C : I = discrete (1, 2): "},
       {"place C : I = j", "an initial marking cannot use the variable 'j'"},
@@ -212,14 +213,14 @@ TEST(ColouredNets, SimulateOnlyTheAssignmentsOfTheStepsTaken) {
     give A j
     guard d > 0
     code output (j); action (calls := !calls + 1; !calls))");
-  EXPECT_EQ(state_after(model, 300, 1), "A=1`300");
+  EXPECT_EQ(state_after(model, 300, 1), "A=1`300, calls=300");
 }
 
 TEST(ColouredNets, SimulateAnArcThatGivesOtherTokensThanTheSameTextTook) {
   const ModelPtr model = model_of(
       "globref r = 0 \n place A : I = 0 \n transition X \n take A !r \n give A !r \n"
       "code action r := !r + 1");
-  EXPECT_EQ(state_after(model, 3, 1), "A=1`3");
+  EXPECT_EQ(state_after(model, 3, 1), "A=1`3, r=3");
 }
 
 TEST(ColouredNets, SimulateTheSameRunForTheSameSeed) {

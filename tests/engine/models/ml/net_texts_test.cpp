@@ -426,7 +426,8 @@ TEST(Declarations, UseAndReadOnlyWhatTheCallerSupplies) {
   EXPECT_THAT(net.program.faults(),
               testing::ElementsAre(HasSubstr("uses itself"), HasSubstr("no such file")));
   EXPECT_THAT(net.failure("Gone.n"), HasSubstr("a file that was not read (use \"gone.sml\""));
-  EXPECT_THAT(net.failure(R"((TextIO.openOut "log"; 1))"), HasSubstr("may not write"));
+  EXPECT_THAT(net.failure(R"((TextIO.openOut "log"; TextIO.openIn "./log"; 1))"),
+              HasSubstr("both writes and reads"));
   EXPECT_THAT(net.failure(R"((acceptConnection ("c", 1); 1))"), HasSubstr("may not open sockets"));
   EXPECT_EQ(net.tokens(R"(if false then receive ("c", integerDecode) else 1)"), "1`1");
 }
