@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "engine/support/call_meter.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/random.hpp"
 
@@ -90,6 +91,7 @@ class PumpSearch {
 
   void expand(std::size_t node) {
     edges_.clear();
+    const CallMeter code;
     try {
       if (!nodes_[node].bulky)
         expander_->expand({.states = nodes_[node].state.data(), .size = 1}, edges_);
@@ -98,7 +100,7 @@ class PumpSearch {
     } catch (const LimitReached&) {
       edges_.clear();
     }
-    spent_ += 1 + edges_.size() / 4;
+    spent_ += 1 + edges_.size() / 4 + code.calls() / 256;
   }
 
   void plant(StateView start) {

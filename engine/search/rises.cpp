@@ -11,6 +11,7 @@
 
 #include "engine/model/value_syntax.hpp"
 #include "engine/search/growth_watch.hpp"
+#include "engine/support/call_meter.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/random.hpp"
 
@@ -60,8 +61,9 @@ class MeasuredWalk {
     for (std::uint64_t step = 1; step <= kSteps && work + peaks_.work() <= kMostWork; ++step) {
       if (std::chrono::steady_clock::now() > deadline) break;
       edges.clear();
+      const CallMeter code;
       expander->expand({.states = path_.back().data(), .size = 1}, edges);
-      work += kWorkOfEdge * edges.size();
+      work += kWorkOfEdge * edges.size() + code.calls();
       const std::size_t depth = path_.size(), first = random.bits() >> 1;
       for (std::size_t i = 0; i < edges.size() && path_.size() == depth; ++i) {
         const StateView target = edges.state((first + i) % edges.size());

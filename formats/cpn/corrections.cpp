@@ -273,6 +273,9 @@ Corrections corrections_of(const coloured::CompiledNet& net,
   if (may_read_late(net, code)) {
     found.push_back({1, "the model may have read a file that the checkpoint does not record"});
   }
+  if (!net.references.list.empty()) {
+    found.push_back({2, "the references that steps may assign are now part of the state"});
+  }
   return found;
 }
 

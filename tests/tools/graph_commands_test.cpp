@@ -74,8 +74,11 @@ TEST(GraphCommands, AnInfiniteModelHasNoGraphButCanBeChecked) {
   EXPECT_EQ(first_result(dead)["trace"].size(), 3001);
   EXPECT_EQ(run_trawl({"replay", model, suite}).exit, 0);
   EXPECT_EQ(run_trawl({"check", model, "--ctl", "EF store >= 5000"}).exit, 0);
+  const Outcome proved = run_trawl({"check", model, "--json", "--ctl", "AG on <= 1"});
+  EXPECT_EQ(proved.exit, 0);
+  EXPECT_EQ(first_result(proved)["exact"], true);
   const Outcome open =
-      run_trawl({"check", model, "--json", "--ctl", "AG on <= 1", "--max-states", "9000"});
+      run_trawl({"check", model, "--json", "--ctl", "AG store < 100000", "--max-states", "9000"});
   EXPECT_EQ(open.exit, 3);
   EXPECT_TRUE(first_result(open)["verdict"].is_null());
 }

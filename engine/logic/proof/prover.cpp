@@ -143,9 +143,10 @@ class Attempt {
 
   std::string method(const Piles& piles) const {
     std::vector<std::string> names;
-    for (const auto& [part, pile] : piles)
-      names.push_back(
-          fmt::format("'{}' from {}", model_->outline().parts[part].name, pile.threshold));
+    for (const auto& [part, pile] : piles) {
+      names.push_back(fmt::format("'{}'", model_->outline().parts[part].name));
+      if (pile.threshold > 0) names.back() += fmt::format(" from {}", pile.threshold);
+    }
     if (names.empty()) return "proved without what cannot bear on it";
     return fmt::format("proved by counting as many: {}", fmt::join(names, ", "));
   }

@@ -4,16 +4,18 @@
 #include <utility>
 
 #include "engine/models/coloured/stepper.hpp"
+#include "engine/support/call_meter.hpp"
 
 namespace trawl::coloured {
 namespace {
 
 // Past these the attempt costs more than it is likely to save.
 struct Budget {
-  std::size_t colours, arcs, bindings, tried, bytes;
+  std::size_t colours, arcs, bindings, tried, bytes, calls;
 };
-constexpr Budget kForFiniteColours{20'000, 400'000, 400'000, 4'000'000, 16'000'000};
-constexpr Budget kForInfiniteColours{2'000, 40'000, 40'000, 400'000, 400'000};  // they seldom close
+constexpr Budget kForFiniteColours{20'000, 400'000, 400'000, 4'000'000, 16'000'000, 100'000'000};
+// These seldom close.
+constexpr Budget kForInfiniteColours{2'000, 40'000, 40'000, 400'000, 400'000, 10'000'000};
 
 const Budget& budget_for(const CompiledNet& net) {
   const auto finite = [](const CompiledPlace& place) { return place.colours->size.has_value(); };
@@ -85,7 +87,7 @@ class Unfolder {
  private:
   bool within_limits() {
     return !crowded_ && colour_count_ <= budget_.colours && arc_count_ <= budget_.arcs &&
-           interpreter_.tokens().bytes_seen() <= budget_.bytes;
+           interpreter_.tokens().bytes_seen() <= budget_.bytes && code_.calls() <= budget_.calls;
   }
 
   void admit(std::uint32_t place, TokenId colour) {
@@ -151,6 +153,7 @@ class Unfolder {
   const CompiledNet& net_;
   const Budget& budget_;
   const std::vector<std::size_t>& most_colours_;
+  CallMeter code_;
   Interpreter interpreter_;
   Binder binder_;
   std::vector<std::vector<Held>> colours_;

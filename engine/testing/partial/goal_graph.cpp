@@ -6,6 +6,8 @@
 
 #include <xxhash.h>
 
+#include "engine/support/call_meter.hpp"
+
 namespace trawl {
 
 GoalGraph::GoalGraph(const ModelPtr& model, const Aims& aims, Job& job)
@@ -41,8 +43,10 @@ Arrows GoalGraph::arrows(StateId state) {
 }
 
 void GoalGraph::expand(StateId state) {
-  constexpr std::uint64_t kForState = 8, kForArrow = 4, kTextInUnit = 32, kForLimit = 10'000;
+  constexpr std::uint64_t kForState = 8, kForArrow = 4, kTextInUnit = 32, kCallsInUnit = 8,
+                          kForLimit = 10'000;
   const std::size_t known_kinds = kinds_.size();
+  const CallMeter code;
   Arrows all;
   try {
     all = graph_.arrows(state);
@@ -65,6 +69,7 @@ void GoalGraph::expand(StateId state) {
     for (const Goal goal : kinds_[kind_of(arrow)]->second) meet(goal, {state, choice});
   }
   work_ += visits_[state].cost = std::min<std::uint64_t>(cost, kNone);
+  work_ += code.calls() / kCallsInUnit;
   find_goals_in(state, found_);
   for (const Goal goal : found_) meet(goal, {state});
 }

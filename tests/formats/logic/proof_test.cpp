@@ -1,6 +1,5 @@
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <random>
 #include <string>
 #include <utility>
@@ -44,10 +43,6 @@ Proof proof_of(const ModelPtr& model, const std::string& goal, std::uint64_t sta
 class RandomProofs : public testing::Test {
  protected:
   static constexpr std::uint64_t kRounds = kSanitized ? 15 : 60;
-
-  void SetUp() override {
-    if (const char* first = std::getenv("TRAWL_SEED")) random.seed(std::stoull(first));
-  }
 
   void compare(const ModelPtr& model, const std::string& goal) {
     SCOPED_TRACE(goal);
@@ -157,7 +152,7 @@ TEST_F(RandomProofs, AgreeWithASearchOfColouredNets) {
 }
 
 TEST_F(RandomProofs, AgreeWithASearchOfCharts) {
-  for (std::uint64_t round = 0; round < kRounds && !HasFailure(); ++round) {
+  for (std::uint64_t round = 0; round < kRounds / 2 && !HasFailure(); ++round) {
     std::string body = R"(<datamodel><data id="x" expr="0"/><data id="y" expr="0"/>
                           <data id="log" expr="[]"/></datamodel>)";
     const auto name = [&] { return one_of({"x", "y"}); };

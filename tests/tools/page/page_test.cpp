@@ -201,7 +201,7 @@ TEST(Page, SaysWhatItCouldNotCompute) {
   EXPECT_EQ(page.outcome.exit, 3);
   EXPECT_EQ(page.outcome.json()["complete"], false);
   EXPECT_THAT(page.text, AllOf(HasSubstr("This report is incomplete"), HasSubstr("States|&ge; "),
-                               HasSubstr("Bounds and liveness: missing, since the state space"),
+                               HasSubstr("Bounds and liveness\nThis section is partial"),
                                HasSubstr("Makes|covered|1|t1|"), Not(HasSubstr("no deadlock"))));
   EXPECT_EQ(page.mark("make"), "node good");
   EXPECT_EQ(page.mark("idle"), "node bad");

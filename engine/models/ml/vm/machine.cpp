@@ -6,6 +6,7 @@
 
 #include "engine/models/ml/fault.hpp"
 #include "engine/models/ml/syntax/lexer.hpp"
+#include "engine/support/call_meter.hpp"
 
 namespace trawl::ml {
 namespace {
@@ -63,6 +64,7 @@ Value Machine::call(Value closure, std::span<const Value> arguments) {
   for (std::size_t i = 0; i < arguments.size(); ++i) base[2 + i] = arguments[i];
   const Value result = run(base, static_cast<std::int32_t>(arguments.size()));
   top_ = base;
+  if (calls_from_natives_ == 1) CallMeter::add(kMaxCalls - fuel_);
   return result;
 }
 
