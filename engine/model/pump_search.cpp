@@ -91,7 +91,7 @@ class PumpSearch {
 
   void expand(std::size_t node) {
     edges_.clear();
-    const CallMeter code;
+    const CallMeter meter;
     try {
       if (!nodes_[node].bulky)
         expander_->expand({.states = nodes_[node].state.data(), .size = 1}, edges_);
@@ -100,7 +100,7 @@ class PumpSearch {
     } catch (const LimitReached&) {
       edges_.clear();
     }
-    spent_ += 1 + edges_.size() / 4 + code.calls() / 256;
+    spent_ += 1 + edges_.size() / 4 + meter.calls() / 256;
   }
 
   void plant(StateView start) {

@@ -61,9 +61,9 @@ class MeasuredWalk {
     for (std::uint64_t step = 1; step <= kSteps && work + peaks_.work() <= kMostWork; ++step) {
       if (std::chrono::steady_clock::now() > deadline) break;
       edges.clear();
-      const CallMeter code;
+      const CallMeter meter;
       expander->expand({.states = path_.back().data(), .size = 1}, edges);
-      work += kWorkOfEdge * edges.size() + code.calls();
+      work += kWorkOfEdge * edges.size() + meter.calls();
       const std::size_t depth = path_.size(), first = random.bits() >> 1;
       for (std::size_t i = 0; i < edges.size() && path_.size() == depth; ++i) {
         const StateView target = edges.state((first + i) % edges.size());

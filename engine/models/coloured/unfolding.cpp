@@ -87,7 +87,7 @@ class Unfolder {
  private:
   bool within_limits() {
     return !crowded_ && colour_count_ <= budget_.colours && arc_count_ <= budget_.arcs &&
-           interpreter_.tokens().bytes_seen() <= budget_.bytes && code_.calls() <= budget_.calls;
+           interpreter_.tokens().bytes_seen() <= budget_.bytes && meter_.calls() <= budget_.calls;
   }
 
   void admit(std::uint32_t place, TokenId colour) {
@@ -153,7 +153,7 @@ class Unfolder {
   const CompiledNet& net_;
   const Budget& budget_;
   const std::vector<std::size_t>& most_colours_;
-  CallMeter code_;
+  CallMeter meter_;
   Interpreter interpreter_;
   Binder binder_;
   std::vector<std::vector<Held>> colours_;

@@ -21,9 +21,9 @@ void walk(Core& core, std::span<const std::vector<Code>> starts, std::uint64_t e
   stepper.be_impatient();
   std::mt19937 random;  // its default seed gives the same walks in every run
   std::uint64_t looked_at = 0, steps = 0;
-  const CallMeter code;
+  const CallMeter meter;
   const auto spent = [&] {
-    return looked_at + 8 * stepper.evaluations() + stepper.bytes_seen() / 64 + code.calls() / 256;
+    return looked_at + 8 * stepper.evaluations() + stepper.bytes_seen() / 64 + meter.calls() / 256;
   };
   for (std::size_t start = 0; !starts.empty() && spent() < effort;) {
     if (steps == 0) stepper.go_to(starts[start++ % starts.size()]);

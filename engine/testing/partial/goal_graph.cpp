@@ -46,7 +46,7 @@ void GoalGraph::expand(StateId state) {
   constexpr std::uint64_t kForState = 8, kForArrow = 4, kTextInUnit = 32, kCallsInUnit = 8,
                           kForLimit = 10'000;
   const std::size_t known_kinds = kinds_.size();
-  const CallMeter code;
+  const CallMeter meter;
   Arrows all;
   try {
     all = graph_.arrows(state);
@@ -69,7 +69,7 @@ void GoalGraph::expand(StateId state) {
     for (const Goal goal : kinds_[kind_of(arrow)]->second) meet(goal, {state, choice});
   }
   work_ += visits_[state].cost = std::min<std::uint64_t>(cost, kNone);
-  work_ += code.calls() / kCallsInUnit;
+  work_ += meter.calls() / kCallsInUnit;
   find_goals_in(state, found_);
   for (const Goal goal : found_) meet(goal, {state});
 }
