@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "engine/models/coloured/pools/bytes.hpp"
+#include "engine/models/ml/fault.hpp"
 
 namespace trawl::coloured {
 namespace {
@@ -135,7 +136,7 @@ void Interpreter::add_assigned(Outcome& outcome) {
   }
 }
 
-Outcome Interpreter::perform(const CompiledTransition& transition) {
+Outcome Interpreter::perform(const CompiledTransition& transition) try {
   if (net_.settings.note_branches) note_enabling(transition);
   if (!transition.touched.empty()) evaluator_.set_assignable(transition.assigned);
   if (transition.code) evaluator_.run(*transition.code, binding_);
@@ -156,6 +157,8 @@ Outcome Interpreter::perform(const CompiledTransition& transition) {
   outcome.branches = branches_;
   add_assigned(outcome);
   return outcome;
+} catch (const ml::Fault& fault) {
+  evaluator_.blame_last_expression(fault);
 }
 
 std::vector<Outcome> Interpreter::outcomes(std::uint32_t transition,

@@ -53,12 +53,17 @@ Value Evaluator::evaluate(const Expression& expression, Binding binding) {
     if (!binding[id]) throw InputError(*expression.where, "it uses a variable that is not bound");
     arguments_.push_back(binding[id]);
   }
+  last_ = &expression;
   try {
     return machine_->call(expression.function, arguments_);
   } catch (const Fault& fault) {
-    rethrow_at(*expression.where, fault,
-               (expression.effects & kDrawsDelay) != 0 && !machine_->image().options.ignore_delays);
+    blame_last_expression(fault);
   }
+}
+
+void Evaluator::blame_last_expression(const Fault& fault) const {
+  rethrow_at(*last_->where, fault,
+             (last_->effects & kDrawsDelay) != 0 && !machine_->image().options.ignore_delays);
 }
 
 double Evaluator::number(const Expression& expression, Binding binding) {

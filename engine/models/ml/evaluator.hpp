@@ -15,6 +15,7 @@
 
 namespace trawl::ml {
 
+class Fault;
 class Machine;
 
 // The values of the variables by VariableId: Program::variable_count() of them, Value() if unbound.
@@ -77,12 +78,15 @@ class Evaluator {
   // colour set. After a failure some may have been bound; the caller unbinds them.
   bool match(const Pattern& pattern, Value value, Binding binding);
   bool contains(const ColourSet& colours, Value value);
+  // For a fault that the use of a result has met. Throws InputError or NotExplorable.
+  [[noreturn]] void blame_last_expression(const Fault& fault) const;
 
  private:
   bool match(const Pattern::Node& node, Value value, Binding binding);
 
   std::unique_ptr<Machine> machine_;
   std::vector<Value> arguments_;
+  const Expression* last_ = nullptr;
 };
 
 }  // namespace trawl::ml

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <utility>
 
 #include <fmt/core.h>
@@ -9,6 +10,7 @@
 #include "engine/graph/build.hpp"
 #include "engine/graph/ordered_search.hpp"
 #include "engine/graph/paths.hpp"
+#include "engine/support/call_meter.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/testing/counts.hpp"
 
@@ -78,6 +80,7 @@ class Lookout {
     for (; known_steps_ < steps.size(); ++known_steps_) tally_.meet(steps[known_steps_]);
     if (!aims_.by_held.empty()) scan_new_states(search);
     weigh(search);
+    weigh_code(search);
     expanded = search.expanded();
     const bool met = tally_.has_all();
     settled = !needs_whole_ && (met || search.depth() > max_length_);
@@ -147,6 +150,20 @@ class Lookout {
     edges_ = search.figures().edges;
   }
 
+  // So does code that makes many calls. One expander of its own counts them, since what a search's
+  // threads remember depends on their number.
+  void weigh_code(const OrderedSearch& search) {
+    constexpr std::uint64_t kFirstLook = 16, kCallsInState = 256;
+    if (search.expanded() < std::max<std::uint64_t>(kFirstLook, tried_ + tried_ / 4)) return;
+    if (!expander_) expander_ = search.model()->expander(Edges::every, 1);
+    search.states()->read(search.expanded() - 1, 1, packed_);
+    Successors edges(packed_.size());
+    const CallMeter meter;
+    expander_->expand({.states = packed_.data(), .size = 1, .depth = 0}, edges);
+    const StateId before = std::exchange(tried_, search.expanded());
+    piled_ += meter.calls() / kCallsInState * (tried_ - before);
+  }
+
   bool keeps_growing(const OrderedSearch& search, std::uint64_t size) {
     constexpr StateId kRecent = 256, kEffort = 2048;
     if (size < next_question_) return false;
@@ -164,7 +181,8 @@ class Lookout {
   std::uint64_t max_length_, max_states_;
   GoalTally tally_;
   std::size_t known_steps_ = 0;
-  StateId scanned_ = 0, weighed_ = 0;
+  StateId scanned_ = 0, weighed_ = 0, tried_ = 0;
+  std::shared_ptr<Expander> expander_;
   std::vector<std::size_t> first_bulk_;
   std::size_t excess_ = 0;  // of the state that was weighed last
   std::uint64_t piled_ = 0, edges_ = 0, next_question_ = kSizeIfGrowing;

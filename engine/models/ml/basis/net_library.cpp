@@ -181,7 +181,9 @@ fun binomial (n, p) =
   if n >= 1 andalso p >= 0.0 andalso p <= 1.0 then CPN'binomial ("binomial", n, p) else raise Binomial
 fun poisson mean = if mean > 0.0 then CPN'poisson ("poisson", mean) else raise Poisson
 fun uniform (low : real, high) =
-  if low < high then low + (high - low) * CPN'fraction "uniform"
+  if low < high then
+    if CPN'listsOutcomes "uniform" then CPN'openDraw (low, high)
+    else low + (high - low) * CPN'fraction "uniform"
   else if low = high then low else raise Uniform
 fun normal (mean, variance) =
   if variance > 0.0 then mean + Math.sqrt variance * CPN'normal "normal"

@@ -9,6 +9,7 @@
 
 #include "engine/models/ml/basis/library.hpp"
 #include "engine/models/ml/vm/machine.hpp"
+#include "engine/models/ml/vm/open_draw.hpp"
 
 // The first argument of each is the name of the library function that draws. Boost's distributions,
 // unlike the standard ones, give one sequence with every compiler.
@@ -75,6 +76,18 @@ const Primitive kRandomPrimitives[] = {
     {"fraction", "string -> real",
      [](Machine& m, const Value* a) {
        return m.heap().real(sample(m, a[0], boost::random::uniform_01<>()));
+     },
+     kDraws},
+    {"listsOutcomes", "string -> bool",
+     [](Machine& m, const Value* a) {
+       return Value::of(m.draws(a[0].text()).lists_outcomes() ? 1 : 0);
+     },
+     kDraws},
+    {"openDraw", "real * real -> real",
+     [](Machine& m, const Value* a) {
+       if (m.chance == nullptr || !m.chance->lists_outcomes()) refuse_open_draw();
+       if (!std::isfinite(a[1].real() - a[0].real())) refuse_open_draw();
+       return open_draw(a[0].real(), a[1].real(), m.heap());
      },
      kDraws},
     {"normal", "string -> real",

@@ -203,16 +203,21 @@ Value Elaborator::run(const Core& core) {
 Typed Elaborator::application(const Syntax& syntax, const Scope& scope) {
   if (syntax[0].kind == Kind::selector) return selection(syntax[0], infer(syntax[1], scope));
   const Typed function = infer(syntax[0], scope);
-  const bool delays =
-      syntax[0].kind == Kind::name && (syntax[0].text == "@+" || syntax[0].text == "@++") &&
-      syntax[1].kind == Kind::tuple && syntax[1].parts.size() == 2 &&
-      function.core->constant.bits() == environment_.library_value("@+").value.bits();
+  const auto is_library = [&](const char* name) {
+    return function.core->constant.bits() == environment_.library_value(name).value.bits();
+  };
+  const std::string_view name = syntax[0].kind == Kind::name ? syntax[0].text : std::string_view();
+  const bool delays = syntax[1].kind == Kind::tuple && syntax[1].parts.size() == 2 &&
+                      (name == "@" ? is_library("@") : name.starts_with("@+") && is_library("@+"));
   if (!delays) return apply(syntax, function, infer(syntax[1], scope), scope);
 
   const Typed tokens = infer(syntax[1][0], scope);
   const Effects before = std::exchange(effects, 0);
   const Typed delay = infer(syntax[1][1], scope);
-  delay.core->is_delay = (effects & kAssigns) == 0;
+  // @ may also append a list.
+  const Type& right = *resolved(delay.type);
+  const bool is_time = name != "@" || is_integer(right) || right.name == types_.real->name;
+  delay.core->is_delay = is_time && (effects & kAssigns) == 0;
   if (delay.core->is_delay && (effects & kDraws) != 0) effects |= kDrawsDelay;
   effects |= before;
   return apply(syntax, function, record(syntax[1], {tokens, delay}), scope);

@@ -19,6 +19,7 @@ class Chance {
   virtual std::size_t weighted(std::string_view draw, std::span<const double> probabilities) = 0;
   // Random bits, for a draw with too many outcomes to list.
   virtual std::uint64_t bits(std::string_view draw) = 0;
+  virtual bool lists_outcomes() const { return false; }
 };
 
 // For simulation.
@@ -56,6 +57,7 @@ class EveryChance final : public Chance {
   std::uint64_t uniform(std::string_view draw, std::uint64_t count) override;
   std::size_t weighted(std::string_view draw, std::span<const double> probabilities) override;
   std::uint64_t bits(std::string_view draw) override;
+  bool lists_outcomes() const override { return true; }
 
  private:
   struct Choice {

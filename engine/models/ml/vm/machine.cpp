@@ -6,6 +6,7 @@
 
 #include "engine/models/ml/fault.hpp"
 #include "engine/models/ml/syntax/lexer.hpp"
+#include "engine/models/ml/vm/open_draw.hpp"
 #include "engine/support/call_meter.hpp"
 
 namespace trawl::ml {
@@ -26,10 +27,11 @@ constexpr std::int64_t kMaxCalls = 200'000'000 / kLimitDivisor;
 }
 
 template <class Order>
-bool ordered(Value a, Value b) {
+bool ordered(Value a, Value b, Machine& machine) {
   if (a.is_integer()) return Order()(a.bits(), b.bits());
-  if (a.object().kind == Object::Kind::real) return Order()(a.real(), b.real());
-  return Order()(a.text().compare(b.text()), 0);
+  if (a.object().kind != Object::Kind::real) return Order()(a.text().compare(b.text()), 0);
+  if (a.is_open_draw() || b.is_open_draw()) return is_less_by_chance(a, b, *machine.chance);
+  return Order()(a.real(), b.real());
 }
 
 }  // namespace
@@ -195,10 +197,10 @@ Value Machine::run(Value* frame, std::int32_t arguments) {
         branch_if(equal(r[now.b], r[now.c]));
         continue;
       case Op::branch_less:
-        branch_if(ordered<std::less<>>(r[now.b], r[now.c]));
+        branch_if(ordered<std::less<>>(r[now.b], r[now.c], *this));
         continue;
       case Op::branch_at_most:
-        branch_if(ordered<std::less_equal<>>(r[now.b], r[now.c]));
+        branch_if(ordered<std::less_equal<>>(r[now.b], r[now.c], *this));
         continue;
 
       case Op::tail_call:

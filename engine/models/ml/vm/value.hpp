@@ -38,7 +38,10 @@ class Value {
   Object& object() const { return *std::bit_cast<Object*>(bits_); }
 
   Value operator[](std::size_t field) const;
-  double real() const { return std::bit_cast<double>((*this)[0].bits_); }
+  // Throws a Fault for an open draw.
+  double real() const;
+  // Whether this real is an open draw: see open_draw.hpp.
+  bool is_open_draw() const;
   std::string_view text() const;
   // The number of a datatype's constructor.
   std::int64_t tag() const;
@@ -56,8 +59,10 @@ struct alignas(Value) Object {
   enum class Kind : std::uint8_t { record, real, string, closure, cells };
 
   Kind kind;
-  bool shared;        // made by a declaration, so every thread sees it
-  std::uint16_t tag;  // of cells: 0, or one more than their number in Image::stored_cells
+  bool shared;  // made by a declaration, so every thread sees it
+  // Of cells: 0, or one more than their number in Image::stored_cells. Of a real: 1 for an open
+  // draw.
+  std::uint16_t tag;
   std::uint32_t size;
 
   Value* fields() { return reinterpret_cast<Value*>(this + 1); }
@@ -65,6 +70,12 @@ struct alignas(Value) Object {
 };
 
 inline Value Value::operator[](std::size_t field) const { return object().fields()[field]; }
+inline bool Value::is_open_draw() const { return object().tag != 0; }
+[[noreturn]] void refuse_open_draw();
+inline double Value::real() const {
+  if (is_open_draw()) refuse_open_draw();
+  return std::bit_cast<double>((*this)[0].bits_);
+}
 inline std::string_view Value::text() const { return {object().bytes(), object().size}; }
 inline std::int64_t Value::tag() const { return is_integer() ? integer() : object().tag; }
 

@@ -1,4 +1,6 @@
+#include <map>
 #include <random>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -6,6 +8,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "engine/model/walker.hpp"
 #include "engine/models/coloured/model.hpp"
 #include "engine/search/explore.hpp"
 #include "tests/support/coloured_nets.hpp"
@@ -120,6 +123,40 @@ TEST(References, MayBeAssignedByTheOneOutputThatUsesThem) {
     EXPECT_THAT(exploration_fault(net + rival), testing::HasSubstr("order of evaluation")) << rival;
 }
 
+TEST(UniformDraws, BranchWithTheOddsOfEachComparison) {
+  const std::string net = R"(
+    fun kind r = if r < 2.0 then 1 else if 8.0 >= r then 2 else if r < 5.0 then 3 else 4
+    place A : U = ()
+    place B : I
+    transition X
+    take A
+    give B kind (uniform (1.0, 11.0)))";
+  Walker walker(net_with_integers(net));
+  std::map<std::string, double> odds;
+  const Successors& edges = walker.edges();
+  for (const StepId id : std::span(edges.labels(), edges.size())) {
+    const Step step = walker.model()->step(id);
+    odds[step.output] = step.probability;
+  }
+  using testing::DoubleEq;
+  using testing::Pair;
+  EXPECT_THAT(odds, testing::ElementsAre(Pair("B=1`1", DoubleEq(0.1)), Pair("B=1`2", DoubleEq(0.6)),
+                                         Pair("B=1`4", DoubleEq(0.3))));
+}
+
+TEST(UniformDraws, AreRefusedInAnyOtherUse) {
+  const std::string common =
+      "colset R = real; var r : R; globref kept = 0.0; fun draw () = uniform (0.0, 1.0);\n"
+      "place A : U = () \n place B : R \n transition X \n take A \n";
+  for (const char* lines : {"give B draw ()", "give B 2.0 * draw ()", "code action kept := draw ()",
+                            "give B r \n code output (r); action draw ()",
+                            "give B if draw () < draw () then 1.0 else 2.0",
+                            "give B if Real.== (draw (), 0.5) then 1.0 else 2.0"}) {
+    EXPECT_THAT(exploration_fault(common + lines), testing::HasSubstr("than to compare it"))
+        << lines;
+  }
+}
+
 TEST(RandomDelays, DoNotMatterWithoutTime) {
   const std::string common =
       "fun wait () = round (exponential 0.1) \n fun later v = 1`v @+ wait () \n"
@@ -127,7 +164,7 @@ TEST(RandomDelays, DoNotMatterWithoutTime) {
   const coloured::Settings untimed{.time = TimeMode::ignore};
   for (const char* lines :
        {"give A (t + 1) mod 3 @+ wait ()", "give A (t + 1) mod 3 \n delay @+ wait ()",
-        "give A later ((t + 1) mod 3)",
+        "give A (t + 1) mod 3 @ IntInf.fromInt (wait ())", "give A later ((t + 1) mod 3)",
         "give A (t + 1) mod 3 @+ i \n code output (i); action wait ()",
         "give A j @+ i \n code input (t); output (i, j); action (wait (), (t + 1) mod 3)"}) {
     SCOPED_TRACE(lines);
