@@ -263,6 +263,19 @@ void OpenQuestions::save(ByteWriter& out) {
   out.number(findings_.size()).number(reviewed_ ? 1 : 0).number(finished_ ? 1 : 0);
   write_findings(out);
   for (const Asked& asked : asked_) write_answer(out, *asked.answer);
+  if (std::ranges::all_of(proofs_, [](const Proof& proof) { return proof.method.empty(); })) return;
+  for (const Asked& asked : asked_) out.text(asked.answer->method);
+  for (const Proof& proof : proofs_)
+    out.number(proof.ceiling ? 1 : 0).real(proof.ceiling.value_or(0)).text(proof.method);
+}
+
+void OpenQuestions::restore_proofs(ByteReader& in) {
+  for (const Asked& asked : asked_) asked.answer->method = in.text();
+  for (Proof& proof : proofs_) {
+    const bool has_ceiling = in.number() != 0;
+    if (const double ceiling = in.real(); has_ceiling) proof.ceiling = ceiling;
+    proof.method = in.text();
+  }
 }
 
 void OpenQuestions::restore(ByteReader& in) {
@@ -273,6 +286,7 @@ void OpenQuestions::restore(ByteReader& in) {
   for (const Asked& asked : asked_) {
     if (Answer saved = read_answer(in); saved.known()) *asked.answer = std::move(saved);
   }
+  if (!in.at_end()) restore_proofs(in);
   watch_open_questions();
 }
 

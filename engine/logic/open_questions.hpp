@@ -81,6 +81,7 @@ class OpenQuestions {
   void note(Worker& own, std::size_t watched, const Finding& finding);
   void add_finding(NodeId node, const Finding& finding);
   void collect();
+  void restore_proofs(ByteReader& in);
   Knowledge deduce(NodeId id, const std::vector<Knowledge>& known) const;
   void decide_what_is_known();
 

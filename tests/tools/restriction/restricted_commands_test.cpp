@@ -1,9 +1,11 @@
 #include <string>
+#include <vector>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include "tests/support/ranks.hpp"
 #include "tests/tools/in_folder.hpp"
 
 namespace trawl::test {
@@ -80,6 +82,21 @@ TEST_F(RestrictedCommands, WhatIsProvedForTheWholeModelIsExact) {
   // The model stays infinite within this constraint, which cuts nothing.
   EXPECT_EQ(verdicts("source.pnml --constraint lock --ctl 'AG lock == 1' --max-states 100000", 0),
             json::parse("[[true, true]]"));
+}
+
+TEST_F(RestrictedCommands, AProofIsTheSameFromACheckpointAndOnRanks) {
+  const std::vector<std::string> check{"check", scratch.path("source.pnml"), "--json", "--deadlock",
+                                       "--bound=lock"};
+  const json results = run_trawl(check).json()["results"];
+  EXPECT_THAT(results[0].value("method", ""), HasSubstr("proved"));
+  EXPECT_EQ(results[1]["verdict"], 1);
+  for (int run = 0; run < 2; ++run) {
+    EXPECT_EQ(
+        trawl("check source.pnml --json --deadlock --bound=lock --checkpoint c").json()["results"],
+        results);
+  }
+  SKIP_WITHOUT_MPI();
+  EXPECT_EQ(run_on_mpi(2, check).json()["results"], results);
 }
 
 TEST_F(RestrictedCommands, TheHorizonIsModelTime) {

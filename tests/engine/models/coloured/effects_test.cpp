@@ -151,7 +151,7 @@ TEST(UniformDraws, AreRefusedInAnyOtherUse) {
   for (const char* lines : {"give B draw ()", "give B 2.0 * draw ()", "code action kept := draw ()",
                             "give B r \n code output (r); action draw ()",
                             "give B if draw () < draw () then 1.0 else 2.0",
-                            "give B if Real.== (draw (), 0.5) then 1.0 else 2.0"}) {
+                            "give B if draw () = 0.5 then 1.0 else 2.0"}) {
     EXPECT_THAT(exploration_fault(common + lines), testing::HasSubstr("than to compare it"))
         << lines;
   }
@@ -164,7 +164,7 @@ TEST(RandomDelays, DoNotMatterWithoutTime) {
   const coloured::Settings untimed{.time = TimeMode::ignore};
   for (const char* lines :
        {"give A (t + 1) mod 3 @+ wait ()", "give A (t + 1) mod 3 \n delay @+ wait ()",
-        "give A (t + 1) mod 3 @ IntInf.fromInt (wait ())", "give A later ((t + 1) mod 3)",
+        "give A ((t + 1) mod 3) @ IntInf.fromInt (wait ())", "give A later ((t + 1) mod 3)",
         "give A (t + 1) mod 3 @+ i \n code output (i); action wait ()",
         "give A j @+ i \n code input (t); output (i, j); action (wait (), (t + 1) mod 3)"}) {
     SCOPED_TRACE(lines);
