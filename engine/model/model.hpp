@@ -44,6 +44,19 @@ struct TokenBounds {
   DoubleWord per_marking = 0;
 };
 
+// A constraint on the targets of edges, which holds in every state that is expanded.
+struct TargetTest {
+  std::span<const Word> bits;  // of a state; they decide it
+  std::function<bool(const Word*)> allows;
+};
+
+// What an expander that skips edges does for a TargetTest.
+enum class Cutting {
+  none,           // it must get no arrivals, and then skips no edge
+  makes_changes,  // it makes each edge that may change the bits
+  cuts_itself,
+};
+
 // Computes the successors of states, for one thread. It owns its scratch space.
 class Expander {
  public:
@@ -55,9 +68,8 @@ class Expander {
   // For Edges::sampled: makes the further draws from this seed. Returns whether it has drawn
   // anything since it got its last seed.
   virtual bool reseed(std::uint64_t /*seed*/) { return false; }
-  // For Edges::enough: from now on, makes each edge that may change one of these bits of the state.
-  // Returns false if it cannot. It skips no edge of a batch without arrivals.
-  virtual bool never_skip_changes_to(std::span<const Word> /*bits*/) { return false; }
+  // For Edges::enough, from now on. What the test refers to must last.
+  virtual Cutting take_over(const TargetTest& /*test*/) { return Cutting::none; }
 };
 
 // Thrown when a successor does not fit the model's packing. `roomier` is the same model with a

@@ -83,9 +83,7 @@ class Wrapper::Rewrapper final : public ExpanderWrapper {
       throw Outgrown{model_.around(outgrown.roomier)};
     }
   }
-  bool never_skip_changes_to(std::span<const Word> bits) override {
-    return inner().never_skip_changes_to(bits);
-  }
+  Cutting take_over(const TargetTest& test) override { return inner().take_over(test); }
 
  private:
   const Wrapper& model_;

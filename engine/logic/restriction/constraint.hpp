@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "engine/logic/conditions.hpp"
@@ -26,8 +26,9 @@ class Constraint {
   // The edges and the seed serve a condition that asks what is enabled.
   Constraint(const Model& model, const Formula& condition, Edges edges, std::uint64_t seed);
 
-  // States that agree on these bits get the same verdict.
-  std::span<const Word> bits() const { return bits_; }
+  TargetTest as_test() {
+    return {bits_, [this](const Word* state) { return evaluate(state); }};
+  }
   // False too if only an expansion would tell.
   bool holds_at_start() { return !expander_ && evaluate(initial_.data()); }
   // Appends the positions, from `first` on, of the edges whose targets break the condition.

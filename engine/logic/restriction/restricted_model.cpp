@@ -31,9 +31,9 @@ struct CutRules {
 // Cuts the steps into states that break the condition, and those of disabled transitions.
 //
 // With Edges::enough, the inner model counts a step u after t without making it, since "u, then t"
-// leads to the same state. That stays right if u changes no bit that the condition reads: the state
-// between u and t is then allowed as the one before u is, and u itself is no cut. The initial state
-// is in the search even if it breaks the condition, and nothing is skipped then.
+// leads to the same state. That stays right unless both change bits that the condition reads, or u
+// is a cut, so the inner expander is told of the condition. The initial state is in the search even
+// if it breaks the condition, and nothing is skipped then.
 class CuttingExpander final : public ExpanderWrapper {
  public:
   CuttingExpander(const Model& model, const CutRules& rules, Edges edges, std::uint64_t seed)
@@ -48,8 +48,9 @@ class CuttingExpander final : public ExpanderWrapper {
         skips_(rules.given.disabled.empty() && !rules.has_entry) {
     if (!rules.condition) return;
     constraint_.emplace(model, *rules.condition, edges, seed);
-    skips_ = skips_ && edges == Edges::enough && constraint_->holds_at_start() &&
-             inner().never_skip_changes_to(constraint_->bits());
+    if (skips_ && edges == Edges::enough && constraint_->holds_at_start())
+      cutting_ = inner().take_over(constraint_->as_test());
+    skips_ = cutting_ != Cutting::none;
   }
 
   void expand(const Batch& batch, Successors& out) override {
@@ -57,7 +58,8 @@ class CuttingExpander final : public ExpanderWrapper {
     inner().expand({batch.states, skips_ ? batch.arrivals : nullptr, batch.size}, out);
     tokens_.note(batch);
     cut_.clear();
-    if (constraint_) constraint_->find_breaches(out, first, cut_);
+    if (constraint_ && cutting_ != Cutting::cuts_itself)
+      constraint_->find_breaches(out, first, cut_);
     if (rules_.has_entry) {
       std::erase_if(cut_,
                     [&](auto edge) { return chooses_start(model_.step(out.labels()[edge])); });
@@ -88,6 +90,7 @@ class CuttingExpander final : public ExpanderWrapper {
   const CutRules& rules_;
   TokenRecount tokens_;
   bool skips_;
+  Cutting cutting_ = Cutting::none;
   std::optional<Constraint> constraint_;
   std::vector<std::optional<bool>> disabled_;  // by step
   std::vector<std::size_t> cut_;

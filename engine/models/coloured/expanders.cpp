@@ -77,10 +77,10 @@ class TransitionExpander final : public StateExpander {
     expand_batch(batch, out);
   }
 
-  bool never_skip_changes_to(std::span<const Word> bits) override {
+  Cutting take_over(const TargetTest& test) override {
     const auto is_watched = [&](std::uint32_t place) {
       const Packing::Field& field = model_.packing().field(place);
-      return (bits[field.word] & field.mask) != 0;
+      return (test.bits[field.word] & field.mask) != 0;
     };
     for_each_position([&](std::size_t position) {
       const auto& transition = model_.core()->net.transitions[candidates_.transition_at(position)];
@@ -88,7 +88,7 @@ class TransitionExpander final : public StateExpander {
       for (std::size_t at = position / 64; at < commuting_.size(); at += candidates_.words())
         commuting_[at] &= ~(Word{1} << position % 64);
     });
-    return true;
+    return Cutting::makes_changes;
   }
 
  private:

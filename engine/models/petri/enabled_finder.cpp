@@ -186,7 +186,7 @@ struct EnabledFinder::Dispatch {
   }
 };
 
-const Word* EnabledFinder::find(const Batch& batch) {
+Word* EnabledFinder::find(const Batch& batch) {
   Word* sets = room_for(sets_, batch.size * tables_.set_words());
   Dispatch::fill_sets(*this, batch);
   for (std::size_t i = 0; i < batch.size && !tables_.priority_ends.empty(); ++i) {

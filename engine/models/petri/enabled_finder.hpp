@@ -15,7 +15,7 @@ class EnabledFinder {
   explicit EnabledFinder(const Enabling& tables);
 
   // One set of rules for each state, valid until the next call. The batch must not be empty.
-  const Word* find(const Batch& batch);
+  Word* find(const Batch& batch);
   TokenBounds token_bounds() const;
 
  private:

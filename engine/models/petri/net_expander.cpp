@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <optional>
 
 #include "engine/models/petri/enabled_finder.hpp"
 #include "engine/models/petri/packed_net.hpp"
+#include "engine/models/petri/rule_cuts.hpp"
 #include "engine/support/scratch.hpp"
 
 namespace trawl::petri {
@@ -46,22 +48,17 @@ class NetExpander final : public Expander {
 
   TokenBounds token_bounds() const override { return finder_.token_bounds(); }
 
-  bool never_skip_changes_to(std::span<const Word> bits) override {
-    if (!lean_) return true;
-    const auto changes = [&](const PackedNet::Update& update) {
-      return update.word < words_ &&
-             ((~update.keep | update.loss | update.gain) & bits[update.word]) != 0;
-    };
+  // Two rules that both change the constrained bits no longer commute: one order may be cut.
+  Cutting take_over(const TargetTest& test) override {
+    const std::span<const Word> changing = cuts_.emplace(net_, test).changing();
     fewer_skippable_ = firing_.skippable;
     skippable_ = fewer_skippable_.data();
-    const PackedNet::Update* updates = firing_.updates.data();
-    const std::vector<std::uint32_t>& starts = firing_.update_starts;
-    for (std::size_t rule = 0; rule < firing_.steps.size(); ++rule) {
-      if (std::none_of(updates + starts[rule], updates + starts[rule + 1], changes)) continue;
-      for (std::size_t at = rule / 64; at < fewer_skippable_.size(); at += tables_.set_words())
-        fewer_skippable_[at] &= ~(Word{1} << rule % 64);
+    for (std::size_t rule = 0; lean_ && rule < firing_.steps.size(); ++rule) {
+      if ((changing[rule / 64] >> rule % 64 & 1) == 0) continue;
+      for (std::size_t k = 0; k < changing.size(); ++k)
+        fewer_skippable_[rule * changing.size() + k] &= ~changing[k];
     }
-    return true;
+    return Cutting::cuts_itself;
   }
 
  private:
@@ -74,8 +71,11 @@ class NetExpander final : public Expander {
   TRAWL_HOT bool expand_fitting(const Batch& batch, Successors& out) {
     const std::size_t first = out.size();
     const bool few_rules = tables_.set_words() == 1;
-    enabled_ = finder_.find(batch);
+    Word* enabled = finder_.find(batch);
+    const std::size_t only_cut = cuts_ ? cuts_->cut(batch, enabled, out) : 0;
+    enabled_ = enabled;
     const std::size_t count = few_rules ? choose<true>(batch, out) : choose<false>(batch, out);
+    out.deadlocks -= only_cut;
     list(count, out);
     label(out.size() - first, out.sources() + first, out.labels() + first);
     if (words_ > 1) return fire<Stored::all_words>(batch, first, out);
@@ -161,22 +161,16 @@ class NetExpander final : public Expander {
     const Word* states = batch.states;
     Word* target = out.states() + first * words;
     Word carries = 0;
-    const auto updated = [&](Word word, const PackedNet::Update& update) {
-      const Word rest = (word & update.keep) - update.loss;
-      const Word sum = rest + update.gain;
-      carries |= ((rest & update.gain) | ((rest | update.gain) & ~sum)) & update.tops;
-      return sum;
-    };
     for (std::size_t i = 0; i < count; ++i, target += words) {
       const Word* source = states + sources[i] * whole_words;
       if constexpr (kStored == Stored::only_word) {
-        *target = updated(*source, updates[rules[i]]);
+        *target = updates[rules[i]].applied_to(*source, carries);
         continue;
       }
       const std::span own(updates + starts[rules[i]], updates + starts[rules[i] + 1]);
       if (own.size() != whole_words) std::memcpy(target, source, words * sizeof(Word));
       for (const auto& update : own) {
-        const Word word = updated(source[update.word], update);
+        const Word word = update.applied_to(source[update.word], carries);
         if (kStored == Stored::all_words || update.word == 0) target[update.word] = word;
       }
     }
@@ -190,6 +184,7 @@ class NetExpander final : public Expander {
   bool lean_;
   const Word* skippable_;  // the net's table, or else fewer_skippable_
   std::vector<Word> fewer_skippable_;
+  std::optional<RuleCuts> cuts_;
   EnabledFinder finder_;
   const Word* enabled_ = nullptr;  // a set for each state of the batch
   std::vector<Word> markings_, nothing_;

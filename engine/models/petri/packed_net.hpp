@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "engine/models/petri/enabling.hpp"
@@ -18,6 +19,14 @@ class PackedNet final : public Model {
     Word keep = ~Word{0}, loss = 0, gain = 0;
     Word tops = 0;  // the highest bit of each field that gains
     std::uint32_t word = 0;
+
+    // Adds to `carries` the fields that overflow.
+    Word applied_to(Word before, Word& carries) const {
+      const Word rest = (before & keep) - loss;
+      const Word sum = rest + gain;
+      carries |= ((rest & gain) | ((rest | gain) & ~sum)) & tops;
+      return sum;
+    }
   };
   // Read by the expander. Rules are numbered in the plan's order.
   struct Firing {
@@ -25,6 +34,10 @@ class PackedNet final : public Model {
     std::vector<std::uint32_t> update_starts;
     std::vector<Word> skippable;
     std::vector<StepId> steps;
+
+    std::span<const Update> updates_of(std::size_t rule) const {
+      return {updates.data() + update_starts[rule], updates.data() + update_starts[rule + 1]};
+    }
   };
 
   explicit PackedNet(const std::shared_ptr<const Plan>& plan);
