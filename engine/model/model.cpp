@@ -39,9 +39,8 @@ std::vector<Word> Model::adopt(const Model& /*narrower*/, StateView state) const
 
 Growth Model::growth(const Batch& /*recent*/, std::uint64_t /*effort*/) const { return {}; }
 
-std::vector<Word> Model::bits_of(std::span<const std::uint32_t> /*parts*/) const {
-  std::vector<Word> all(state_words(), ~Word{0});
-  return all;
+PartBits Model::bits_of(std::span<const std::uint32_t> /*parts*/) const {
+  return {std::vector<Word>(state_words(), ~Word{0})};
 }
 
 StatePredicate Model::predicate(std::string_view text) const {

@@ -44,9 +44,16 @@ struct TokenBounds {
   DoubleWord per_marking = 0;
 };
 
+// A mask for each word. States that agree under the masks hold the same in some parts.
+struct PartBits {
+  std::vector<Word> stored;  // of a state
+  // For a packed net: of the whole marking, which also has the fields that the stored ones imply.
+  std::vector<Word> whole = {};
+};
+
 // A constraint on the targets of edges, which holds in every state that is expanded.
 struct TargetTest {
-  std::span<const Word> bits;  // of a state; they decide it
+  std::span<const Word> bits;  // that decide it: the whole ones, if there are any
   std::function<bool(const Word*)> allows;
 };
 
@@ -146,8 +153,7 @@ class Model {
   virtual std::optional<std::vector<std::uint32_t>> parts_read_by(std::string_view /*text*/) const {
     return std::nullopt;
   }
-  // A mask for each word. States that agree under the masks hold the same in these parts.
-  virtual std::vector<Word> bits_of(std::span<const std::uint32_t> parts) const;
+  virtual PartBits bits_of(std::span<const std::uint32_t> parts) const;
   // As the outline says. A model whose outline is dear to make may know these two sooner.
   virtual bool has_guesses() const { return !outline().guesses.empty(); }
   virtual bool is_restricted() const { return !outline().restrictions.empty(); }

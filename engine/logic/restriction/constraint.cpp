@@ -10,9 +10,9 @@ namespace {
 
 constexpr unsigned kVerdictBits = 12;
 
-std::vector<Word> bits_read_by(const Model& model, const Formula& condition) {
+PartBits bits_read_by(const Model& model, const Formula& condition) {
   const std::optional<std::vector<std::uint32_t>> parts = Constraint::parts_read(model, condition);
-  return parts ? model.bits_of(*parts) : std::vector<Word>(model.state_words(), ~Word{0});
+  return parts ? model.bits_of(*parts) : PartBits{std::vector<Word>(model.state_words(), ~Word{0})};
 }
 
 }  // namespace
@@ -50,8 +50,8 @@ Constraint::Constraint(const Model& model, const Formula& condition, Edges edges
       initial_(model.initial_state()),
       bits_(bits_read_by(model, condition)),
       edges_(model.state_words()) {
-  for (std::size_t word = 0; word < bits_.size(); ++word) {
-    if (bits_[word] != 0) key_.push_back({word, bits_[word]});
+  for (std::size_t word = 0; word < bits_.stored.size(); ++word) {
+    if (bits_.stored[word] != 0) key_.push_back({word, bits_.stored[word]});
   }
   table_.resize((1 + key_.size()) << kVerdictBits, kUnknown);
   if (reads_edges(condition, {&root_, 1}))
@@ -70,7 +70,7 @@ bool Constraint::evaluate(const Word* state) {
 // 0 words stands for any number.
 template <std::size_t kKeyWords>
 void Constraint::scan(const Successors& edges, std::size_t first, std::vector<std::size_t>& out) {
-  const std::size_t words = bits_.size(), count = edges.size();
+  const std::size_t words = bits_.stored.size(), count = edges.size();
   const std::span<const KeyWord> key(key_.data(), kKeyWords != 0 ? kKeyWords : key_.size());
   Word* const table = table_.data();
   const Word* state = edges.states() + first * words;

@@ -27,7 +27,8 @@ class Constraint {
   Constraint(const Model& model, const Formula& condition, Edges edges, std::uint64_t seed);
 
   TargetTest as_test() {
-    return {bits_, [this](const Word* state) { return evaluate(state); }};
+    return {bits_.whole.empty() ? bits_.stored : bits_.whole,
+            [this](const Word* state) { return evaluate(state); }};
   }
   // False too if only an expansion would tell.
   bool holds_at_start() { return !expander_ && evaluate(initial_.data()); }
@@ -48,7 +49,8 @@ class Constraint {
   const Model& model_;
   Formula::NodeId root_;
   Conditions conditions_;
-  std::vector<Word> initial_, bits_;
+  std::vector<Word> initial_;
+  PartBits bits_;
   std::vector<KeyWord> key_;
   std::vector<Word> table_;             // each entry is a Verdict and a key
   std::unique_ptr<Expander> expander_;  // only if the condition reads edges

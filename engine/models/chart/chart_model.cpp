@@ -185,13 +185,13 @@ class ChartModel : public Model, public PassingStates {
     return make_model(std::move(clocked));
   }
 
-  std::vector<Word> bits_of(std::span<const std::uint32_t> parts) const override {
+  PartBits bits_of(std::span<const std::uint32_t> parts) const override {
     std::vector<Word> bits(state_words());
     for (const std::uint32_t part : parts) {
       if (part + 1 >= chart_.cell_count()) return Model::bits_of(parts);  // a partner
       packing_.mark_read(part + 1, bits.data());
     }
-    return bits;
+    return {bits};
   }
 
   ModelPtr with_inputs(std::span<const std::string> further) const override {

@@ -40,11 +40,11 @@ Growth PooledModel::growth(const Batch& recent, std::uint64_t effort) const {
 
 PumpTest PooledModel::pump_test() const { return make_pump_test(*core(), packing_); }
 
-std::vector<Word> PooledModel::bits_of(std::span<const std::uint32_t> parts) const {
+PartBits PooledModel::bits_of(std::span<const std::uint32_t> parts) const {
   std::vector<Word> bits(state_words());
   for (const std::uint32_t part : parts)
     bits[packing_.field(part).word] |= packing_.field(part).mask;
-  return bits;
+  return {bits};
 }
 
 void PooledModel::renew() const {

@@ -24,7 +24,7 @@ class PooledModel final : public ColouredModel {
   std::vector<Word> adopt(const Model& narrower, StateView state) const override;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
   PumpTest pump_test() const override;
-  std::vector<Word> bits_of(std::span<const std::uint32_t> parts) const override;
+  PartBits bits_of(std::span<const std::uint32_t> parts) const override;
   std::unique_ptr<StateCodec> codec() const override;
 
   const Packing& packing() const { return packing_; }

@@ -28,7 +28,7 @@ class UnfoldedModel final : public ColouredModel, public Wrapper {
     return ColouredModel::predicate(text);
   }
   CutOff cut_off() const override { return ColouredModel::cut_off(); }
-  std::vector<Word> bits_of(std::span<const std::uint32_t> parts) const override {
+  PartBits bits_of(std::span<const std::uint32_t> parts) const override {
     std::vector<std::uint32_t> unfolded;
     for (std::uint32_t place = 0; place < unfolding_->origins.size(); ++place) {
       if (std::ranges::count(parts, unfolding_->origins[place].place) != 0)

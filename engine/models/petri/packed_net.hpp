@@ -56,7 +56,7 @@ class PackedNet final : public Model {
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
   PumpTest pump_test() const override;
   CutOff cut_off() const override;
-  std::vector<Word> bits_of(std::span<const std::uint32_t> parts) const override {
+  PartBits bits_of(std::span<const std::uint32_t> parts) const override {
     return packing_.bits_of(parts);
   }
   std::unique_ptr<Abstraction> abstraction(const Interest& interest) const override;

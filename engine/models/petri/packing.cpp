@@ -132,23 +132,24 @@ const Word* Packing::whole(const Word* states, std::size_t count, std::vector<Wo
   return room.data();
 }
 
-std::vector<Word> Packing::bits_of(std::span<const std::uint32_t> places) const {
-  std::vector<Word> bits(words_);
-  const auto add_stored = [&](std::uint32_t place) {
+PartBits Packing::bits_of(std::span<const std::uint32_t> places) const {
+  PartBits made{std::vector<Word>(words_), std::vector<Word>(whole_words_)};
+  const auto add = [&](std::uint32_t place, std::vector<Word>& bits) {
     const BitRange& range = ranges_[plan_.homes[place].field];
     bits[range.word] |= range.largest() << range.shift;
   };
   for (const std::uint32_t place : places) {
     if (plan_.rules.constant(place)) continue;
+    add(place, made.whole);
     const auto implied =
         std::ranges::find(implied_, plan_.homes[place].field, &ImpliedField::field);
     if (implied == implied_.end()) {
-      add_stored(place);
+      add(place, made.stored);
     } else {
-      for (const ImpliedField::Term& term : implied->terms) add_stored(term.place);
+      for (const ImpliedField::Term& term : implied->terms) add(term.place, made.stored);
     }
   }
-  return bits;
+  return made;
 }
 
 void Packing::list_tokens(const Word* state, std::vector<Holding>& out) const {

@@ -38,8 +38,7 @@ class Packing {
     return plan_.fields[home.field].tokens(home.member, ranges_[home.field].in(whole));
   }
 
-  // Masks of the stored words, under which lie the fields that decide these places.
-  std::vector<Word> bits_of(std::span<const std::uint32_t> places) const;
+  PartBits bits_of(std::span<const std::uint32_t> places) const;
   // Appends the marked places of a state, in their order.
   void list_tokens(const Word* state, std::vector<Holding>& out) const;
   std::vector<Word> pack(const Marking& marking) const;

@@ -37,6 +37,7 @@ RuleCuts::RuleCuts(const PackedNet& net, TargetTest test)
 }
 
 std::size_t RuleCuts::cut(const Batch& markings, Word* enabled, Successors& out) {
+  expanded_ += markings.size;
   return key_.size() == 1 && set_words_.size() == 1 ? cut_each<true>(markings, enabled, out)
                                                     : cut_each<false>(markings, enabled, out);
 }
@@ -89,7 +90,7 @@ void RuleCuts::try_rules(const Word* marking, std::size_t set_word, Word rules,
     Word carries = 0;
     for (const PackedNet::Update& update : net_.firing().updates_of(rule))
       target_[update.word] = update.applied_to(marking[update.word], carries);
-    if (carries != 0) net_.check_room(marking, rule, 0);
+    if (carries != 0) net_.check_room(marking, rule, expanded_);
     const Word bit = rules & -rules;
     if (test_.allows(target_.data())) verdicts.suspect &= ~bit;
     verdicts.untried &= ~bit;

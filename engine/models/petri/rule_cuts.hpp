@@ -46,6 +46,7 @@ class RuleCuts {
   std::vector<Word> keys_;              // by entry, then as key_
   std::vector<Verdicts> verdicts_;      // by entry, then as set_words_
   std::vector<Word> target_;
+  std::uint64_t expanded_ = 0;
 };
 
 }  // namespace trawl::petri

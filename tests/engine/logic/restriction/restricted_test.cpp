@@ -229,6 +229,36 @@ TEST(Restricted, EverySearchCountsWhatTheOracleLeaves) {
   }
 }
 
+// Wider nets than a Trial's: sets of rules with several words, implied fields, and growing ones.
+TEST(Restricted, ANetCutsItsOwnRulesAsAWrapperWould) {
+  std::mt19937 random(1);
+  std::uint64_t cuts = 0;
+  for (int round = 0; round < 40; ++round) {
+    const std::uint32_t places = round % 2 == 0 ? 40 : 8;
+    const auto place = [&] { return static_cast<std::uint32_t>(random() % places); };
+    petri::Net net;
+    for (std::uint32_t i = 0; i < places; ++i)
+      net.places.push_back({.name = fmt::format("p{}", i), .tokens = i < 3 ? 1U : 0U});
+    net.places.push_back({.name = "pile"});
+    for (std::uint32_t i = 0; i < 3 * places; ++i) {
+      net.transitions.push_back(
+          {.name = fmt::format("t{}", i),
+           .arcs = {{place(), petri::ArcKind::input}, {place(), petri::ArcKind::output}}});
+      if (random() % 16 == 0)
+        net.transitions.back().arcs.push_back({places, petri::ArcKind::output});
+    }
+    const std::string constraint = fmt::format("pile <= {} & p{} + p{} <= {}", random() % 4,
+                                               place(), place(), 1 + random() % 2);
+    SCOPED_TRACE(constraint);
+    const ModelPtr model = restricted(petri::make_model(net), {.constraints = {constraint}});
+    Job job({.threads = 2});
+    const Exploration lean = explore(model, job);
+    ASSERT_EQ(counts_of(lean), counts_of(explore(model, job, {.skip_commuting = false})));
+    cuts += lean.cut;
+  }
+  EXPECT_GT(cuts, 1000U);
+}
+
 TEST(Restricted, AConstraintKeepsSkippingCommutingSteps) {
   const ModelPtr kanban = load_model(test::source_file("data/kanban.pnml"));
   Job job({.threads = 1});
