@@ -48,12 +48,14 @@ class NetExpander final : public Expander {
 
   TokenBounds token_bounds() const override { return finder_.token_bounds(); }
 
-  // Two rules that both change the constrained bits no longer commute: one order may be cut.
+  // Of two rules that both change the constrained bits, one order may be cut. With few rules, a
+  // label already tells whether the other order's first step was allowed.
   Cutting take_over(const TargetTest& test) override {
     const std::span<const Word> changing = cuts_.emplace(net_, test).changing();
+    if (!lean_ || tables_.set_words() == 1) return Cutting::cuts_itself;
     fewer_skippable_ = firing_.skippable;
     skippable_ = fewer_skippable_.data();
-    for (std::size_t rule = 0; lean_ && rule < firing_.steps.size(); ++rule) {
+    for (std::size_t rule = 0; rule < firing_.steps.size(); ++rule) {
       if ((changing[rule / 64] >> rule % 64 & 1) == 0) continue;
       for (std::size_t k = 0; k < changing.size(); ++k)
         fewer_skippable_[rule * changing.size() + k] &= ~changing[k];

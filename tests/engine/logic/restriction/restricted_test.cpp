@@ -253,7 +253,7 @@ TEST(Restricted, ANetCutsItsOwnRulesAsAWrapperWould) {
     const ModelPtr model = restricted(petri::make_model(net), {.constraints = {constraint}});
     Job job({.threads = 2});
     const Exploration lean = explore(model, job);
-    ASSERT_EQ(counts_of(lean), counts_of(explore(model, job, {.skip_commuting = false})));
+    ASSERT_EQ(counts_of(lean), counts_of(build_graph(model, job).figures()));
     cuts += lean.cut;
   }
   EXPECT_GT(cuts, 1000U);
