@@ -104,7 +104,9 @@ class SafetySearch final : public Inspector {
       if (std::optional<LimitReached> limit = add_traces()) return limit;
     }
     if (stopped_proof_) return stopped_proof_;
-    if (driver.states() > most_states_) return LimitReached(Limit::size, "too many states");
+    constexpr std::uint64_t kShareIfInfinite = 32;
+    if (driver.states() > most_states_ / (unbounded_.empty() ? 1 : kShareIfInfinite))
+      return LimitReached(Limit::size, "too many states");
     if (driver.stopped() || !driver.level_inspected() || !is_hopeless()) return driver.stopped();
     return LimitReached(Limit::unbounded, fmt::format("{}, and its first {} states give no answer",
                                                       unbounded_, states_up_to_level_));

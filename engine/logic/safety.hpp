@@ -37,7 +37,7 @@ ModelPtr remembering_for(const ModelPtr& model, const std::vector<OpenQuestion>&
 // Collective. Searches until all questions are answered. When it throws LimitReached, the answers
 // that it has found stay. The archive may be null; its checkpoint must be of the same questions.
 // Returns whether the search has seen every state. It gives up after the level in which it passes
-// `most_states`.
+// `most_states`, or a small share of them if the model is proved infinite.
 bool answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuestion>& questions,
                              Job& job, Ranks& ranks, Archive* archive,
                              std::uint64_t most_states = UINT64_MAX);

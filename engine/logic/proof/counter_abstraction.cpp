@@ -22,7 +22,15 @@ class CounterAbstraction final : public Wrapper {
   std::unique_ptr<Expander> expander(Edges /*edges*/, std::uint64_t seed) const override {
     return std::make_unique<Counter>(*this, Wrapper::expander(Edges::every, seed));
   }
-  Growth growth(const Batch& /*recent*/, std::uint64_t /*effort*/) const override { return {}; }
+  // What pumps the model also pumps the abstraction, if that keeps the part as it is.
+  Growth growth(const Batch& recent, std::uint64_t effort) const override {
+    Growth growth = Wrapper::growth(recent, effort);
+    std::erase_if(growth.parts, [&](std::uint32_t part) {
+      return part >= abstraction_->parts.size() || abstraction_->parts[part].forgets ||
+             piles_.contains(part);
+    });
+    return growth.proven && !growth.parts.empty() ? growth : Growth();
+  }
 
  private:
   class Counter final : public ExpanderWrapper {
