@@ -69,6 +69,7 @@ ModelPtr restricted(ModelPtr model, const Restrictions& restrictions) {
     Vocabulary vocabulary(model->outline());
     Formula& all = restriction.constraint.emplace();
     std::vector<Formula::NodeId> roots;
+    roots.reserve(restrictions.constraints.size());
     for (const std::string& text : restrictions.constraints) {
       roots.push_back(all.include(read_setting(Setting::constraint, text,
                                                [&] { return read_constraint(text, vocabulary); })));

@@ -30,11 +30,15 @@ Exit run_command(const Request& request) {
   try {
     Exit exit = Exit::done;
     ranks.together([&] { exit = entry.command->run(session); });
+    session.print_waiting();
     return exit;
   } catch (const LimitReached& limit) {
     return session.stopped(limit);
   } catch (const std::bad_alloc&) {
     return session.stopped(no_more_memory());
+  } catch (...) {
+    session.print_waiting();
+    throw;
   }
 }
 

@@ -100,7 +100,7 @@ Session::Session(SharedOptions options, Ranks& ranks)
   job_.emplace(options_.job);
 }
 
-Session::~Session() { print_waiting(); }
+Session::~Session() = default;
 
 void Session::announce_setup() const {
   const Setup& setup = options_.setup;

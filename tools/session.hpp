@@ -72,9 +72,10 @@ class Session {
   // Says why the work stopped, shows the cycle that pumps an infinite model, and offers options to
   // go on. Unless a result was printed, prints one that is marked incomplete.
   Exit stopped(const LimitReached& limit);
+  // For a command that ends without stopped().
+  void print_waiting();
 
  private:
-  void print_waiting();
   ModelPtr model_for_trials() const;
   std::uint64_t with_options(std::uint64_t files_digest) const;
 

@@ -27,7 +27,8 @@ class PumpSearch {
     const std::uint64_t end = spent_ + effort;
     go_breadth_first(start, spent_ + effort / 2);
     for (std::size_t walks = 0; !found_ && spent_ < end; ++walks) {
-      walk(start, std::min(end, spent_ + (std::uint64_t{128} << walks / 4)), walks % 2 == 0);
+      const std::uint64_t length = std::uint64_t{128} << std::min<std::size_t>(walks / 4, 32);
+      walk(start, std::min(end, spent_ + length), walks % 2 == 0);
     }
     return found_;
   }

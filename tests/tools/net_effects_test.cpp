@@ -77,7 +77,8 @@ TEST_F(NetEffects, WritingALogIsNotedOnceAndHasNoEffect) {
 TEST_F(NetEffects, ReadingALogBackIsRefusedInEitherOrder) {
   scratch.write("log.txt", "old");
   const std::string write = R"(TextIO.openOut "log.txt")", read = R"(TextIO.openIn "./log.txt")";
-  for (const std::string& action : {write + "; " + read, read + "; " + write}) {
+  const std::string actions[] = {write + "; " + read, read + "; " + write};
+  for (const std::string& action : actions) {
     write_net("", "", action);
     expect_refused("trawl explore m.cpn", "both writes and reads the file");
   }

@@ -60,7 +60,7 @@ class Stops : public InFolder {
       const std::size_t at = stop.err.find("\n  " + options);
       EXPECT_NE(at, std::string::npos) << stop.err;
       const std::string line = stop.err.substr(at + 1, stop.err.find('\n', at + 1) - at);
-      const Outcome again = shell(command + " --json" + line);
+      const Outcome again = shell(fmt::format("{} --json{}", command, line));
       EXPECT_LE(again.exit, 1) << command << line << again.err;
       if (again.exit == 0 && command.starts_with("trawl explore") && !remedy["states"].is_null()) {
         EXPECT_EQ(again.json()["states"], remedy["states"]) << line;

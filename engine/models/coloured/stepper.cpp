@@ -267,6 +267,7 @@ const Stepper::Effects& Stepper::effects_of(Enabled enabled) {
       effect.step = intern_step(steps_, interpreter_, net_, enabled.transition, binding, outcome);
     }
     std::vector<Moves::Write> references;
+    references.reserve(outcome.assigned.size());
     for (const auto& [number, contents] : outcome.assigned)
       references.push_back({net_.part_of(number), editor_.only(net_.part_of(number), contents)});
     if (assigning_ && (done & ml::kAssigns) != 0) {

@@ -125,7 +125,7 @@ class NetAbstraction final : public Abstraction {
 
 }  // namespace
 
-std::unique_ptr<Abstraction> abstraction_of(std::shared_ptr<const Plan> plan,
+std::unique_ptr<Abstraction> abstraction_of(const std::shared_ptr<const Plan>& plan,
                                             const Interest& interest) {
   if (std::ranges::count(plan->bounds, kUnlimited) == 0) return nullptr;
   const auto slice = std::make_shared<NetSlice>(plan, interest);

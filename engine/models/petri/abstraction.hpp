@@ -9,7 +9,7 @@ namespace trawl::petri {
 
 // The transitions that matter, on the places that they or the question read. Null if the net is
 // proved to be bounded.
-std::unique_ptr<Abstraction> abstraction_of(std::shared_ptr<const Plan> plan,
+std::unique_ptr<Abstraction> abstraction_of(const std::shared_ptr<const Plan>& plan,
                                             const Interest& interest);
 
 }  // namespace trawl::petri

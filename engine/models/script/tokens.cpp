@@ -41,7 +41,8 @@ std::size_t gap_length(std::string_view text, bool at_start) {
       at += blank;
       continue;
     }
-    if (rest[0] != '/' && rest[0] != '<' && rest[0] != '-' && rest[0] != '#') return at;
+    if (rest.empty() || (rest[0] != '/' && rest[0] != '<' && rest[0] != '-' && rest[0] != '#'))
+      return at;
     if (rest.starts_with("//") || rest.starts_with("<!--") ||
         (on_new_line && (rest.starts_with("-->") || rest.starts_with("#!")))) {
       while (at < text.size() && !starts_with_line_end(text.substr(at))) ++at;

@@ -33,7 +33,7 @@ template <class Fits>
 std::optional<Step> take_fitting(Walker& walker, const Fits& fits) {
   const Successors& edges = walker.edges();
   for (std::size_t edge = 0; edge < edges.size(); ++edge) {
-    const Step step = walker.model()->step(edges.labels()[edge]);
+    Step step = walker.model()->step(edges.labels()[edge]);
     if (!fits(step, edges.state(edge))) continue;
     walker.take(edge);
     return step;
@@ -122,8 +122,8 @@ TEST(Pumps, AreNotFoundInFiniteNetsThatGrowForAWhile) {
       "place A : U \n transition X \n inhibitor A \n give A",
       "place C : T = () \n transition X \n guard [time () < 50] \n take C \n give C () @+ 5",
       // A token that is ready later ends the cycle.
-      "place C : T = () \n place E : T = () @ 40 \n transition X \n take C \n give C () @+ 5 \n"
-      "transition Y \n priority 1 \n take C \n take E",
+      ("place C : T = () \n place E : T = () @ 40 \n transition X \n take C \n give C () @+ 5 \n"
+       "transition Y \n priority 1 \n take C \n take E"),
   };
   for (const std::string& lines : cases) {
     const ModelPtr model = pumping_net(lines, {.representation = coloured::Representation::pooled});
