@@ -203,6 +203,7 @@ Exit Session::stopped(const LimitReached& limit) {
     if (!remedies.empty() && waiting_) (*waiting_)["remedies"] = remedies_json(remedies);
   } catch (const LimitReached&) {  // there is no memory left for advice
   } catch (const std::bad_alloc&) {
+  } catch (const InputError&) {  // the model's code fails beyond the states of the search
   }
   print_waiting();
   return Exit::incomplete;

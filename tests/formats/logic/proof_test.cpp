@@ -152,7 +152,7 @@ TEST_F(RandomProofs, AgreeWithASearchOfColouredNets) {
 }
 
 TEST_F(RandomProofs, AgreeWithASearchOfCharts) {
-  for (std::uint64_t round = 0; round < kRounds / 2 && !HasFailure(); ++round) {
+  for (std::uint64_t round = 0; round < kRounds && !HasFailure(); ++round) {
     std::string body = R"(<datamodel><data id="x" expr="0"/><data id="y" expr="0"/>
                           <data id="log" expr="[]"/></datamodel>)";
     const auto name = [&] { return one_of({"x", "y"}); };
