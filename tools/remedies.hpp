@@ -10,7 +10,7 @@
 #include "engine/logic/pump_trace.hpp"
 #include "engine/search/explore.hpp"
 #include "engine/support/error.hpp"
-#include "tools/session.hpp"
+#include "tools/shared_options.hpp"
 
 namespace trawl {
 

@@ -4,39 +4,18 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
-
-#include <nlohmann/json_fwd.hpp>
 
 #include "engine/model/model.hpp"
 #include "engine/support/job.hpp"
-#include "formats/load_options.hpp"
+#include "tools/json.hpp"
+#include "tools/shared_options.hpp"
 
 namespace trawl {
 
 class CodeFiles;
 class Ranks;
 
-using Json = nlohmann::ordered_json;
-
 enum class Exit { done = 0, failed = 1, bad_input = 2, incomplete = 3, own_fault = 4 };
-
-// The file of standing options that a command has read.
-struct Setup {
-  std::string path = {};  // empty if there is none
-  std::string text = {};
-  std::vector<std::string> unused = {};  // the keys that have no effect on this run
-  bool has_marks = false;                // whether or not this run uses them
-};
-
-struct SharedOptions {
-  std::string model;
-  Setup setup;
-  bool in_bench = false;  // the run is one of `trawl bench`
-  bool json = false;
-  JobOptions job;
-  LoadOptions load;
-};
 
 // What a command works with: the model, the job and the user's terminal.
 class Session {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/testing/violations.hpp"
-#include "tools/session.hpp"
+#include "tools/json.hpp"
 
 namespace trawl {
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <new>
+
+#include <sys/mman.h>
 
 #include "engine/models/ml/fault.hpp"
 #include "engine/models/ml/syntax/lexer.hpp"
@@ -12,9 +15,16 @@
 namespace trawl::ml {
 namespace {
 
-// Only the pages that a recursion reaches are ever touched.
 constexpr std::size_t kStackWords = (8 << 20) / kLimitDivisor;
 constexpr std::int64_t kMaxCalls = 200'000'000 / kLimitDivisor;
+
+// Only the pages that a recursion reaches are ever touched, which no allocator promises.
+Value* map_stack() {
+  void* stack = mmap(nullptr, kStackWords * sizeof(Value), PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (stack == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
+  return static_cast<Value*>(stack);
+}
 
 [[noreturn]] void fail_too_long() {
   throw Fault("it does not end within " + std::to_string(kMaxCalls / 1'000'000) +
@@ -36,11 +46,15 @@ bool ordered(Value a, Value b, Machine& machine) {
 
 }  // namespace
 
+void Machine::FreeStack::operator()(Value* stack) const {
+  munmap(stack, kStackWords * sizeof(Value));
+}
+
 Machine::Machine(const Image& image, Heap* shared)
     : image_(image),
       scratch_(shared != nullptr ? nullptr : std::make_unique<Heap>(Image::kMaxHeapBytes)),
       heap_(shared != nullptr ? shared : scratch_.get()),
-      stack_(static_cast<Value*>(::operator new(kStackWords * sizeof(Value)))),
+      stack_(map_stack()),
       top_(stack_.get()) {}
 
 Machine::Machine(const Image& image) : Machine(image, nullptr) {}

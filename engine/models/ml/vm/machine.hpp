@@ -73,7 +73,7 @@ class Machine {
     Value* frame;
   };
   struct FreeStack {
-    void operator()(Value* stack) const { ::operator delete(stack); }
+    void operator()(Value* stack) const;
   };
 
   Machine(const Image& image, Heap* shared);
