@@ -1,8 +1,10 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# Optimising the tests' own code further takes longer than it saves.
-add_compile_options(-O1)
+# Optimising the tests' own code takes longer than it saves, except under ThreadSanitizer.
+if(NOT TRAWL_SANITIZE STREQUAL thread)
+  add_compile_options(-O0)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(trawl_test_support STATIC ${sources})
