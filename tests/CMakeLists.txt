@@ -49,7 +49,4 @@ if(NOT TRAWL_SANITIZE STREQUAL thread)
   add_test(NAME QtScxml COMMAND pytest-3 -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/qt_scxml)
   set_tests_properties(Manual QtScxml PROPERTIES
     ENVIRONMENT TRAWL_PROGRAM=$<TARGET_FILE:trawl> TIMEOUT 600)
-  if(TRAWL_SANITIZE) # as `rounds` in support/sanitizers.hpp
-    set_property(TEST QtScxml APPEND PROPERTY ENVIRONMENT TRAWL_SEEDS=0:6)
-  endif()
 endif()

@@ -10,7 +10,6 @@
 #include "tests/engine/mutation/random_models.hpp"
 #include "tests/support/coloured_nets.hpp"
 #include "tests/support/files.hpp"
-#include "tests/support/sanitizers.hpp"
 
 namespace trawl::mutation {
 namespace {
@@ -141,10 +140,9 @@ TEST(Mutation, ChartsAgreeWithTheOracle) {
        {"data/microwave.scxml", "data/cash_machine.json", "data/repair_shop.pcml"}) {
     SCOPED_TRACE(file);
     const ModelPtr model = load_model(test::source_file(file));
-    expect_as_oracle(model, {.sample = test::rounds(200U)}, 1, seen);
-    expect_as_oracle(model, {.sample = test::rounds(60U), .order = 3}, 2, seen);
-    expect_as_oracle(model, {.operators = {"add-state"}, .sample = test::rounds(20U), .order = 3},
-                     3, seen);
+    expect_as_oracle(model, {.sample = 200}, 1, seen);
+    expect_as_oracle(model, {.sample = 60, .order = 3}, 2, seen);
+    expect_as_oracle(model, {.operators = {"add-state"}, .sample = 20, .order = 3}, 3, seen);
   }
   EXPECT_GT(seen[Fate::killed], 10);
   EXPECT_GT(seen[Fate::alive], 10);

@@ -14,7 +14,6 @@
 #include "tests/engine/mutation/random_models.hpp"
 #include "tests/support/coloured_nets.hpp"
 #include "tests/support/files.hpp"
-#include "tests/support/sanitizers.hpp"
 
 namespace trawl::mutation {
 namespace {
@@ -91,7 +90,7 @@ void for_random_models(int count,
                        const std::function<void(const ModelPtr&, std::mt19937&)>& check) {
   for (std::uint32_t kind = 0; kind < 4; ++kind) {
     std::uint32_t seed = 0;
-    for (int left = test::rounds(count); left > 0; --left) {
+    for (int left = count; left > 0; --left) {
       ModelPtr model;
       while (!model || !suits_the_oracle(model)) model = random_marked_model(kind, ++seed);
       SCOPED_TRACE(fmt::format("kind {}, seed {}", kind, seed));
@@ -262,7 +261,7 @@ TEST(Conformance, ReplayRunAndMutateAllowJustTheTestsThatTheModelAllows) {
       }
     }
   });
-  EXPECT_THAT(by_verdict, testing::Each(testing::Gt(test::rounds(100))));
+  EXPECT_THAT(by_verdict, testing::Each(testing::Gt(100)));
 }
 
 TEST(Conformance, RunNeverFailsTheModelItself) {
@@ -310,7 +309,7 @@ TEST(Conformance, RunFailsAnotherSystemJustWhenItShowsWhatTheModelDoesNotAllow) 
       }
     }
   });
-  EXPECT_THAT(by_verdict, testing::Each(testing::Gt(test::rounds(50))));
+  EXPECT_THAT(by_verdict, testing::Each(testing::Gt(50)));
 }
 
 TEST(Conformance, KillsAndEquivalenceAgreeWithTheOracle) {
@@ -365,7 +364,7 @@ TEST(Conformance, KillsAndEquivalenceAgreeWithTheOracle) {
     EXPECT_EQ(after[Fate::equivalent], before[Fate::equivalent]);
   });
   for (const Fate fate : {Fate::killed, Fate::equivalent, Fate::alive}) {
-    EXPECT_GT(confirmed[fate], test::rounds(50)) << fate_name(fate);
+    EXPECT_GT(confirmed[fate], 50) << fate_name(fate);
   }
 }
 

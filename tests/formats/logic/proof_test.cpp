@@ -42,7 +42,7 @@ Proof proof_of(const ModelPtr& model, const std::string& goal, std::uint64_t sta
 // The oracle is a search of the model itself that ends before it would ask the prover.
 class RandomProofs : public testing::Test {
  protected:
-  static constexpr std::uint64_t kRounds = test::rounds(60);
+  static constexpr std::uint64_t kRounds = kSanitized ? 15 : 60;
 
   void compare(const ModelPtr& model, const std::string& goal) {
     SCOPED_TRACE(goal);

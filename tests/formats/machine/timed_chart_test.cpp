@@ -16,12 +16,11 @@
 #include "formats/logic/formula_text.hpp"
 #include "tests/formats/machine/machine_testing.hpp"
 #include "tests/formats/machine/timed_oracle.hpp"
-#include "tests/support/sanitizers.hpp"
 
 namespace trawl::test {
 namespace {
 
-constexpr unsigned kTimedMachines = test::rounds(24);
+constexpr unsigned kTimedMachines = 24;
 
 using PointSet = std::vector<bool>;
 

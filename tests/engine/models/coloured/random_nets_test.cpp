@@ -70,7 +70,7 @@ Compared compare_edges(ColouredOracle& oracle, const ModelPtr& model) {
 
 TEST(RandomColouredNets, HaveTheOraclesEdgesAndSizes) {
   std::size_t searched = 0;
-  const std::uint64_t rounds = test::rounds(120);
+  const std::uint64_t rounds = test::kSanitized ? 30 : 120;
   for (std::uint64_t seed = 0; seed < rounds && !HasFailure(); ++seed) {
     const std::string lines = random_coloured_net(seed);
     SCOPED_TRACE(lines);
