@@ -18,7 +18,8 @@ namespace {
 constexpr std::size_t kStackWords = (8 << 20) / kLimitDivisor;
 constexpr std::int64_t kMaxCalls = 200'000'000 / kLimitDivisor;
 
-// Only the pages that a recursion reaches are ever touched, which no allocator promises.
+// Only the pages that a recursion reaches are ever touched, which no allocator promises. `Pages`
+// would charge the whole stack to the memory limit, for each thread.
 Value* map_stack() {
   void* stack = mmap(nullptr, kStackWords * sizeof(Value), PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
