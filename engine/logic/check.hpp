@@ -34,6 +34,8 @@ struct Answer {
   std::string method = {};  // for the user, unless a search of the model itself gave the answer
   // If not, the answer holds within the model's restrictions, and what they cut may change it.
   bool exact = true;
+  // Set if the formula holds: its premises that are never true. Not set if a limit left one open.
+  std::optional<std::vector<std::string>> unmet_premises = {};
 
   bool known() const { return holds || bound; }
   bool operator==(const Answer&) const = default;

@@ -10,8 +10,12 @@ void Sum::add(const Sum& other, double factor) {
 }
 
 Formula::NodeId Formula::add(Node node) {
-  node.temporal = node.is_about_a_path() ||
-                  std::ranges::any_of(node.operands, [&](NodeId a) { return nodes_[a].temporal; });
+  const auto any_operand_is = [&](bool Node::*flag) {
+    return std::ranges::any_of(node.operands, [&](NodeId a) { return nodes_[a].*flag; });
+  };
+  node.on_path = node.op == Op::next || node.op == Op::until ||
+                 (node.op != Op::exists_path && any_operand_is(&Node::on_path));
+  node.temporal = node.on_path || node.is_about_a_path() || any_operand_is(&Node::temporal);
   nodes_.push_back(std::move(node));
   return root();
 }
@@ -37,28 +41,48 @@ Formula::NodeId Formula::compare(const Sum& left, Relation relation, const Sum& 
 
 Formula::NodeId Formula::next(Paths paths, NodeId a) {
   if (paths == Paths::all) return negation(next(Paths::some, negation(a)));
-  return add({Op::exists_next, {a}});
+  return add({paths == Paths::one ? Op::next : Op::exists_next, {a}});
 }
 
-Formula::NodeId Formula::finally(Paths paths, NodeId a) {
-  if (paths == Paths::all) return negation(globally(Paths::some, negation(a)));
-  return until(paths, constant(true), a);
+Formula::NodeId Formula::finally(Paths paths, NodeId a, Deadline deadline) {
+  if (paths == Paths::all) return negation(globally(Paths::some, negation(a), deadline));
+  return until(paths, constant(true), a, deadline);
 }
 
-Formula::NodeId Formula::globally(Paths paths, NodeId a) {
-  if (paths == Paths::all) return negation(finally(Paths::some, negation(a)));
-  return add({Op::exists_globally, {a}});
+Formula::NodeId Formula::globally(Paths paths, NodeId a, Deadline deadline) {
+  if (paths == Paths::some)
+    return add({.op = Op::exists_globally, .operands = {a}, .deadline = deadline});
+  return negation(finally(paths == Paths::all ? Paths::some : paths, negation(a), deadline));
 }
 
-Formula::NodeId Formula::until(Paths paths, NodeId a, NodeId b) {
-  if (paths == Paths::all) return all_of({weak_until(paths, a, b), finally(paths, b)});
-  return add({Op::exists_until, {a, b}});
+Formula::NodeId Formula::until(Paths paths, NodeId a, NodeId b, Deadline deadline) {
+  if (paths == Paths::all) return all_of({weak_until(paths, a, b), finally(paths, b, deadline)});
+  const Op op = paths == Paths::one ? Op::until : Op::exists_until;
+  return add({.op = op, .operands = {a, b}, .deadline = deadline});
 }
 
 Formula::NodeId Formula::weak_until(Paths paths, NodeId a, NodeId b) {
   if (paths == Paths::some) return any_of({until(paths, a, b), globally(paths, a)});
   const NodeId not_b = negation(b);
-  return negation(until(Paths::some, not_b, all_of({negation(a), not_b})));
+  return negation(
+      until(paths == Paths::all ? Paths::some : paths, not_b, all_of({negation(a), not_b})));
+}
+
+Formula::NodeId Formula::on_all_paths(NodeId a) {
+  return negation(add({Op::exists_path, {negation(a)}}));
+}
+
+void Formula::assume(const std::shared_ptr<const FairnessConstraints>& fairness) {
+  for (Node& node : nodes_) {
+    if (node.op == Op::exists_path || (node.op == Op::exists_globally && !node.deadline))
+      node.fairness = fairness;
+  }
+}
+
+bool Formula::has(Op op) const { return std::ranges::count(nodes_, op, &Node::op) != 0; }
+
+bool Formula::has_deadlines() const {
+  return std::ranges::any_of(nodes_, [](const Node& node) { return node.deadline.has_value(); });
 }
 
 std::vector<bool> Formula::needed_by(std::span<const NodeId> roots) const {

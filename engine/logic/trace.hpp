@@ -24,6 +24,7 @@ struct Trace {
   std::string initial_state;
   std::vector<Move> moves;
   std::optional<std::size_t> loop_start;  // the moves from this one on repeat for ever
+  bool shortest = true;                   // false if a shorter trace may show the same
 
   bool operator==(const Trace&) const = default;
 };

@@ -48,4 +48,6 @@ StatePredicate Model::predicate(std::string_view text) const {
       fmt::format("cannot evaluate '{}': this model has no expression language", text));
 }
 
+StateNumber Model::number(std::string_view text) const { return Model::predicate(text); }
+
 }  // namespace trawl

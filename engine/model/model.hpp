@@ -117,6 +117,7 @@ struct CutOff {
 };
 
 using StatePredicate = std::function<bool(StateView)>;
+using StateNumber = std::function<double(StateView)>;
 
 // The one interface between any model and any search. A model behaves as if immutable: all threads
 // share it. A state is a fixed number of words, equal exactly when the states are. One word is
@@ -149,6 +150,8 @@ class Model {
   virtual CutOff cut_off() const { return {}; }
   // Compiles a condition in the model's own language, for one thread. Throws InputError.
   virtual StatePredicate predicate(std::string_view text) const;
+  // The same for an expression whose value is a number.
+  virtual StateNumber number(std::string_view text) const;
   // The parts that such a condition reads, if that is known.
   virtual std::optional<std::vector<std::uint32_t>> parts_read_by(std::string_view /*text*/) const {
     return std::nullopt;
@@ -165,6 +168,8 @@ class Model {
   virtual ModelPtr with_fewest_zones(Job& /*job*/) const { return nullptr; }
   // For a model with timers: the same with a further part, kClockPart. Null if it cannot gain one.
   virtual ModelPtr with_clock() const { return nullptr; }
+  // For a timed net, and one thread: how much time passes in a state before its steps happen.
+  virtual StateNumber waiting_time() const { return nullptr; }
   // What a proof of a question with this interest may forget or count. Null if nothing.
   virtual std::unique_ptr<Abstraction> abstraction(const Interest& interest) const;
   // For ranks and checkpoints. By default a state's words mean the same in every process.

@@ -78,6 +78,10 @@ struct Guess {
   std::vector<std::uint32_t> parts;  // steps may be lacking only while one of these is active
 };
 
+// A state in which the model's file says that it may stop, such as a chart's final state. These
+// parts hold so many tokens there. A net's other places are empty.
+using ProperEnd = std::vector<std::pair<std::uint32_t, std::uint64_t>>;
+
 // What a tester sees of a transition.
 enum class Role : std::uint8_t { internal, output, input };
 
@@ -120,6 +124,7 @@ struct Outline {
   bool start_is_open = false;
   // The steps that are left out: see engine/logic/restriction/restricted_model.hpp.
   Restrictions restrictions = {};
+  std::vector<ProperEnd> proper_ends = {};
 
   // Empty if the step has none.
   std::string_view model_of(const Step& step) const {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/model/timing.hpp"
+#include "engine/models/chart/walker_project.hpp"
 #include "engine/support/texts.hpp"
 
 namespace trawl {
