@@ -14,7 +14,7 @@
 #include "engine/support/sorted.hpp"
 #include "formats/io/text.hpp"
 #include "formats/logic/formula_text.hpp"
-#include "formats/suite/requirements_file.hpp"
+#include "formats/logic/transition_patterns.hpp"
 
 namespace trawl {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "engine/support/error.hpp"
 #include "engine/support/setting.hpp"
-#include "formats/suite/requirements_file.hpp"
+#include "formats/logic/transition_patterns.hpp"
 
 namespace trawl {
 namespace {

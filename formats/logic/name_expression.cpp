@@ -1,4 +1,4 @@
-#include "formats/suite/name_expression.hpp"
+#include "formats/logic/name_expression.hpp"
 
 #include <cctype>
 #include <memory>

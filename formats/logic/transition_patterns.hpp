@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/model/outline.hpp"
+
+namespace trawl {
+
+// The transitions that a pattern matches: a name, wildcards separated by commas, or else a regular
+// expression. Throws InputError if there is none.
+std::vector<std::uint32_t> transitions_matching(const Outline& outline, const std::string& pattern);
+
+}  // namespace trawl
