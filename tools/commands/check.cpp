@@ -9,9 +9,9 @@
 
 #include "engine/search/cluster/ranks.hpp"
 #include "engine/support/bytes.hpp"
+#include "formats/logic/answer_text.hpp"
 #include "formats/logic/formula_text.hpp"
 #include "formats/logic/mcc.hpp"
-#include "formats/logic/trace_text.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/checkpoint_options.hpp"
 #include "tools/suite_options.hpp"
