@@ -12,6 +12,7 @@
 #include "engine/model/timing.hpp"
 #include "engine/search/explore.hpp"
 #include "engine/search/growth_watch.hpp"
+#include "engine/support/setting.hpp"
 #include "formats/load.hpp"
 #include "formats/logic/formula_text.hpp"
 #include "formats/restrict.hpp"

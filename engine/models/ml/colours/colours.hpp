@@ -18,8 +18,8 @@ struct ColourError : std::runtime_error {
   // The exception, as CPN'colourException numbers them.
   enum class Raises { error, out_of_range, io, option, match, overflow };
 
-  ColourError(Raises exception, const std::string& cause)
-      : runtime_error(cause), raises(exception) {}
+  ColourError(Raises raised, const std::string& cause)
+      : runtime_error(cause), raises(raised) {}
 
   Raises raises;
 };
