@@ -61,6 +61,9 @@ Trace trace_of(const Graph& graph, const Witness& witness, Job& job) {
 void compile_predicates(const Model& model, const Formula& formula) {
   for (const Formula::Node& node : formula.nodes()) {
     if (node.op == Formula::Op::predicate) model.predicate(node.text);
+    for (const auto& [factor, quantity] : node.sum.terms) {
+      if (quantity.kind == Quantity::Kind::expression) model.number(quantity.value);
+    }
   }
 }
 

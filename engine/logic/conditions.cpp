@@ -20,12 +20,15 @@ using Op = Formula::Op;
 
 constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
 
+bool is_expression(const Quantity& quantity) { return quantity.kind == Quantity::Kind::expression; }
+
 bool by_part(const Quantity& a, const Quantity& b) {
+  if (is_expression(a) != is_expression(b)) return is_expression(b);
   return std::tie(a.part, a.kind, a.value) < std::tie(b.part, b.kind, b.value);
 }
 
 Quantity respelled(Quantity quantity) {
-  quantity.value = plain_spelling(quantity.value);
+  if (!is_expression(quantity)) quantity.value = plain_spelling(quantity.value);
   return quantity;
 }
 
@@ -85,7 +88,13 @@ Conditions::Conditions(const Model& model, const Formula& formula, std::span<con
   quantities_.erase(std::unique(quantities_.begin(), quantities_.end()), quantities_.end());
   columns_.resize(quantities_.size());
   first_column_.resize(model.outline().parts.size() + 1);
-  for (const Quantity& quantity : quantities_) ++first_column_[quantity.part + 1];
+  for (const Quantity& quantity : quantities_) {
+    if (is_expression(quantity)) {
+      expressions_.push_back(model.number(quantity.value));
+    } else {
+      ++first_column_[quantity.part + 1];
+    }
+  }
   std::partial_sum(first_column_.begin(), first_column_.end(), first_column_.begin());
   for (const NodeId id : nodes_) {
     for (const Sum::Term& term : formula[id].sum.terms) {
@@ -107,7 +116,8 @@ void Conditions::add_state(StateView state, bool initial) {
   ++size_;
   if (initial) initial_lanes_ |= lane_bit();
   for (const auto& [node, holds] : predicates_) lanes_[node] |= holds(state) ? lane_bit() : 0;
-  if (columns_.empty()) return;
+  record_expressions(state);
+  if (columns_.size() == expressions_.size()) return;
   held_.clear();
   model_.contents(state, held_);
   for (const Holding& holding : held_) record(holding);
@@ -126,6 +136,19 @@ void Conditions::record(const Holding& holding) {
       throw LimitReached(Limit::size, fmt::format("'{}' holds too many tokens to add up exactly",
                                                   model_.outline().parts[holding.part].name));
     }
+  }
+}
+
+void Conditions::record_expressions(StateView state) {
+  for (std::size_t i = columns_.size() - expressions_.size();
+       const StateNumber& number : expressions_) {
+    const double value = columns_[i][size_ - 1] = number(state);
+    if (std::abs(value) > static_cast<double>(most_tokens_)) {
+      throw LimitReached(Limit::size,
+                         fmt::format("{{{:.200}}} is {}, which is too large to add up exactly",
+                                     quantities_[i].value, value));
+    }
+    ++i;
   }
 }
 

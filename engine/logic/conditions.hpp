@@ -55,6 +55,7 @@ class Conditions {
   Word lane_bit() const { return Word{1} << (size_ - 1); }
   Word lanes_in_use() const { return lane_bit() | (lane_bit() - 1); }
   void record(const Holding& holding);
+  void record_expressions(StateView state);
   const Value& value_of(ValueId id);
   std::vector<NodeId> satisfied_by(const Step& step) const;
   Column terms_of(NodeId node) const;
@@ -67,7 +68,7 @@ class Conditions {
   unsigned size_ = 0;
   Word initial_lanes_ = 0, lanes_with_edges_ = 0, lanes_with_cuts_ = 0;
 
-  std::vector<Quantity> quantities_;  // sorted by part; each has a column
+  std::vector<Quantity> quantities_;  // sorted by part, then the expressions; each has a column
   std::vector<Column> columns_;
   std::vector<std::uint32_t> first_column_;               // by part
   std::vector<std::vector<std::uint32_t>> term_columns_;  // by node
@@ -79,6 +80,7 @@ class Conditions {
   std::unordered_multimap<std::string, NodeId> by_input_;
   std::vector<std::optional<std::vector<NodeId>>> satisfied_;  // by label
   std::vector<std::pair<NodeId, StatePredicate>> predicates_;
+  std::vector<StateNumber> expressions_;  // for the last columns
 };
 
 }  // namespace trawl

@@ -45,6 +45,10 @@ std::map<std::uint32_t, Sway> doubtful_states(const Model& model, const Formula&
     if (model.outline().parts[part].kind != Part::Kind::state) return;
     if (chart == nullptr || chart->stay_in(part) != Stay::rested) states[part].add(sway);
   };
+  const auto note_script = [&](std::string_view text) {
+    if (chart == nullptr) return;
+    for (const std::uint32_t part : chart->states_in(text)) note(part, {true, true});
+  };
   std::vector<Sway> sways(formula.nodes().size());
   sways.back().helps = true;
   for (Formula::NodeId id = sways.size(); id-- > 0;) {
@@ -53,10 +57,14 @@ std::map<std::uint32_t, Sway> doubtful_states(const Model& model, const Formula&
     for (const Formula::NodeId operand : node.operands)
       sways[operand].add(node.op == Formula::Op::negation ? opposite : same);
     const bool is_limit = node.op == Formula::Op::less || node.op == Formula::Op::at_most;
-    for (const auto& [factor, quantity] : node.sum.terms)
-      note(quantity.part, !is_limit ? either : factor < 0 ? same : opposite);
-    if (node.op != Formula::Op::predicate || chart == nullptr) continue;
-    for (const std::uint32_t part : chart->states_in(node.text)) note(part, either);
+    for (const auto& [factor, quantity] : node.sum.terms) {
+      if (quantity.kind == Quantity::Kind::expression) {
+        note_script(quantity.value);
+      } else {
+        note(quantity.part, !is_limit ? either : factor < 0 ? same : opposite);
+      }
+    }
+    if (node.op == Formula::Op::predicate) note_script(node.text);
   }
   return states;
 }

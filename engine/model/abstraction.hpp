@@ -28,6 +28,7 @@ struct Interest {
   std::vector<std::uint32_t> counted;      // parts: how many tokens, or a variable's number
   std::vector<std::uint32_t> valued;       // parts: which tokens, or any other value
   std::vector<std::string> conditions;     // in the model's own language
+  std::vector<std::string> numbers;        // likewise; each must keep its exact value
   std::vector<std::uint32_t> transitions;  // whether they are enabled
   bool all_steps = false;                  // such as whether the state is dead
 

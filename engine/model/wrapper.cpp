@@ -179,6 +179,13 @@ StatePredicate Wrapper::predicate(std::string_view text) const {
   };
 }
 
+StateNumber Wrapper::number(std::string_view text) const {
+  if (own_words() == 0) return inner_->number(text);
+  return [value = inner_->number(text), own = own_words()](StateView state) {
+    return value(state.subspan(own));
+  };
+}
+
 std::unique_ptr<StateCodec> Wrapper::codec() const { return std::make_unique<Codec>(*this); }
 
 }  // namespace trawl

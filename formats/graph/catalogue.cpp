@@ -51,10 +51,10 @@ void transfer(Archive& io, OutlineType& outline, Steps& steps) {
   });
   // Each of the parts below may be missing from an older file, and an older reader passes over it.
   // A part is written if it or a later one is needed.
-  const std::array needed{lacks_odds(outline),          outline.notes_entered,
-                          has_rules_for_tests(outline), !outline.models.empty(),
-                          has_timers(outline),          has_notes_on_inputs(outline),
-                          !outline.restrictions.empty()};
+  const std::array needed{lacks_odds(outline),           outline.notes_entered,
+                          has_rules_for_tests(outline),  !outline.models.empty(),
+                          has_timers(outline),           has_notes_on_inputs(outline),
+                          !outline.restrictions.empty(), !outline.proper_ends.empty()};
   auto goes_on = [&, next = needed.begin()]() mutable {
     return io.goes_on(std::find(next++, needed.end(), true) != needed.end());
   };
@@ -93,6 +93,13 @@ void transfer(Archive& io, OutlineType& outline, Steps& steps) {
   io.list(restrictions.disabled, [&](auto& pattern) { io.text(pattern); });
   io.optional_index(restrictions.max_depth, kUnknownDepth - 1);
   io.text(restrictions.horizon);
+  if (!goes_on()) return;
+  io.list(outline.proper_ends, [&](auto& end) {
+    io.list(end, [&](auto& held) {
+      io.index(held.first, outline.parts.size());
+      io.whole(held.second);
+    });
+  });
 }
 
 struct CatalogueWriter {
@@ -101,6 +108,7 @@ struct CatalogueWriter {
   void index(Number number, std::size_t /*count*/) {
     append_varint(bytes, static_cast<std::uint64_t>(number));
   }
+  void whole(std::uint64_t number) { append_varint(bytes, number); }
   void real(double number) { append_varint(bytes, std::bit_cast<std::uint64_t>(number)); }
   void optional(const std::optional<double>& number) {
     append_varint(bytes, number ? 1 : 0);
@@ -134,6 +142,7 @@ struct CatalogueReader {
   void index(Number& number, std::size_t count) {
     number = static_cast<Number>(below(count));
   }
+  void whole(std::uint64_t& number) { number = take_varint(bytes); }
   void real(double& number) { number = std::bit_cast<double>(take_varint(bytes)); }
   void optional(std::optional<double>& number) {
     if (below(2) == 1) real(number.emplace());

@@ -226,6 +226,7 @@ class SavedGraph : public ExploredModel, public std::enable_shared_from_this<Sav
         "cannot evaluate '{}': a saved graph holds none of its model's code; check the model",
         text));
   }
+  StateNumber number(std::string_view text) const override { return predicate(text); }
   ModelPtr with_inputs(std::span<const std::string> further) const override {
     std::vector<std::string> withheld = withheld_events(outline());
     const auto is_asked = [&](const std::string& event) {

@@ -90,24 +90,26 @@ Machine machine_of_sets(const Machine& machine, std::vector<bool>& accepting,
 
 }  // namespace
 
-Machine::Variable acceptance(const std::vector<bool>& accepting) {
-  Machine::Variable variable{"accepting"};
-  for (const bool accepts : accepting) variable.values.emplace_back(accepts ? "true" : "false");
-  return variable;
+void note_acceptance(const std::vector<bool>& accepting, Machine& machine) {
+  Machine::Variable& variable = machine.variables.emplace_back(Machine::Variable{"accepting"});
+  for (std::uint32_t state = 0; state < accepting.size(); ++state) {
+    variable.values.emplace_back(accepting[state] ? "true" : "false");
+    if (accepting[state]) machine.final_states.push_back(state);
+  }
 }
 
 Machine as_acceptor(Machine machine, std::vector<bool> accepting, const std::string& file,
                     const LoadOptions& options) {
   if (!is_deterministic(machine)) {
     if (!options.for_tests) {
-      machine.variables.push_back(acceptance(accepting));
+      note_acceptance(accepting, machine);
       machine.why_untestable = "it is a nondeterministic acceptor";
       return machine;
     }
     machine = machine_of_sets(machine, accepting, file);
     options.warn(file + ": the acceptor is nondeterministic, so tests follow sets of its states");
   }
-  machine.variables.push_back(acceptance(accepting));
+  note_acceptance(accepting, machine);
   machine.outputs = {"false", "true"};
   for (Machine::Arc& arc : machine.arcs) arc.output = accepting[arc.target] ? 1 : 0;
   machine.start_output = machine.variables.back().values[machine.initial];

@@ -12,8 +12,8 @@
 
 namespace trawl {
 
-// Its name is `accepting`.
-Machine::Variable acceptance(const std::vector<bool>& accepting);
+// Gives the machine the variable `accepting`, and makes the states that accept its final ones.
+void note_acceptance(const std::vector<bool>& accepting, Machine& machine);
 
 // The machine has no outputs yet. An arc whose input is ε takes no input.
 Machine as_acceptor(Machine machine, std::vector<bool> accepting, const std::string& file,

@@ -328,7 +328,9 @@ class DrawnMachine {
     if (is_acceptor_ && internal_.empty()) {
       machine = as_acceptor(std::move(machine), accepting_, file_, options_);
     } else if (!accepting_.empty()) {
-      machine.variables.push_back(acceptance(accepting_));
+      note_acceptance(accepting_, machine);
+      // Where nothing else marks the start, a double circle may mean only that.
+      if (!is_acceptor_ && marked_starts_.empty()) machine.final_states.clear();
     }
     if (!internal_.empty()) machine.variables.clear();  // tests may add states
     hide_arcs(machine, internal_, options_);

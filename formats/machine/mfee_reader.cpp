@@ -1,8 +1,11 @@
 #include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 
+#include "engine/support/sorted.hpp"
 #include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
 #include "formats/machine/load_machine.hpp"
@@ -13,14 +16,15 @@ namespace trawl {
 namespace {
 
 // Declares the states, and returns the initial one. A name may come twice, as initial and as final.
-std::uint32_t read_mfee_states(const XmlFile& xml, Texts& states, const std::string& file,
-                               const LoadOptions& options) {
+std::uint32_t read_mfee_states(const XmlFile& xml, Texts& states, std::vector<std::uint32_t>& ends,
+                               const std::string& file, const LoadOptions& options) {
   std::set<std::uint32_t> initial;
   for (const pugi::xml_node node : section_of(xml.root(), "STATES")) {
     if (!is_element(node, "STATE")) xml.fail(node, "expected a STATE");
     const std::uint32_t state = states.intern(xml.required(node, "NAME"));
     const std::string type = lower_case(attribute_of(node, "TYPE"));
     if (type == "inicial" || type == "initial") initial.insert(state);
+    if (type == "final") insert_sorted(ends, state);
   }
   if (const auto given = given_start(states.list(), file, options)) return *given;
   if (initial.size() == 1) return *initial.begin();
@@ -34,7 +38,8 @@ std::uint32_t read_mfee_states(const XmlFile& xml, Texts& states, const std::str
 Machine read_mfee(const std::filesystem::path& path, const LoadOptions& options) {
   const XmlFile xml(path);
   MachineBuilder built;
-  const std::uint32_t initial = read_mfee_states(xml, built.states, path.string(), options);
+  std::vector<std::uint32_t> ends;
+  const std::uint32_t initial = read_mfee_states(xml, built.states, ends, path.string(), options);
   for (const pugi::xml_node node : section_of(xml.root(), "TRANSITIONS")) {
     if (!is_element(node, "TRANSITION")) xml.fail(node, "expected a TRANSITION");
     const auto state = [&](std::string_view end) {
@@ -56,7 +61,9 @@ Machine read_mfee(const std::filesystem::path& path, const LoadOptions& options)
     }
     built.add_arc(state("SOURCE"), input, output, state("DESTINATION"));
   }
-  return built.finish(initial);
+  Machine machine = built.finish(initial);
+  machine.final_states = std::move(ends);
+  return machine;
 }
 
 }  // namespace trawl

@@ -118,7 +118,7 @@ void refuse_attribute(const XmlFile& file, pugi::xml_node node, const char* name
 void refuse_unknown_labels(const XmlFile& file, const NetElements& elements) {
   refuse_unknown_attributes(file, elements);
   for (const NetElements::Node& place : elements.places) {
-    allow_only(file, place.xml, {"initialMarking", "marking", "capacity"});
+    allow_only(file, place.xml, {"initialMarking", "marking", "finalMarking", "capacity"});
   }
   for (const NetElements::Node& transition : elements.transitions) {
     allow_only(file, transition.xml,

@@ -31,7 +31,8 @@ std::optional<Number> whole_number_in(std::string_view text) {
 
 class PlaceTransitionReader {
  public:
-  explicit PlaceTransitionReader(const XmlFile& file) : file_(file) {}
+  PlaceTransitionReader(const XmlFile& file, const LoadOptions& options)
+      : file_(file), options_(options) {}
 
   Net read(pugi::xml_node xml) {
     const NetElements elements = read_net_elements(file_, xml);
@@ -44,6 +45,11 @@ class PlaceTransitionReader {
     for (const NetElements::Arc& arc : elements.arcs)
       add(arc, net.transitions[arc.transition].arcs);
     read_stochastic_labels(file_, xml, elements, net);
+    try {
+      net.final_markings = final_markings(elements);
+    } catch (const InputError& error) {  // they change no step, so the net is still of use
+      options_.warn(fmt::format("{}; so no final marking is read", error.what()));
+    }
     return net;
   }
 
@@ -93,6 +99,39 @@ class PlaceTransitionReader {
     return place;
   }
 
+  // ProM and pm4py list them after the net. ProM's data nets also label the places of one.
+  std::vector<ProperEnd> final_markings(const NetElements& elements) const {
+    std::map<std::string_view, std::uint32_t> by_id;
+    std::vector<std::map<std::uint32_t, Tokens>> markings;
+    for (std::uint32_t place = 0; place < elements.places.size(); ++place) {
+      const NetElements::Node& node = elements.places[place];
+      by_id[node.id] = place;
+      const pugi::xml_node label = child_named(node.xml, "finalMarking");
+      if (!label) continue;
+      markings.resize(1);
+      markings[0][place] = number(node.xml, "final marking", label_text(label));
+    }
+    for (const pugi::xml_node list : elements.others) {
+      if (!is_element(list, "finalmarkings")) continue;
+      for (const pugi::xml_node marking : elements_of(list)) {
+        if (!is_element(marking, "marking")) file_.fail(marking, "expected a <marking>");
+        auto& counts = markings.emplace_back();
+        for (const pugi::xml_node entry : elements_of(marking)) {
+          const std::string_view id = file_.required(entry, "idref");
+          if (!by_id.contains(id)) file_.fail(entry, fmt::format("its idref '{}' is no place", id));
+          if (!counts.emplace(by_id[id], number(entry, "final marking", label_text(entry))).second)
+            file_.fail(entry, fmt::format("the marking has the place '{}' twice", id));
+        }
+      }
+    }
+    std::vector<ProperEnd> ends;
+    for (auto& counts : markings) {
+      std::erase_if(counts, [](const auto& held) { return held.second == 0; });
+      ends.emplace_back(counts.begin(), counts.end());
+    }
+    return ends;
+  }
+
   std::int64_t priority(pugi::xml_node node) const {
     const std::string text = label_of(node, {"priority"});
     const auto priority = text.empty() ? 0 : whole_number_in<std::int32_t>(text);
@@ -132,6 +171,7 @@ class PlaceTransitionReader {
   }
 
   const XmlFile& file_;
+  const LoadOptions& options_;
   std::set<std::string> token_classes_;
 };
 
@@ -155,7 +195,7 @@ void override_marking(Net& net, const std::string& name, const std::string& valu
 }
 
 Net read_place_transition_net(const XmlFile& file, pugi::xml_node xml, const LoadOptions& options) {
-  Net net = PlaceTransitionReader(file).read(xml);
+  Net net = PlaceTransitionReader(file, options).read(xml);
   for (const auto& [name, value] : options.overrides) override_marking(net, name, value);
   return net;
 }

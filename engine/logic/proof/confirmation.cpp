@@ -53,7 +53,9 @@ Trace trace_to(const Model& model, const std::vector<Arrivals>& arrivals, std::s
   std::ranges::reverse(path);
   TraceBuilder builder(model);
   for (const Arrival* arrival : path) builder.add(model.step(arrival->step), arrival->state);
-  return std::move(builder).finish();
+  Trace trace = std::move(builder).finish();
+  trace.shortest = false;
+  return trace;
 }
 
 }  // namespace

@@ -174,7 +174,8 @@ Formula::NodeId may_lie_beyond(const Sum& sum, double direction, const Piles& pi
   std::vector<Formula::NodeId> reasons;
   for (const auto& [factor, quantity] : sum.terms) {
     const auto pile = piles.find(quantity.part);
-    if (pile == piles.end()) continue;
+    // An abstraction keeps all that an expression can tell.
+    if (quantity.kind == Quantity::Kind::expression || pile == piles.end()) continue;
     // A variable can also count downwards.
     const Sum towards{.terms = {{factor * direction > 0 ? 1.0 : -1.0, quantity}}};
     const Sum many{.constant = static_cast<double>(pile->second.threshold)};

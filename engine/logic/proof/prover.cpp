@@ -26,6 +26,10 @@ bool add_interest(const Formula& goal, Interest& interest) {
     interest.transitions.insert(interest.transitions.end(), node.transitions.begin(),
                                 node.transitions.end());
     for (const auto& [factor, quantity] : node.sum.terms) {
+      if (quantity.kind == Quantity::Kind::expression) {
+        interest.numbers.push_back(quantity.value);
+        continue;
+      }
       (quantity.kind == Quantity::Kind::tokens_of_value ? interest.valued : interest.counted)
           .push_back(quantity.part);
     }

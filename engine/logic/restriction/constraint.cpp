@@ -22,12 +22,21 @@ std::optional<std::vector<std::uint32_t>> Constraint::parts_read(const Model& mo
   using Op = Formula::Op;
   std::vector<std::uint32_t> parts;
   bool reads_all = false;
+  const auto add_reads_of = [&](std::string_view code) {
+    const std::optional<std::vector<std::uint32_t>> read = model.parts_read_by(code);
+    if (read) parts.insert(parts.end(), read->begin(), read->end());
+    reads_all |= !read;
+  };
   for (const Formula::Node& node : condition.nodes()) {
-    for (const Sum::Term& term : node.sum.terms) parts.push_back(term.quantity.part);
+    for (const auto& [factor, quantity] : node.sum.terms) {
+      if (quantity.kind == Quantity::Kind::expression) {
+        add_reads_of(quantity.value);
+      } else {
+        parts.push_back(quantity.part);
+      }
+    }
     if (node.op == Op::predicate) {
-      const std::optional<std::vector<std::uint32_t>> read = model.parts_read_by(node.text);
-      if (read) parts.insert(parts.end(), read->begin(), read->end());
-      reads_all |= !read;
+      add_reads_of(node.text);
     } else {
       const bool compares = node.op >= Op::less && node.op <= Op::equal;
       reads_all |= !compares && (node.op < Op::negation || node.op > Op::disjunction);

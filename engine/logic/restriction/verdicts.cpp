@@ -57,6 +57,7 @@ std::vector<Formula> goals_of(const Formula& formula, const Model& whole) {
   if (formula.asks_for_bound()) goals.push_back(formula);
   for (const Formula::Node& node : formula.nodes()) {
     for (const Sum::Term& term : node.sum.terms) {
+      if (term.quantity.kind == Quantity::Kind::expression) continue;
       if (term.quantity.part >= whole.outline().parts.size()) return {};
     }
     if (node.op == Op::exists_until) goals.push_back(formula.part(node.operands[1]));

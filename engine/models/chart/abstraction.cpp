@@ -39,6 +39,7 @@ class UseFinder {
       for (const std::uint32_t part : *parts) note_part(part, parts == &interest.valued);
     }
     for (const std::string& text : interest.conditions) note(chart.linked.predicate(text), false);
+    for (const std::string& text : interest.numbers) note(chart.linked.number(text), true);
     std::set<ScriptId> steering;
     const auto note_loop = [&](const Statechart::Action& action) {
       if (const auto* loop = std::get_if<Statechart::ForEach>(&action))

@@ -1,10 +1,14 @@
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <memory>
 #include <numeric>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "engine/model/passing_states.hpp"
+#include "engine/model/value_syntax.hpp"
 #include "engine/models/chart/abstraction.hpp"
 #include "engine/models/chart/agenda.hpp"
 #include "engine/models/chart/chart_codec.hpp"
@@ -70,6 +74,45 @@ struct SharedChart {
   Outline outline;
   ChartSteps steps;
   Snapshot first;
+};
+
+// Runs a formula's script on states, for one thread.
+class ChartQuery {
+ public:
+  ChartQuery(std::shared_ptr<const SharedChart> shared, ChartPacking packing, Script script)
+      : shared_(std::move(shared)),
+        packing_(std::move(packing)),
+        script_(std::move(script)),
+        values_(shared_->chart.values),
+        runner_(shared_->chart.linked, values_) {
+    Sandbox().compile(script_);
+  }
+
+  // kUnset if the script fails on a variable that does not exist yet.
+  ValueId value(StateView state) {
+    packing_.unpack(state.data(), now_);
+    const auto [value, error, branches] = runner_.run(script_, {now_.slots, now_.active});
+    const auto unset = [&](const Script::Variable& used) { return now_.slots[used.id] == kUnset; };
+    if (error == kUnset || std::ranges::any_of(script_.variables, unset)) return value;
+    throw InputError(script_.where, std::string(values_[error]));
+  }
+
+  // NaN where there is no value, as for a variable.
+  double number(StateView state) {
+    const ValueId id = value(state);
+    const std::string_view text = id == kUnset ? "undefined" : values_[id];
+    if (const std::optional<double> number = number_in(text)) return *number;
+    if (text == "undefined" || text == "null" || text == "NaN") return NAN;
+    throw InputError(script_.where, fmt::format("its value {:.60} is no finite number", text));
+  }
+
+ private:
+  std::shared_ptr<const SharedChart> shared_;
+  ChartPacking packing_;
+  Script script_;
+  Values::Worker values_;
+  ScriptRunner runner_;
+  Snapshot now_;
 };
 
 class ChartModel : public Model, public PassingStates {
@@ -146,29 +189,14 @@ class ChartModel : public Model, public PassingStates {
   CutOff cut_off() const override { return cut_off_in(chart_); }
 
   StatePredicate predicate(std::string_view text) const override {
-    struct Judge {
-      Judge(const IndexedChart& chart, std::string_view condition)
-          : script(chart.linked.predicate(condition)),
-            values(chart.values),
-            runner(chart.linked, values) {}
-      Script script;
-      Values::Worker values;
-      ScriptRunner runner;
-      Snapshot snapshot;
-    };
-    const auto judge = std::make_shared<Judge>(chart_, text);
-    Sandbox().compile(judge->script);
-    return [shared = shared_, packing = packing_, judge](StateView state) {
-      Snapshot& now = judge->snapshot;
-      packing.unpack(state.data(), now);
-      const auto [value, error, branches] =
-          judge->runner.run(judge->script, {now.slots, now.active});
-      const auto unset = [&](const Script::Variable& used) { return now.slots[used.id] == kUnset; };
-      // A condition on a variable does not hold before the variable exists.
-      if (error == kUnset || std::ranges::any_of(judge->script.variables, unset))
-        return value == kTrue;
-      throw InputError(judge->script.where, std::string(judge->values[error]));
-    };
+    const auto query =
+        std::make_shared<ChartQuery>(shared_, packing_, chart_.linked.predicate(text));
+    return [query](StateView state) { return query->value(state) == kTrue; };
+  }
+
+  StateNumber number(std::string_view text) const override {
+    const auto query = std::make_shared<ChartQuery>(shared_, packing_, chart_.linked.number(text));
+    return [query](StateView state) { return query->number(state); };
   }
 
   ModelPtr with_fewest_zones(Job& job) const override {

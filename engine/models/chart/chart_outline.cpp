@@ -82,6 +82,11 @@ Outline outline_of(const IndexedChart& chart, const std::vector<Footprint>& foot
   if (chart.walker_project && chart.scopes.size() > 1) outline.models = chart.scopes;
   outline.start_is_open = chart.walker_project && chart.walker_project->start_is_open;
   outline.notes_entered = true;
+  for (std::uint32_t id = 1; id < chart.states.size(); ++id) {
+    const Statechart::State& state = chart.states[id];
+    if (state.kind == Statechart::State::Kind::final && state.parent == Statechart::kRoot)
+      outline.proper_ends.push_back({{id - 1, 1}});
+  }
   return outline;
 }
 

@@ -121,8 +121,9 @@ std::unique_ptr<Abstraction> ColouredModel::abstraction(const Interest& asked) c
   const CompiledNet& whole = core()->net;
   Interest interest = asked;
   std::vector<std::uint32_t> uncountable;
-  for (const std::string& condition : asked.conditions)
-    add_reads(condition, interest.valued, uncountable);
+  for (const auto* texts : {&asked.conditions, &asked.numbers}) {
+    for (const std::string& text : *texts) add_reads(text, interest.valued, uncountable);
+  }
   const bool competing = whole.priority_classes.size() > 1 || whole.time != TimeMode::ignore;
   const bool all_matter = competing || whole.references.assigns_others;
   const std::vector<bool> matters = all_matter

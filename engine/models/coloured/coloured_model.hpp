@@ -23,6 +23,7 @@ class ColouredModel : public virtual Model {
   CutOff cut_off() const override { return cut_off_in(core_->net); }
   // A guard in which a place's name stands for its multiset.
   StatePredicate predicate(std::string_view text) const override;
+  StateNumber number(std::string_view text) const override;
   std::optional<std::vector<std::uint32_t>> parts_read_by(std::string_view text) const override {
     std::vector<std::uint32_t> read, counted;
     add_reads(text, read, counted);
@@ -33,8 +34,9 @@ class ColouredModel : public virtual Model {
   const CorePtr& core() const { return core_; }
 
  private:
-  // Appends the parts that a condition reads, and the places on which it may count the tokens.
-  void add_reads(std::string_view condition, std::vector<std::uint32_t>& read,
+  // Appends the parts that a condition or a number reads, and the places on which it may count the
+  // tokens.
+  void add_reads(std::string_view text, std::vector<std::uint32_t>& read,
                  std::vector<std::uint32_t>& counted) const;
 
   CorePtr core_;

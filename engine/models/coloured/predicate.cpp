@@ -9,6 +9,7 @@
 
 #include "engine/models/coloured/pooled_model.hpp"
 #include "engine/models/coloured/pools/word_map.hpp"
+#include "engine/models/ml/basis/library.hpp"
 #include "engine/support/sorted.hpp"
 
 namespace trawl::coloured {
@@ -72,55 +73,73 @@ ml::Program own_program(const CompiledNet& net) {
   return CompiledNet(net.source, std::move(settings)).program;
 }
 
-// A condition has a program of its own, because other threads may be running the net's.
-class Condition {
+// A condition or a number that a formula asks of a state. It has a program of its own, because
+// other threads may be running the net's.
+class StateExpression {
  public:
-  Condition(const ColouredModel& model, std::string_view text)
+  enum class Use { condition, number };
+
+  StateExpression(const ColouredModel& model, std::string_view text, Use use)
       : model_(model),
         net_(model.core()->net),
-        where_{.element = fmt::format("the condition '{}'", text)},
+        use_(use),
+        where_{.element =
+                   fmt::format("the {} '{}'", use == Use::number ? "number" : "condition", text)},
         program_(own_program(net_)),
-        guard_(program_.compile_guard(with_variables_for_places(text), where_)),
+        code_(compile(with_variables_for_places(text))),
         evaluator_(program_),
         binding_(program_.variable_count()) {
-    if (guard_.conjuncts.empty()) throw InputError(where_, "it is empty");
-    for (const ml::VariableId variable : guard_.variables) {
-      if (variable >= net_.program.variable_count()) continue;
-      throw InputError(where_, fmt::format("'{}' is a variable, which has no value in a state",
-                                           program_.variable(variable).name));
-    }
-    for (const ml::Conjunct& conjunct : guard_.conjuncts) {
-      for (const std::uint32_t reference : program_.reference_use(conjunct.test).touched)
+    if (code_.empty()) throw InputError(where_, "it is empty");
+    for (const ml::Expression& expression : code_) {
+      for (const ml::VariableId variable : expression.variables) {
+        if (variable >= net_.program.variable_count()) continue;
+        throw InputError(where_, fmt::format("'{}' is a variable, which has no value in a state",
+                                             program_.variable(variable).name));
+      }
+      for (const std::uint32_t reference : program_.reference_use(expression).touched)
         insert_sorted(references_, net_.part_of(reference));
+      reads_time_ |= (expression.effects & ml::kReadsTime) != 0;
     }
     find_key_fields();
   }
 
-  bool holds(StateView state) {
-    constexpr std::size_t kMostVerdicts = 1 << 16;
+  // That of a condition is 1 or 0.
+  double value(StateView state) {
+    constexpr std::size_t kMostResults = 1 << 16;
     if (key_fields_.empty()) return evaluate(state);
     Word key = 0;
     for (const auto [word, shift, mask] : key_fields_) {
       key = key << std::popcount(mask) | (state[word] & mask) >> shift;
     }
-    if (const std::uint32_t known = verdicts_.find(key); known != WordMap::kAbsent)
-      return known != 0;
-    if (verdicts_.size() == kMostVerdicts) verdicts_.clear();
-    const bool verdict = evaluate(state);
-    verdicts_.set(key, verdict ? 1 : 0);
-    return verdict;
+    if (const std::uint32_t known = known_.find(key); known != WordMap::kAbsent)
+      return results_[known];
+    if (results_.size() == kMostResults) {
+      known_.clear();
+      results_.clear();
+    }
+    results_.push_back(evaluate(state));
+    known_.set(key, results_.size() - 1);
+    return results_.back();
   }
 
   void add_reads(std::vector<std::uint32_t>& read, std::vector<std::uint32_t>& counted) const {
     for (const auto& [place, variable] : variables_) read.push_back(place);
     read.insert(read.end(), references_.begin(), references_.end());
     const auto clock = model_.core()->clock_slot;
-    if (clock && (guard_.effects & ml::kReadsTime) != 0) read.push_back(*clock);
+    if (clock && reads_time_) read.push_back(*clock);
     counted.insert(counted.end(), counted_.begin(), counted_.end());
   }
 
  private:
-  // In a pooled net, the codes of the places that it names and of the clock decide the verdict.
+  std::vector<ml::Expression> compile(const std::string& text) {
+    if (use_ == Use::number) return {program_.compile_number(text, where_)};
+    std::vector<ml::Expression> tests;
+    for (const ml::Conjunct& conjunct : program_.compile_guard(text, where_).conjuncts)
+      tests.push_back(conjunct.test);
+    return tests;
+  }
+
+  // In a pooled net, the codes of the places that it names and of the clock decide the value.
   void find_key_fields() {
     const auto* pooled = dynamic_cast<const PooledModel*>(&model_);
     if (pooled == nullptr) return;
@@ -128,8 +147,7 @@ class Condition {
       key_fields_.push_back(pooled->packing().field(place));
     for (const std::uint32_t part : references_)
       key_fields_.push_back(pooled->packing().field(part));
-    if (const auto clock = pooled->core()->clock_slot;
-        clock && (guard_.effects & ml::kReadsTime) != 0) {
+    if (const auto clock = pooled->core()->clock_slot; clock && reads_time_) {
       key_fields_.push_back(pooled->packing().field(*clock));
     }
     int bits = 0;
@@ -137,7 +155,7 @@ class Condition {
     if (bits > 64) key_fields_.clear();
   }
 
-  bool evaluate(StateView state) {
+  double evaluate(StateView state) {
     held_.clear();
     model_.contents(state, held_);
     evaluator_.reset();
@@ -155,9 +173,9 @@ class Condition {
       ml::Value& list = binding_[variable->second];
       for (auto i = holding.count; i > 0; --i) list = evaluator_.heap().cons(token.value, list);
     }
-    return std::ranges::all_of(guard_.conjuncts, [&](const ml::Conjunct& conjunct) {
-      return evaluator_.holds(conjunct.test, binding_);
-    });
+    if (use_ == Use::number) return ml::number_of(evaluator_.evaluate(code_[0], binding_));
+    const auto holds = [&](const ml::Expression& test) { return evaluator_.holds(test, binding_); };
+    return std::ranges::all_of(code_, holds) ? 1 : 0;
   }
 
   std::string with_variables_for_places(std::string_view text) {
@@ -216,30 +234,44 @@ class Condition {
 
   const ColouredModel& model_;
   const CompiledNet& net_;
+  Use use_;
   Location where_;
   ml::Program program_;
   std::map<std::uint32_t, ml::VariableId> variables_;  // by place
   std::vector<std::uint32_t> counted_;                 // places
   std::vector<std::uint32_t> references_;              // as parts
-  ml::Guard guard_;
+  std::vector<ml::Expression> code_;  // the number, or the conjuncts of the condition
+  bool reads_time_ = false;
   ml::Evaluator evaluator_;
   std::vector<ml::Value> binding_;
   std::vector<Holding> held_;
-  std::vector<Packing::Field> key_fields_;  // none if it keeps no verdicts
-  WordMap verdicts_;
+  std::vector<Packing::Field> key_fields_;  // none if it keeps no results
+  WordMap known_;                           // positions among the results
+  std::vector<double> results_;
 };
 
 }  // namespace
 
-void ColouredModel::add_reads(std::string_view condition, std::vector<std::uint32_t>& read,
+void ColouredModel::add_reads(std::string_view text, std::vector<std::uint32_t>& read,
                               std::vector<std::uint32_t>& counted) const {
-  Condition(*this, condition).add_reads(read, counted);
+  // No text is both. If it is neither, its question is refused when that is compiled.
+  std::optional<StateExpression> expression;
+  try {
+    expression.emplace(*this, text, StateExpression::Use::number);
+  } catch (const InputError&) {
+    expression.emplace(*this, text, StateExpression::Use::condition);
+  }
+  expression->add_reads(read, counted);
 }
 
 StatePredicate ColouredModel::predicate(std::string_view text) const {
-  return [condition = std::make_shared<Condition>(*this, text)](StateView state) {
-    return condition->holds(state);
-  };
+  const auto test = std::make_shared<StateExpression>(*this, text, StateExpression::Use::condition);
+  return [test](StateView state) { return test->value(state) != 0; };
+}
+
+StateNumber ColouredModel::number(std::string_view text) const {
+  const auto number = std::make_shared<StateExpression>(*this, text, StateExpression::Use::number);
+  return [number](StateView state) { return number->value(state); };
 }
 
 }  // namespace trawl::coloured

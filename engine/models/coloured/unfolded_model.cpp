@@ -27,6 +27,7 @@ class UnfoldedModel final : public ColouredModel, public Wrapper {
   StatePredicate predicate(std::string_view text) const override {
     return ColouredModel::predicate(text);
   }
+  StateNumber number(std::string_view text) const override { return ColouredModel::number(text); }
   CutOff cut_off() const override { return ColouredModel::cut_off(); }
   PartBits bits_of(std::span<const std::uint32_t> parts) const override {
     std::vector<std::uint32_t> unfolded;

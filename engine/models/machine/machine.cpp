@@ -170,6 +170,8 @@ class MachineModel : public Model {
     outline.outputs_are_cubes = machine_.outputs_are_cubes;
     outline.own_roles = machine_.own_roles;
     outline.why_untestable = machine_.why_untestable;
+    for (const std::uint32_t state : machine_.final_states)
+      outline.proper_ends.push_back({{state, 1}});
     return outline;
   }
 

@@ -38,6 +38,7 @@ struct Machine {
   bool outputs_are_cubes = false;
   std::vector<Role> own_roles = {};
   std::string why_untestable = {};
+  std::vector<std::uint32_t> final_states = {};
 };
 
 // By state: whether a path from the initial state leads there.

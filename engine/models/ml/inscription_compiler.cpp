@@ -373,6 +373,18 @@ std::optional<Expression> InscriptionCompiler::delay() {
   return syntax == nullptr ? std::nullopt : std::optional(number(*syntax));
 }
 
+Expression InscriptionCompiler::quantity() {
+  const Syntax& syntax = parser_.expression();
+  parser_.expect_end();
+  Elaborator elaborator(environment_);
+  const Typed typed = elaborator.infer(syntax, environment_.net);
+  if (!types_.unify(typed.type, elaborator.number_type())) {
+    throw TextFault(syntax.offset,
+                    "this has type " + show_type(typed.type) + ", but a number is needed");
+  }
+  return expression(elaborator, *typed.core);
+}
+
 Value InscriptionCompiler::constant(Type* type) {
   const Syntax& syntax = parser_.expression();
   parser_.expect_end();

@@ -20,6 +20,7 @@ class InscriptionCompiler {
   Guard guard();
   std::optional<CodeSegment> code(const Variables& delays);
   std::optional<Expression> delay();
+  Expression quantity();
   // Runs a constant expression. `type` may be a variable.
   Value constant(Type* type);
 

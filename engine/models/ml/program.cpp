@@ -74,6 +74,11 @@ std::optional<Expression> Program::compile_delay(std::string_view text, const Lo
   return compile_text(state_->environment, text, where, std::mem_fn(&InscriptionCompiler::delay));
 }
 
+Expression Program::compile_number(std::string_view text, const Location& where) {
+  return compile_text(state_->environment, text, where,
+                      std::mem_fn(&InscriptionCompiler::quantity));
+}
+
 std::int64_t Program::evaluate_integer(std::string_view text, const Location& where) {
   return compile_text(state_->environment, text, where, [&](InscriptionCompiler& compiler) {
     return compiler.constant(state_->environment.types.integer).integer();

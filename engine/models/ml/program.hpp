@@ -73,6 +73,8 @@ class Program {
                                           const Variables& delays = {});
   // A transition's "@+ delay", for Evaluator::number(). None for a blank text or a bare "@+".
   std::optional<Expression> compile_delay(std::string_view text, const Location& where);
+  // An expression of an integer type, or of type real.
+  Expression compile_number(std::string_view text, const Location& where);
   // A constant, such as a priority.
   std::int64_t evaluate_integer(std::string_view text, const Location& where);
   // Any constant expression, written as a Standard ML system would.

@@ -53,6 +53,7 @@ struct Net {
 
   std::vector<Place> places;
   std::vector<Transition> transitions;
+  std::vector<ProperEnd> final_markings = {};
 };
 
 // Parts are the places and StepIds the transitions, in the net's order. Only a transition whose

@@ -13,7 +13,7 @@ namespace trawl::petri {
 namespace {
 
 Outline outline_of(const Net& net) {
-  Outline outline;
+  Outline outline{.proper_ends = net.final_markings};
   for (const Net::Place& place : net.places) {
     outline.parts.push_back({.name = place.name, .id = place.id == place.name ? "" : place.id});
   }

@@ -406,21 +406,23 @@ Script ScriptSet::link(const ScriptSource& source, const Scope& scope,
   return script;
 }
 
-Script ScriptSet::predicate(std::string_view text) const {
+Script ScriptSet::query(std::string_view text, ScriptUse use) const {
   Scope scope;
   for (const Scope& own : scopes_)
     scope.functions.insert(own.functions.begin(), own.functions.end());
   for (std::uint32_t id = 0; id < variables_.size(); ++id) {
     scope.variables[spelling_of(variables_[id])] = id;
   }
-  const Location where{.element = fmt::format("the condition '{}'", text)};
+  const Location where{
+      .element =
+          fmt::format("the {} '{}'", use == ScriptUse::condition ? "condition" : "number", text)};
   ScriptTokens tokens = respelled(text, where);
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (!tokens.is_name(at) || scope.variables.contains(tokens[at].text)) continue;
     if (const TextId state = states_.find(tokens[at].text); state != kNoText)
       tokens.replace(at, at + 1, state_flag(state));
   }
-  ScriptSource source{"", ScriptUse::condition, where};
+  ScriptSource source{"", use, where};
   const Translation translation = translate_script(tokens, source, dialect_);
   if (!translation.syntax_error.empty()) throw InputError(where, translation.syntax_error);
   source.text = translation.code;

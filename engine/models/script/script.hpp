@@ -125,7 +125,9 @@ class ScriptSet {
   bool compares_event() const { return compares_event_; }  // as a whole, with a variable
 
   // A condition over the variables and states, by their names in the outline.
-  Script predicate(std::string_view text) const;
+  Script predicate(std::string_view text) const { return query(text, ScriptUse::condition); }
+  // The same for an expression whose value should be a number.
+  Script number(std::string_view text) const { return query(text, ScriptUse::payload); }
 
  private:
   struct Scope {
@@ -146,6 +148,7 @@ class ScriptSet {
                                                           const std::vector<Noting>& noting);
   void name_variables(const std::vector<std::vector<std::string>>& assigned,
                       const std::vector<std::string>& scope_names);
+  Script query(std::string_view text, ScriptUse use) const;
   Script link(const ScriptSource& source, const Scope& scope,
               const std::string& declared = "") const;
 

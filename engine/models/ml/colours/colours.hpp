@@ -18,8 +18,7 @@ struct ColourError : std::runtime_error {
   // The exception, as CPN'colourException numbers them.
   enum class Raises { error, out_of_range, io, option, match, overflow };
 
-  ColourError(Raises raised, const std::string& cause)
-      : runtime_error(cause), raises(raised) {}
+  ColourError(Raises raised, const std::string& cause) : runtime_error(cause), raises(raised) {}
 
   Raises raises;
 };
