@@ -105,6 +105,11 @@ void Options::declare_shared() {
   for (std::size_t at = first; at < declared_.size(); ++at) declared_[at].shared = true;
 }
 
+void Options::declare_watch() {
+  add("--watch", shared_.watch,
+      "Show only these places, states or variables in a trace: names or patterns; may be repeated");
+}
+
 void Options::declare_load_options() {
   LoadOptions& load = shared_.load;
   const auto by_name = [this](const char* option, const char* form,

@@ -45,6 +45,8 @@ class Options {
 
   // MODEL, and the options that every command takes.
   void declare_shared();
+  // For a command that prints traces.
+  void declare_watch();
   const SharedOptions& shared() const { return shared_; }
   // Says when the command makes or follows tests. The last call counts.
   void load_for_tests_if(std::function<bool()> has_tests) { has_tests_ = std::move(has_tests); }

@@ -53,10 +53,10 @@ void share_machine(JobOptions& job, unsigned ranks) {
   if (job.max_memory == 0) job.max_memory = usable_memory(ranks);
 }
 
-Json pump_json(const Pump& pump, const Outline& outline) {
+Json pump_json(const Pump& pump, const TraceView& view) {
   Json json{{"parts", Json::array()}};
-  for (const Rise& rise : pump.rises) json["parts"].push_back(outline.parts[rise.part].name);
-  add_trace(pump.trace, json);
+  for (const Rise& rise : pump.rises) json["parts"].push_back(view.outline().parts[rise.part].name);
+  add_trace(pump.trace, view, json);
   return json;
 }
 
@@ -120,6 +120,7 @@ ModelPtr Session::load_model() const {
   ModelPtr model = trawl::load_model(options_.model, options_.load);
   files_digest_ = files.digest;
   model_ = model;
+  if (!options_.watch.empty()) trace_view(*model);  // a mistyped name must not wait for the search
   if (ranks_.size() == 1) return model;
   const auto digests = ranks_.gather(std::to_string(model_digest()) + model_choices());
   const auto other = std::ranges::find_if(digests, [&](const auto& d) { return d != digests[0]; });
@@ -159,6 +160,13 @@ std::string Session::model_choices() const {
          (load.restrictions.empty() ? "" : " " + load.restrictions.text());
 }
 
+TraceView Session::trace_view(const Model& model, std::FILE* stream) const try {
+  return TraceView(model.outline(), options_.watch,
+                   terminal_width(stream).value_or(TraceView::kUsualWidth));
+} catch (const InputError& error) {
+  throw InputError(fmt::format("--watch: {}", error.what()));
+}
+
 void Session::print(const Json& object, const std::string& text) {
   printed_ = true;
   if (!ranks_.leads()) return;
@@ -196,8 +204,11 @@ Exit Session::stopped(const LimitReached& limit) {
   try {
     const ModelPtr model = limit.search ? model_for_trials() : nullptr;
     const std::optional<Pump> pump = model ? pump_behind(limit, model, *job_) : std::nullopt;
-    if (pump) print_line(stderr, trace_text(pump->trace));
-    if (pump && waiting_) (*waiting_)["pump"] = pump_json(*pump, model->outline());
+    if (pump) {
+      const TraceView view = trace_view(*model, stderr);
+      print_line(stderr, trace_text(pump->trace, view));
+      if (waiting_) (*waiting_)["pump"] = pump_json(*pump, view);
+    }
     const std::vector<Remedy> remedies = remedies_for(limit, model, pump, options_);
     if (!remedies.empty()) tell(remedies_text(remedies));
     if (!remedies.empty() && waiting_) (*waiting_)["remedies"] = remedies_json(remedies);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +15,7 @@ namespace trawl {
 
 class CodeFiles;
 class Ranks;
+class TraceView;
 
 enum class Exit { done = 0, failed = 1, bad_input = 2, incomplete = 3, own_fault = 4 };
 
@@ -42,6 +44,9 @@ class Session {
   std::string model_choices() const;
   // What the model's code has read so far.
   const std::shared_ptr<CodeFiles>& code_files() const { return code_files_; }
+
+  // How the model's traces are shown on that stream. Throws InputError for a faulty --watch.
+  TraceView trace_view(const Model& model, std::FILE* stream = stdout) const;
 
   // Only the leading rank prints. Prints the result: the object with --json, and otherwise the
   // text. An incomplete object waits for what stopped() adds to it.

@@ -23,6 +23,7 @@ struct SharedOptions {
   Setup setup;
   bool in_bench = false;  // the run is one of `trawl bench`
   bool json = false;
+  std::vector<std::string> watch;  // empty also for a command that has no --watch
   JobOptions job;
   LoadOptions load;
 };

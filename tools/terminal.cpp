@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "formats/io/file_claims.hpp"
@@ -66,6 +67,13 @@ void print_line(std::FILE* stream, std::string_view text) {
   next_drawing += 0.2;
   std::fwrite(line.data(), 1, line.size(), stream);
   std::fflush(stream);
+}
+
+std::optional<std::size_t> terminal_width(std::FILE* stream) {
+  winsize size{};
+  const int file = fileno(standard_output_is_claimed() ? stderr : stream);
+  if (ioctl(file, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
+  return size.ws_col;
 }
 
 std::string with_commas(std::uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,9 @@ class ProgressWords {
 // Prints text and a line end in place of the progress line. Control characters in a model's names
 // are spelled out, so that they cannot steer the terminal.
 void print_line(std::FILE* stream, std::string_view text);
+
+// The columns of the terminal to which print_line() writes. None for a file or a pipe.
+std::optional<std::size_t> terminal_width(std::FILE* stream);
 
 // Such as "2,546,432".
 std::string with_commas(std::uint64_t number);

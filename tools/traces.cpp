@@ -7,25 +7,28 @@
 
 namespace trawl {
 
-void add_trace(const Trace& trace, Json& result) {
+void add_trace(const Trace& trace, const TraceView& view, Json& result) {
   Json& moves = result["trace"] = Json::array();
   for (const Trace::Move& move : trace.moves) {
     moves.push_back({{"input", move.input},
                      {"output", move.output},
                      {"state", move.state},
                      {"changes", move.changes}});
+    if (view.watches()) moves.back()["watched"] = view.watched_changes(move);
     if (move.wait) moves.back()["wait"] = static_cast<double>(*move.wait) / kMillisecond;
   }
   result["initial_state"] = trace.initial_state;
+  result["shortest"] = trace.shortest;
   if (trace.loop_start) result["loop_start"] = *trace.loop_start;
 }
 
-void add_violations(std::span<const Violation> violations, Json& result, std::string& text) {
+void add_violations(std::span<const Violation> violations, const TraceView& view, Json& result,
+                    std::string& text) {
   Json& list = result["violations"] = Json::array();
   for (const auto& [id, counterexample] : violations) {
-    add_trace(counterexample, list.emplace_back(Json{{"name", id}}));
+    add_trace(counterexample, view, list.emplace_back(Json{{"name", id}}));
     if (!text.ends_with('\n')) text += '\n';
-    text += fmt::format("{}: violated\n{}", id, trace_text(counterexample));
+    text += fmt::format("{}: violated\n{}", id, trace_text(counterexample, view));
   }
 }
 

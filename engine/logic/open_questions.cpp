@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "engine/logic/trace_bytes.hpp"
+
 namespace trawl {
 namespace {
 
@@ -18,14 +20,7 @@ bool is_plain_deadlock(const Formula& formula, Formula::NodeId id) {
 void write_answer(ByteWriter& out, const Answer& answer) {
   out.number(answer.holds ? 1 : 0).number(answer.holds == true ? 1 : 0);
   out.number(answer.bound ? 1 : 0).real(answer.bound.value_or(0)).number(answer.trace ? 1 : 0);
-  if (!answer.trace) return;
-  out.number(answer.trace->moves.size());
-  for (const Trace::Move& move : answer.trace->moves) {
-    out.number(move.changes.size());
-    for (const std::string& change : move.changes) out.text(change);
-    out.text(move.input).text(move.output).text(move.state);
-  }
-  out.text(answer.trace->initial_state);
+  if (answer.trace) write_trace_texts(out, *answer.trace);
 }
 
 Answer read_answer(ByteReader& in) {
@@ -34,15 +29,7 @@ Answer read_answer(ByteReader& in) {
   const double bound = in.real();
   if (has_verdict) answer.holds = holds;
   if (has_bound) answer.bound = bound;
-  if (in.number() == 0) return answer;
-  Trace& trace = answer.trace.emplace();
-  trace.moves.resize(in.count());
-  for (Trace::Move& move : trace.moves) {
-    move.changes.resize(in.count());
-    for (std::string& change : move.changes) change = in.text();
-    for (std::string* text : {&move.input, &move.output, &move.state}) *text = in.text();
-  }
-  trace.initial_state = in.text();
+  if (in.number() != 0) answer.trace = read_trace_texts(in);
   return answer;
 }
 
@@ -263,10 +250,12 @@ void OpenQuestions::save(ByteWriter& out) {
   out.number(findings_.size()).number(reviewed_ ? 1 : 0).number(finished_ ? 1 : 0);
   write_findings(out);
   for (const Asked& asked : asked_) write_answer(out, *asked.answer);
-  if (std::ranges::all_of(proofs_, [](const Proof& proof) { return proof.method.empty(); })) return;
   for (const Asked& asked : asked_) out.text(asked.answer->method);
   for (const Proof& proof : proofs_)
     out.number(proof.ceiling ? 1 : 0).real(proof.ceiling.value_or(0)).text(proof.method);
+  for (const Asked& asked : asked_) {
+    if (asked.answer->trace) write_trace_details(out, *asked.answer->trace);
+  }
 }
 
 void OpenQuestions::restore_proofs(ByteReader& in) {
@@ -287,6 +276,12 @@ void OpenQuestions::restore(ByteReader& in) {
     if (Answer saved = read_answer(in); saved.known()) *asked.answer = std::move(saved);
   }
   if (!in.at_end()) restore_proofs(in);
+  for (const Asked& asked : asked_) {
+    std::optional<Trace>& trace = asked.answer->trace;
+    if (!trace) continue;
+    trace->shortest = asked.answer->method.empty();  // as far as the texts alone tell
+    if (!in.at_end()) read_trace_details(in, *trace);
+  }
   watch_open_questions();
 }
 

@@ -44,6 +44,7 @@ Pump pump_of(const Model& model, const PumpingRun& run) {
   after.add(model, run.moves.back().target);
   Pump pump{std::move(builder).finish(), {}};
   pump.trace.loop_start = run.loop_start;
+  pump.trace.shortest = false;
   for (const std::uint32_t part : run.parts) {
     const Rise::Kind kind = after.rise_since(before, part);
     pump.rises.push_back({part, kind, all.of(part, kind)});

@@ -21,57 +21,72 @@ Held take_part(Held& held, std::uint32_t part) {
   return std::exchange(held, held.subspan(size)).first(size);
 }
 
-// The tokens that `a` has beyond `b`, each after the sign.
-std::string surplus(const Model& model, Held a, Held b, char sign) {
+// The tokens that `a` has beyond `b`.
+std::vector<Trace::Tokens> surplus(const Model& model, Held a, Held b) {
   std::unordered_map<ValueId, std::uint64_t> in_b;
   for (const Holding& holding : b) in_b[holding.value] = holding.count;
-  std::string text;
+  std::vector<Trace::Tokens> tokens;
   for (const Holding& holding : a) {
     const std::uint64_t count = in_b[holding.value];
     if (holding.count <= count) continue;
-    text += fmt::format(" {}{}`{}", sign, holding.count - count, model.value_text(holding.value));
+    tokens.push_back({holding.value == kPlainToken ? "" : model.value_text(holding.value),
+                      holding.count - count});
   }
-  return text;
+  return tokens;
 }
 
-std::string describe_change(const Model& model, const Part& part, Held before, Held after) {
-  if (part.kind == Part::Kind::state) return (after.empty() ? "-" : "+") + part.name;
+std::string describe_change(const Model& model, const Trace::Edit& edit, Held before, Held after) {
+  if (edit.kind == Part::Kind::state) return (after.empty() ? "-" : "+") + edit.name;
   const bool plain = (before.empty() ? after : before)[0].value == kPlainToken;
-  if (part.kind == Part::Kind::place && !plain) {
-    return part.name + ':' + surplus(model, before, after, '-') +
-           surplus(model, after, before, '+');
+  if (edit.kind == Part::Kind::place && !plain) {
+    std::string text = edit.name + ':';
+    for (const auto& [value, count] : edit.lost) text += fmt::format(" -{}`{}", count, value);
+    for (const auto& [value, count] : edit.gained) text += fmt::format(" +{}`{}", count, value);
+    return text;
   }
   const auto text = [&](Held held) -> std::string {
     if (held.empty()) return plain ? "0" : "none";
     return plain ? std::to_string(held[0].count) : model.value_text(held[0].value);
   };
-  return fmt::format("{}: {} -> {}", part.name, text(before), text(after));
+  return fmt::format("{}: {} -> {}", edit.name, text(before), text(after));
 }
 
 }  // namespace
 
 TraceBuilder::TraceBuilder(const Model& model)
     : model_(model), timed_(has_timers(model.outline())) {
+  if (!clock_of(model.outline())) waiting_time_ = model.waiting_time();
   const std::vector<Word> initial = model.initial_state();
   trace_.initial_state = model.state_name(initial);
-  model.contents(initial, held_);
+  trace_.start = move_to(initial, nullptr);
+  trace_.has_edits = true;
+}
+
+std::vector<Trace::Edit> TraceBuilder::move_to(StateView state, std::vector<std::string>* changes) {
+  state_.assign(state.begin(), state.end());
+  const std::vector<Holding> earlier = std::exchange(held_, {});
+  model_.contents(state, held_);
+  std::vector<Trace::Edit> edits;
+  const auto first_part = [](Held held) { return held.empty() ? ~0U : held[0].part; };
+  for (Held before = earlier, after = held_; !before.empty() || !after.empty();) {
+    const std::uint32_t id = std::min(first_part(before), first_part(after));
+    const Held was = take_part(before, id), is = take_part(after, id);
+    if (std::ranges::equal(was, is)) continue;
+    const Part& part = model_.outline().parts[id];
+    const bool is_aside = part.is_partner || part.name == kDeadlinesPart;
+    edits.push_back(
+        {id, part.name, part.kind, is_aside, surplus(model_, was, is), surplus(model_, is, was)});
+    if (changes != nullptr && !is_aside)
+      changes->push_back(describe_change(model_, edits.back(), was, is));
+  }
+  return edits;
 }
 
 void TraceBuilder::add(const Step& step, StateView reached) {
   Trace::Move move{step.input, step.output, model_.state_name(reached), {}};
   move.model = model_.outline().model_of(step);
-  const std::vector<Holding> earlier = std::exchange(held_, {});
-  model_.contents(reached, held_);
-  const auto first_part = [](Held held) { return held.empty() ? ~0U : held[0].part; };
-  for (Held before = earlier, after = held_; !before.empty() || !after.empty();) {
-    const std::uint32_t part = std::min(first_part(before), first_part(after));
-    const Held was = take_part(before, part), is = take_part(after, part);
-    if (model_.outline().parts[part].is_partner) continue;
-    // The waits say more about time than the deadlines do.
-    if (std::ranges::equal(was, is) || model_.outline().parts[part].name == kDeadlinesPart)
-      continue;
-    move.changes.push_back(describe_change(model_, model_.outline().parts[part], was, is));
-  }
+  if (waiting_time_) move.elapsed = waiting_time_(state_);
+  move.edits = move_to(reached, &move.changes);
   trace_.moves.push_back(std::move(move));
   if (timed_) shown_.push_back(timings_.size());
   pass_over(step);

@@ -6,7 +6,8 @@
 
 namespace trawl {
 
-std::string answer_text(const Question& question, const Answer& answer, std::string_view within) {
+std::string answer_text(const Question& question, const Answer& answer, const TraceView& view,
+                        std::string_view within) {
   std::string verdict = answer.bound ? fmt::to_string(*answer.bound) : "not known";
   if (answer.holds) verdict = *answer.holds ? "holds" : "fails";
   if (answer.holds && question.name == deadlock_question().name &&
@@ -17,7 +18,7 @@ std::string answer_text(const Question& question, const Answer& answer, std::str
     verdict += fmt::format("{} within {}", answer.known() ? "" : "; no witness", within);
   if (!answer.method.empty()) verdict += "\n  " + answer.method;
   return fmt::format("{}: {}\n{}", question.name, verdict,
-                     answer.trace ? trace_text(*answer.trace) : "");
+                     answer.trace ? trace_text(*answer.trace, view) : "");
 }
 
 std::string contest_line(const Question& question, const Answer& answer) {

@@ -5,12 +5,13 @@
 
 #include "engine/logic/check.hpp"
 #include "engine/testing/test_sink.hpp"
+#include "formats/logic/trace_view.hpp"
 
 namespace trawl {
 
 // The verdict, then the trace.
 // `within` names the restrictions, for an answer that is not exact.
-std::string answer_text(const Question& question, const Answer& answer,
+std::string answer_text(const Question& question, const Answer& answer, const TraceView& view,
                         std::string_view within = "");
 
 // The verdict as the Model Checking Contest writes it: "FORMULA name TRUE".

@@ -20,44 +20,66 @@ std::vector<std::string> spellings_of(const std::string& name) {
   return {name, std::string(shorter->without_instance), std::string(shorter->own)};
 }
 
-template <class Matches>
-std::vector<std::uint32_t> transitions_where(const Outline& outline, const Matches& matches) {
+std::vector<std::string> spellings_of(const Transition& transition) {
+  return spellings_of(transition.name);
+}
+
+std::vector<std::string> spellings_of(const Part& part) {
+  std::vector<std::string> spellings = spellings_of(part.name);
+  if (const auto shorter = short_names_of(part.name)) spellings.emplace_back(shorter->without_page);
+  if (!part.id.empty()) spellings.push_back(part.id);
+  return spellings;
+}
+
+template <class Item, class Matches>
+std::vector<std::uint32_t> items_where(const std::vector<Item>& items, const Matches& matches) {
   std::vector<std::uint32_t> found;
-  for (std::uint32_t transition = 0; transition < outline.transitions.size(); ++transition) {
-    if (std::ranges::any_of(spellings_of(outline.transitions[transition].name), matches)) {
-      found.push_back(transition);
-    }
+  for (std::uint32_t item = 0; item < items.size(); ++item) {
+    if (std::ranges::any_of(spellings_of(items[item]), matches)) found.push_back(item);
   }
   return found;
 }
 
-std::vector<std::uint32_t> transitions_by_expression(const Outline& outline,
-                                                     const std::string& pattern) try {
-  return transitions_where(outline, name_expression(pattern));
+template <class Item>
+std::vector<std::uint32_t> items_by_expression(const std::vector<Item>& items,
+                                               std::string_view noun,
+                                               const std::string& pattern) try {
+  return items_where(items, name_expression(pattern));
 } catch (const InputError& error) {
-  throw InputError(fmt::format("no transition matches '{:.100}'; {}", pattern, error.what()));
+  throw InputError(fmt::format("no {} matches '{:.100}'; {}", noun, pattern, error.what()));
+}
+
+template <class Item>
+std::vector<std::uint32_t> items_matching(const std::vector<Item>& items, std::string_view noun,
+                                          const std::string& pattern) {
+  std::vector<std::uint32_t> found =
+      items_where(items, [&](const std::string& name) { return name == pattern; });
+  if (!found.empty()) return found;
+  for (const std::string_view piece : pieces_of(pattern, ",")) {
+    const std::string wanted(piece);
+    std::vector<std::uint32_t> more = items_where(items, [&](const std::string& name) {
+      return name == wanted || fnmatch(wanted.c_str(), name.c_str(), 0) == 0;
+    });
+    if (more.empty()) more = items_by_expression(items, noun, wanted);
+    if (more.empty())
+      throw InputError(fmt::format("no {} matches '{}'{}", noun, wanted,
+                                   suggestion(wanted, items, &Item::name)));
+    found.insert(found.end(), more.begin(), more.end());
+  }
+  if (found.empty()) throw InputError(fmt::format("the pattern of {}s is empty", noun));
+  return found;
 }
 
 }  // namespace
 
 std::vector<std::uint32_t> transitions_matching(const Outline& outline,
                                                 const std::string& pattern) {
-  std::vector<std::uint32_t> found =
-      transitions_where(outline, [&](const std::string& name) { return name == pattern; });
-  if (!found.empty()) return found;
-  for (const std::string_view piece : pieces_of(pattern, ",")) {
-    const std::string wanted(piece);
-    std::vector<std::uint32_t> more = transitions_where(outline, [&](const std::string& name) {
-      return name == wanted || fnmatch(wanted.c_str(), name.c_str(), 0) == 0;
-    });
-    if (more.empty()) more = transitions_by_expression(outline, wanted);
-    if (more.empty())
-      throw InputError(fmt::format("no transition matches '{}'{}", wanted,
-                                   suggestion(wanted, outline.transitions, &Transition::name)));
-    found.insert(found.end(), more.begin(), more.end());
-  }
-  if (found.empty()) throw InputError("the pattern of transitions is empty");
-  return found;
+  return items_matching(outline.transitions, "transition", pattern);
+}
+
+std::vector<std::uint32_t> parts_matching(const Outline& outline, const std::string& pattern) {
+  return items_matching(outline.parts, outline.has_places() ? "place" : "state or variable",
+                        pattern);
 }
 
 }  // namespace trawl

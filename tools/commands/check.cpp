@@ -28,13 +28,13 @@ Json verdict_json(const Answer& answer) {
   return whole ? Json(static_cast<std::int64_t>(*answer.bound)) : Json(*answer.bound);
 }
 
-Json result_json(const Question& question, const Answer& answer) {
+Json result_json(const Question& question, const Answer& answer, const TraceView& view) {
   Json result{{"name", question.name},
               {"verdict", verdict_json(answer)},
               {"exact", answer.known() && answer.exact},
               {"trace", Json::array()}};
   if (!answer.method.empty()) result["method"] = answer.method;
-  if (answer.trace) add_trace(*answer.trace, result);
+  if (answer.trace) add_trace(*answer.trace, view, result);
   return result;
 }
 
@@ -69,6 +69,7 @@ class Check final : public Command {
     options.add("--bound", bounds_, "Find the greatest value of a sum, such as 'p + q'");
     options.input("--mcc", contest_files_, "A formula file of the Model Checking Contest");
     options.output("-o,--output", suite_path_, "Save the traces as a suite");
+    options.declare_watch();
     checkpoint_.declare(options);
   }
 
@@ -95,6 +96,7 @@ class Check final : public Command {
     Json json{{"results", Json::array()}, {"complete", !answers.stopped}};
     const std::string within = model->is_restricted() ? model->outline().restrictions.text() : "";
     if (!within.empty()) json["within"] = within;
+    const TraceView view = session.trace_view(*model);
     std::string text;
     bool failed = false;
     for (std::size_t i = 0; i < questions.size(); ++i) {
@@ -102,9 +104,10 @@ class Check final : public Command {
       failed |= i < own && answer.holds == false;
       if (suite && answer.trace)
         add_as_test(questions[i].name, *answer.trace, model->outline().start, *suite);
-      if (session.options().json) json["results"].push_back(result_json(questions[i], answer));
-      text +=
-          i < own ? answer_text(questions[i], answer, within) : contest_line(questions[i], answer);
+      if (session.options().json)
+        json["results"].push_back(result_json(questions[i], answer, view));
+      text += i < own ? answer_text(questions[i], answer, view, within)
+                      : contest_line(questions[i], answer);
     }
     const auto was_searched = [](const Answer& answer) { return answer.known() || !answer.exact; };
     if (suite && (std::ranges::all_of(answers.list, was_searched) ||

@@ -24,6 +24,7 @@ class Explore final : public Command {
                    "Keep long states as trees of shared parts (default) or whole");
     options.choice("--commuting", search_.skip_commuting, {{"skip", true}, {"follow", false}},
                    "Only count an edge whose target another order reaches (default), or follow it");
+    options.declare_watch();
     checkpoint_.declare(options);
     options.standing_only_if([this] { return graph_path_.empty(); }, {"--checkpoint"});
   }

@@ -89,7 +89,8 @@ void print_report(Exploration found, const Model& model, const Graph* graph, con
     figures.text += report_text(*graph, *report);
   }
   if (partial) add_partial_report(outline, *partial, figures);
-  if (!violations.empty()) add_violations(violations, figures.json, figures.text);
+  if (!violations.empty())
+    add_violations(violations, session.trace_view(model), figures.json, figures.text);
   if (stopped) figures.json.update({{"complete", false}, {"stopped", stopped->what()}});
   session.print(figures.json, figures.text);
 }
@@ -109,6 +110,7 @@ class StandardReport final : public Command {
     marks_.declare(options);
     options.load_for_tests_if([this] { return !suite_path_.empty(); });
     suite_options_.declare_requirements(options);
+    options.declare_watch();
     options.add("--sample", request_.sample,
                 "Judge so many mutants (default: as many as is quick)");
     options.flag("--no-mutants", no_mutants_, "Judge none");

@@ -81,6 +81,7 @@ class Tests final : public Command {
                 "How many more states than the model a faulty system may have");
     marks_.declare(options);
     shared_.declare(options, criterion_);
+    options.declare_watch();
     options.add("--outcome", outcomes_, "For `scenarios`: the places that tell dead states apart",
                 ',');
     options.add("--scenario", scenarios_,
@@ -123,7 +124,7 @@ class Tests final : public Command {
     Json json = generated_json(suite, size, count_only_);
     std::string text = generated_text(suite, size);
     add_restrictions(model->outline(), nullptr, "the suite and its counts are", json, text);
-    if (checks) add_violations(suite.violations, json, text);
+    if (checks) add_violations(suite.violations, session.trace_view(*model), json, text);
     const auto lack = runs_ > 0 ? std::nullopt : lack_of_goals(model->outline(), criterion_);
     if (lack) json.update({{"complete", false}, {"stopped", lack->what()}});
     session.print(json, text);
