@@ -1,6 +1,5 @@
 #include "formats/restrict.hpp"
 
-#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -12,7 +11,6 @@
 #include "engine/support/error.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/support/sorted.hpp"
-#include "formats/io/text.hpp"
 #include "formats/logic/formula_text.hpp"
 #include "formats/logic/transition_patterns.hpp"
 
@@ -36,28 +34,17 @@ Formula read_constraint(const std::string& text, Vocabulary& vocabulary) {
   return condition;
 }
 
-// In the unit of the model's clock, which for a chart is the millisecond.
 double read_horizon(const std::string& text, const Model& model) {
   const bool has_clock = clock_of(model.outline()).has_value();
-  if (has_timers(model.outline())) {
-    if (!has_clock && !model.with_clock()) {
-      throw InputError("a saved graph has no clock; give the horizon when you save it");
-    }
-    const std::optional<Duration> duration = duration_of(text);
-    if (!duration) throw InputError("a chart's time is a duration such as 500ms, 1.5s or 2h");
-    return *number_of<double>(milliseconds_text(*duration));
+  if (!has_clock && has_timers(model.outline()) && !model.with_clock())
+    throw InputError("a saved graph has no clock; give the horizon when you save it");
+  try {
+    return read_model_time(text, model.outline());
+  } catch (const InputError& error) {
+    if (has_clock || has_timers(model.outline())) throw;
+    throw InputError(fmt::format("{}; {} bounds the steps of any model", error.what(),
+                                 spelled(Setting::max_depth)));
   }
-  if (!has_clock) {
-    throw InputError(
-        fmt::format("the model has no clock. A timed .cpn file and a chart with delays have one, "
-                    "unless {} is 'ignore'; {} bounds the steps of any model",
-                    spelled(Setting::time_mode), spelled(Setting::max_depth)));
-  }
-  const std::optional<double> time = number_of<double>(text);
-  if (!time || !std::isfinite(*time) || *time < 0) {
-    throw InputError("a net's time is a number that is not negative, and has no unit");
-  }
-  return *time;
 }
 
 }  // namespace

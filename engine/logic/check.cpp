@@ -1,14 +1,18 @@
 #include "engine/logic/check.hpp"
 
+#include <algorithm>
+
 #include "engine/graph/build.hpp"
 #include "engine/graph/starts.hpp"
 #include "engine/logic/ctl.hpp"
 #include "engine/logic/graph_check.hpp"
 #include "engine/logic/guessed_answers.hpp"
+#include "engine/logic/ltl/automaton.hpp"
 #include "engine/logic/passed_states.hpp"
 #include "engine/logic/restriction/verdicts.hpp"
 #include "engine/logic/safety.hpp"
 #include "engine/logic/split_zones.hpp"
+#include "engine/logic/vacuity.hpp"
 #include "engine/search/cluster/ranks.hpp"
 
 namespace trawl {
@@ -44,6 +48,14 @@ bool search_for_answers(const ModelPtr& model, std::vector<OpenQuestion> questio
          whole;
 }
 
+Answers verdicts_on(const ModelPtr& model, const std::vector<Question>& questions, Job& job,
+                    Ranks* ranks, Archive* archive) {
+  const RestrictedQuestions asked(model, questions);
+  Answers answers = check_as_given(model, asked.all(), job, ranks, archive);
+  withdraw_guessed_answers(model, asked.all(), answers, job, ranks);
+  return asked.conclude(std::move(answers), job);
+}
+
 }  // namespace
 
 Trace trace_of(const Graph& graph, const Witness& witness, Job& job) {
@@ -55,12 +67,14 @@ Trace trace_of(const Graph& graph, const Witness& witness, Job& job) {
   }
   Trace trace = std::move(builder).finish();
   trace.loop_start = witness.loop_start;
+  trace.shortest = witness.shortest;
   return trace;
 }
 
 void compile_predicates(const Model& model, const Formula& formula) {
   for (const Formula::Node& node : formula.nodes()) {
     if (node.op == Formula::Op::predicate) model.predicate(node.text);
+    if (node.op == Formula::Op::exists_path) Automaton(formula, node.operands[0]);
   }
 }
 
@@ -77,10 +91,14 @@ bool needs_graph(const Model& model, const Formula& formula) {
 
 Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job, Ranks* ranks,
               Archive* archive) {
-  const RestrictedQuestions asked(model, questions);
-  Answers answers = check_as_given(model, asked.all(), job, ranks, archive);
-  withdraw_guessed_answers(model, asked.all(), answers, job, ranks);
-  return asked.conclude(std::move(answers), job);
+  Answers answers = verdicts_on(model, questions, job, ranks, archive);
+  find_unmet_premises(questions, answers, [&](const std::vector<Question>& premises) {
+    const auto is_safety = [&](const Question& one) { return !needs_graph(*model, one.formula); };
+    // If the ranks cannot share the search, each makes it alone.
+    return verdicts_on(model, premises, job,
+                       std::ranges::all_of(premises, is_safety) ? ranks : nullptr, nullptr);
+  });
+  return answers;
 }
 
 Answers check_as_given(const ModelPtr& model, const std::vector<Question>& questions, Job& job,

@@ -48,7 +48,8 @@ struct Answers {
 
 Trace trace_of(const Graph& graph, const Witness& witness, Job& job);
 
-// Throws InputError for a fault in a predicate, which should show now and not after a long search.
+// Throws InputError for a fault in a predicate or a huge automaton, which should show now and not
+// after a long search.
 void compile_predicates(const Model& model, const Formula& formula);
 
 // Whether only the model's whole graph can answer the question.

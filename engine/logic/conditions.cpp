@@ -69,10 +69,13 @@ Conditions::Conditions(const Model& model, const Formula& formula, std::span<con
       weight += std::abs(term.factor);
     }
     most_tokens_ = std::min<std::uint64_t>(most_tokens_, 0x1p53 / weight);
+    if (node.is_about_last_step()) {
+      predicates_.emplace_back(id, last_step_predicate(model, node));
+      continue;
+    }
     for (const std::uint32_t transition : node.transitions) enabling_.emplace(transition, id);
     if (node.op == Op::enabled && node.transitions.empty()) by_input_.emplace(node.text, id);
     if (node.op == Op::predicate) predicates_.emplace_back(id, model.predicate(node.text));
-    if (node.op == Op::entered) predicates_.emplace_back(id, entered_predicate(model, node.part));
     if (node.op != Op::initial) continue;
     if (StatePredicate is_initial = initial_predicate(model))
       predicates_.emplace_back(id, std::move(is_initial));

@@ -1,11 +1,15 @@
 #include "engine/logic/ctl.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/graph/reachable.hpp"
 #include "engine/graph/starts.hpp"
 #include "engine/graph/sweep.hpp"
 #include "engine/logic/conditions.hpp"
+#include "engine/logic/fairness/fair_cycles.hpp"
+#include "engine/logic/ltl/normal_form.hpp"
+#include "engine/logic/ltl/product.hpp"
 #include "engine/logic/passed_states.hpp"
 #include "engine/logic/split_zones.hpp"
 #include "engine/model/timing.hpp"
@@ -26,6 +30,17 @@ std::vector<Formula::NodeId> conditions_in(const Formula& formula) {
     }
   }
   return conditions;
+}
+
+// Whether each LTL formula in it is `G f`, and so means the same in states that lead to each other.
+bool is_about_all_futures(const Formula& formula) {
+  return std::ranges::all_of(formula.nodes(), [&](const Formula::Node& node) {
+    if (node.op != Formula::Op::exists_path) return true;
+    const NormalForm form(formula, node.operands[0]);
+    const NormalForm::Term& top = form.terms[form.root];
+    return top.kind == NormalForm::Term::Kind::until &&
+           form.terms[top.operands[0]] == NormalForm::Term{NormalForm::Term::Kind::all};
+  });
 }
 
 template <class Test>
@@ -74,7 +89,7 @@ Labelling CtlChecker::check(const Formula& formula) {
   label_conditions(labelling);
   for (Formula::NodeId id = 0; id < sets.size(); ++id) {
     const Formula::Node& node = formula[id];
-    if (!node.temporal) continue;
+    if (!node.temporal || node.on_path) continue;
     job_.check();
     const StateSet& first = sets[node.operands[0]];
     if (node.op == Op::exists_next) {
@@ -83,6 +98,9 @@ Labelling CtlChecker::check(const Formula& formula) {
       sets[id] = exists_until(first, sets[node.operands[1]]);
     } else if (node.op == Op::exists_globally) {
       sets[id] = exists_globally(first);
+      if (node.fairness) sets[id] = exists_fair_path(sets[id], *node.fairness);
+    } else if (node.op == Op::exists_path) {
+      label_start_of_run(labelling, id);
     } else {
       sets[id] = first;
       if (node.op == Op::negation) sets[id].complement();
@@ -103,6 +121,7 @@ Labelling CtlChecker::check(const Formula& formula) {
 Labelling CtlChecker::judge(const Formula& formula) {
   Labelling labelling = check(formula);
   if (!start_is_open(*graph_.model())) return labelling;
+  if (!is_about_all_futures(formula)) ask_for_start("the verdict");
   Formula returns;
   returns.finally(Paths::some, returns.add({Formula::Op::initial}));
   const auto agrees = [&](StateId start) { return labelling.holds(start) == labelling.holds(); };
@@ -207,6 +226,27 @@ StateSet CtlChecker::exists_globally(const StateSet& a) {
     }
   }
   return result;
+}
+
+StateSet CtlChecker::exists_fair_path(const StateSet& inside, const FairnessConstraints& fairness) {
+  const FairCycles cycles(graph_, Unfolded::within(inside, graph_, job_), &fairness, job_);
+  const auto can_stay = [&](StateId state) {
+    return cycles.passes(state) || (inside.contains(state) && graph_.is_dead(state));
+  };
+  return exists_until(inside, states_where(graph_, job_, can_stay));
+}
+
+// With one start it says the same of every state, so that judge() finds them in agreement.
+void CtlChecker::label_start_of_run(Labelling& labelling, Formula::NodeId node) {
+  StateSet& states = labelling.sets_[node] = StateSet(graph_.state_count());
+  std::optional<Witness> run = accepted_run(graph_, labelling, node, job_);
+  if (!run) return;
+  if (has_entry(graph_)) {
+    states.insert(graph_.target(run->path[0]));
+  } else {
+    states.complement();
+  }
+  labelling.runs_[node] = std::move(*run);
 }
 
 const Predecessors& CtlChecker::predecessors() {

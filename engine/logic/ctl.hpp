@@ -4,7 +4,9 @@
 // finite-state concurrent systems using temporal logic specifications", 1986). Each node of the
 // formula gets the set of states in which it holds, after its operands have theirs. EU is a least
 // fixed point that grows backwards from the goal. EG is a greatest fixed point that drops the
-// states whose edges all leave the set; a dead state stays, since a path may end there.
+// states whose edges all leave the set; a dead state stays, since a path may end there. Under
+// fairness, EG keeps only the states that lead to a fair cycle or a dead state. An LTL formula is
+// one more operator: see ltl/product.hpp.
 
 #include <memory>
 #include <optional>
@@ -52,6 +54,8 @@ class CtlChecker {
   StateSet exists_next(const StateSet& a);
   StateSet exists_until(const StateSet& a, const StateSet& b);
   StateSet exists_globally(const StateSet& a);
+  StateSet exists_fair_path(const StateSet& inside, const FairnessConstraints& fairness);
+  void label_start_of_run(Labelling& labelling, Formula::NodeId node);
   const Predecessors& predecessors();
 
   Graph graph_;

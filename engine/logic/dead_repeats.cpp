@@ -31,23 +31,27 @@ class RepeatRewriter {
       repeated.push_back(nodes_[operand].repeated);
       operand = nodes_[operand].own;
     }
-    const bool differs = node.op == Op::entered || repeated != node.operands;
+    const bool differs = node.is_about_last_step() || repeated != node.operands;
     const Op op = node.op;
-    if (op == Op::exists_until && repeated[1] != node.operands[1]) {
+    if ((op == Op::exists_until || op == Op::until) && repeated[1] != node.operands[1]) {
       const NodeId at_the_end = joined(Op::conjunction, {dead_, node.operands[0], repeated[1]});
       node.operands[1] = joined(Op::disjunction, {node.operands[1], at_the_end});
     } else if (op == Op::exists_globally && differs) {
       const NodeId goes_on = joined(Op::disjunction, {out_.negation(dead_), repeated[0]});
       node.operands[0] = joined(Op::conjunction, {node.operands[0], goes_on});
     }
-    const NodeId own = out_.add(std::move(node));
+    NodeId own = out_.add(std::move(node));
+    if (op == Op::next && differs) {
+      own = joined(Op::disjunction, {joined(Op::conjunction, {dead_, repeated[0]}),
+                                     joined(Op::conjunction, {out_.negation(dead_), own})});
+    }
     nodes_.push_back({own, differs ? in_repeats(op, std::move(repeated)) : own});
   }
 
   NodeId in_repeats(Op op, std::vector<NodeId> operands) {
-    if (op == Op::entered || op == Op::exists_next) return false_;
-    if (op == Op::exists_until || op == Op::exists_globally) return operands.back();
-    if (op != Op::negation) return joined(op, std::move(operands));
+    if (op == Op::entered || op == Op::fired || op == Op::exists_next) return false_;
+    if (op == Op::conjunction || op == Op::disjunction) return joined(op, std::move(operands));
+    if (op != Op::negation) return operands.back();
     return operands[0] == true_    ? false_
            : operands[0] == false_ ? true_
                                    : out_.negation(operands[0]);
@@ -72,7 +76,7 @@ class RepeatRewriter {
 }  // namespace
 
 bool speaks_of_last_step(const Formula& formula) {
-  return std::ranges::count(formula.nodes(), Formula::Op::entered, &Formula::Node::op) != 0;
+  return std::ranges::any_of(formula.nodes(), &Formula::Node::is_about_last_step);
 }
 
 Formula with_dead_repeats(const Formula& formula) { return RepeatRewriter(formula).rewritten(); }

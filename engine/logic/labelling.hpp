@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <vector>
 
 #include "engine/graph/graph.hpp"
@@ -7,6 +9,13 @@
 #include "engine/logic/formula.hpp"
 
 namespace trawl {
+
+// A run from kInitialState.
+struct Witness {
+  Path path;
+  std::optional<std::size_t> loop_start;  // the edges from this one on repeat for ever
+  bool shortest = true;                   // false if a shorter run may show the same
+};
 
 // Where a formula and its parts hold in a graph. CtlChecker makes one.
 class Labelling {
@@ -24,11 +33,15 @@ class Labelling {
   const StateSet& states_of(Formula::NodeId node) const { return sets_[node]; }
   bool node_holds(Formula::NodeId node, StateId state) const { return sets_[node].contains(state); }
 
+  // An exists_path is sought only from the starts, and its set says nothing of other states.
+  const Witness& run_of(Formula::NodeId node) const { return runs_.at(node); }
+
  private:
   friend class CtlChecker;
 
   Formula formula_;
   std::vector<StateSet> sets_;  // by node
+  std::map<Formula::NodeId, Witness> runs_;
   StateId deciding_start_ = kInitialState;
 };
 

@@ -21,8 +21,18 @@ std::size_t words_for(const StepEvents& events) {
 }
 
 bool has_event(const Step& step, const StepEvent& event) {
+  if (event.members.empty()) return step.input == event.input;
   const std::vector<std::uint32_t>& list = step.*event.list;
   return std::ranges::find_first_of(list, event.members) != list.end();
+}
+
+StepEvent event_in(const Formula::Node& atom) {
+  if (atom.op == Formula::Op::entered) return {.members = {atom.part}};
+  return {&Step::transitions, atom.transitions, atom.text};
+}
+
+bool state_tells(const Model& model, const Formula::Node& atom) {
+  return atom.op == Formula::Op::entered && enters_what_is_active(model.outline());
 }
 
 class LastStep final : public EdgeWrapper {
@@ -66,8 +76,8 @@ class LastStep final : public EdgeWrapper {
   std::string legend() const override {
     std::string legend = "whether the last step";
     for (const StepEvent& event : events) {
-      legend += fmt::format(" {} {};", event.list == &Step::entered ? "entered" : "fired",
-                            fmt::join(event.members, " or "));
+      legend += fmt::format(" {} {}{};", event.list == &Step::entered ? "entered" : "fired",
+                            fmt::join(event.members, " or "), event.input);
     }
     return legend;
   }
@@ -96,8 +106,8 @@ const Model& without_memory(const Model& model) {
 
 void add_untold_events(const Model& model, const Formula& formula, StepEvents& events) {
   for (const Formula::Node& node : formula.nodes()) {
-    if (node.op != Formula::Op::entered || enters_what_is_active(model.outline())) continue;
-    StepEvent event{.members = {node.part}};
+    if (!node.is_about_last_step() || state_tells(model, node)) continue;
+    StepEvent event = event_in(node);
     if (!bit_of_event(model, event) && std::ranges::count(events, event) == 0)
       events.push_back(std::move(event));
   }
@@ -117,19 +127,19 @@ std::vector<Word> memory_of(const Step& step, const Step& start, const StepEvent
   return memory;
 }
 
-StatePredicate entered_predicate(const Model& model, std::uint32_t part) {
-  if (enters_what_is_active(model.outline())) {
-    return [&model, part, held = std::vector<Holding>()](StateView state) mutable {
+StatePredicate last_step_predicate(const Model& model, const Formula::Node& atom) {
+  if (state_tells(model, atom)) {
+    return [&model, part = atom.part, held = std::vector<Holding>()](StateView state) mutable {
       held.clear();
       model.contents(state, held);
       return std::ranges::count(held, part, &Holding::part) != 0;
     };
   }
-  const StepEvent event{.members = {part}};
+  const StepEvent event = event_in(atom);
   const std::optional<std::size_t> found = bit_of_event(model, event);
   if (!found) {
-    throw InputError(fmt::format("entered({}) speaks of a step, and cannot be used here",
-                                 model.outline().parts[part].name));
+    throw InputError(fmt::format("{}() speaks of a step, and cannot be used here",
+                                 atom.op == Formula::Op::fired ? "fired" : "entered"));
   }
   return [bit = *found, at_start = has_event(model.outline().start, event)](StateView state) {
     return ((state[bit / kEventsInWord] >> bit % kEventsInWord & 1) != 0) != at_start;

@@ -19,10 +19,12 @@
 
 namespace trawl {
 
-// Something that a step has if its list holds one of the members.
+// Something that a step has if its list holds one of the members, or, if there are none, if it has
+// the input.
 struct StepEvent {
   std::vector<std::uint32_t> Step::*list = &Step::entered;
   std::vector<std::uint32_t> members;
+  std::string input = {};
 
   bool operator==(const StepEvent&) const = default;
 };
@@ -42,8 +44,8 @@ ModelPtr remembering(ModelPtr model, StepEvents events);
 // the step differs from the start, since a wrapper's words are 0 in the initial state.
 std::vector<Word> memory_of(const Step& step, const Step& start, const StepEvents& events);
 
-// Whether the step into a state entered the part. Throws InputError if the model cannot tell.
-StatePredicate entered_predicate(const Model& model, std::uint32_t part);
+// For `entered` or `fired`. Throws InputError if the model cannot tell.
+StatePredicate last_step_predicate(const Model& model, const Formula::Node& atom);
 // Whether a state is the initial one, whatever it remembers. Null if the model remembers nothing.
 StatePredicate initial_predicate(const Model& model);
 // The state's name with all that it remembers, which tells it from all other states.

@@ -6,6 +6,24 @@
 namespace trawl {
 namespace {
 
+// A path must not end at a cut. If it is to be fair it must not pass cuts for ever either, since a
+// fair action may be enabled there.
+void keep_from_cuts(Formula::Node& path, Formula::NodeId whole, Formula& out) {
+  using Op = Formula::Op;
+  Formula::NodeId& claim = path.operands[0];
+  const Formula::NodeId goes_on = out.any_of({whole, out.negation(out.add({Op::deadlock}))});
+  if (path.op == Op::exists_path) {
+    const Formula::NodeId stays = out.globally(Paths::one, path.fairness ? whole : goes_on);
+    claim = out.all_of({claim, path.fairness ? out.finally(Paths::one, stays) : stays});
+  } else if (path.fairness) {
+    const Formula::NodeId before = claim;
+    claim = out.all_of({claim, whole});
+    path = {Op::exists_until, {before, out.add(path)}};
+  } else {
+    claim = out.all_of({claim, goes_on});
+  }
+}
+
 std::optional<Formula> sure_form(const Formula& claim, const Formula& cut, bool steps_are_known) {
   using Op = Formula::Op;
   using NodeId = Formula::NodeId;
@@ -22,12 +40,14 @@ std::optional<Formula> sure_form(const Formula& claim, const Formula& cut, bool 
 
     if (node.op == Op::exists_until) {
       high.operands[1] = out.any_of({high.operands[1], way_to_cut(high.operands[0])});
-    } else if (node.op == Op::exists_globally && !steps_are_known) {
-      const NodeId goes_on = out.any_of({whole, out.negation(out.add({Op::deadlock}))});
-      low.operands[0] = out.all_of({low.operands[0], goes_on});
+    } else if (node.op == Op::exists_path) {
+      high.operands.resize(2, at_cut);
+      high.operands[1] = out.any_of({high.operands[1], at_cut});
     }
+    if (!steps_are_known && (node.op == Op::exists_globally || node.op == Op::exists_path))
+      keep_from_cuts(low, whole, out);
     NodeId sure = out.add(low);
-    NodeId maybe = low.operands == high.operands ? sure : out.add(high);
+    NodeId maybe = low.op == high.op && low.operands == high.operands ? sure : out.add(high);
     if (node.op == Op::deadlock && !steps_are_known) {
       sure = out.all_of({sure, whole});
     } else if (node.op == Op::exists_next ||

@@ -216,7 +216,8 @@ class SafetyWatcher final : public RoundWatcher {
 bool is_safety_question(const Formula& formula) {
   return std::ranges::all_of(formula.nodes(), [&](const Formula::Node& node) {
     if (node.op != Formula::Op::exists_until) return !node.is_about_a_path();
-    return formula[node.operands[0]].is_true() && !formula[node.operands[1]].temporal;
+    return !node.deadline && formula[node.operands[0]].is_true() &&
+           !formula[node.operands[1]].temporal;
   });
 }
 

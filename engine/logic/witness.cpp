@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/graph/owned_graph.hpp"
 #include "engine/graph/path_search.hpp"
 #include "engine/graph/paths.hpp"
 #include "engine/graph/starts.hpp"
+#include "engine/logic/fairness/fair_cycles.hpp"
 #include "engine/support/assertion.hpp"
-#include "engine/support/memory.hpp"
 
 namespace trawl {
 namespace {
@@ -18,17 +17,6 @@ bool rests_on(const Labelling& labelling, Formula::NodeId node, Formula::NodeId 
               StateId state) {
   return labelling.formula()[node].op == Formula::Op::negation ||
          labelling.node_holds(operand, state) == labelling.node_holds(node, state);
-}
-
-Components components_within(const StateSet& set, const Adjacency& graph, Job& job) {
-  require_memory(graph.offsets().size_bytes() + graph.targets().size_bytes());
-  OwnedGraph inside;
-  for (StateId state = 0; state < graph.state_count(); ++state, inside.end_state()) {
-    for (const StateId target : graph.successors(state)) {
-      if (set.contains(state) && set.contains(target)) inside.targets.push_back(target);
-    }
-  }
-  return {inside.view(), job};
 }
 
 // A shortest path of at least one edge to a state that `closes(state)` accepts. All states after
@@ -63,7 +51,12 @@ class WitnessBuilder {
     if (has_entry(graph_)) take(edge_to_start(best_start()));
     std::optional<NodeId> next = first_path_operator(formula_.root());
     if (!next) return std::nullopt;
+    if (formula_[*next].op == Op::exists_path) return labelling_.run_of(*next);
+    const NodeId top = *next;
+    next = add_leg(top);
+    const bool shortest = !next && is_shown_by_one_search(top);
     while (next) next = add_leg(*next);
+    witness_.shortest = shortest || witness_.path.empty();
     return std::move(witness_);
   }
 
@@ -75,10 +68,19 @@ class WitnessBuilder {
     return [this, node](StateId state) { return labelling_.node_holds(node, state); };
   }
 
-  // If one EF or EU is the whole verdict, the start nearest to its goal gives the shortest path.
-  StateId best_start() const {
+  NodeId top_node() const {
     NodeId top = formula_.root();
     while (formula_[top].op == Op::negation) top = formula_[top].operands[0];
+    return top;
+  }
+
+  bool is_shown_by_one_search(NodeId id) const {
+    return id == top_node() && formula_[id].op != Op::exists_globally && !formula_[id].deadline;
+  }
+
+  // If one EF or EU is the whole verdict, the start nearest to its goal gives the shortest path.
+  StateId best_start() const {
+    const NodeId top = top_node();
     const StateId deciding = labelling_.deciding_start();
     if (formula_[top].op != Op::exists_until || !labelling_.node_holds(top, deciding))
       return deciding;
@@ -115,7 +117,7 @@ class WitnessBuilder {
   std::optional<NodeId> add_leg(NodeId id) {
     const Formula::Node& node = formula_[id];
     if (node.op == Op::exists_globally) {
-      stay_for_ever(labelling_.states_of(id));
+      stay_for_ever(labelling_.states_of(id), node.fairness.get());
       return std::nullopt;
     }
     const NodeId goal = node.operands.back();
@@ -129,23 +131,17 @@ class WitnessBuilder {
     return first_path_operator(goal);
   }
 
-  // The way to the nearest dead state or cycle inside the set, and once round that cycle.
-  void stay_for_ever(const StateSet& set) {
-    const Components loops = components_within(set, graph_, job_);
+  // The way to the nearest dead state or fair cycle inside the set, and once round that cycle.
+  void stay_for_ever(const StateSet& set, const FairnessConstraints* fairness) {
+    const FairCycles cycles(graph_, Unfolded::within(set, graph_, job_), fairness, job_);
     const auto inside = [&](StateId at) { return set.contains(at); };
     const auto can_stay = [&](StateId at) {
-      return inside(at) && (graph_.is_dead(at) || loops.cyclic(loops.of(at)));
+      return inside(at) && (graph_.is_dead(at) || cycles.passes(at));
     };
     take_all(shortest_path(graph_, state_, can_stay, job_, inside));
-    if (graph_.edges(state_).empty()) return;
-
+    if (graph_.is_dead(state_)) return;
     witness_.loop_start = witness_.path.size();
-    const auto on_loop = [&](StateId at, std::uint64_t /*steps*/) {
-      return loops.of(at) == loops.of(state_);
-    };
-    const auto closes = [&](StateId at) { return at == state_; };
-    PathSearch<> search;
-    take_all(shortest_loop(graph_, state_, on_loop, closes, search, job_));
+    take_all(cycles.cycle_from(state_));
   }
 
   void take(EdgeId edge) {
@@ -307,7 +303,7 @@ WitnessSearch::WitnessSearch(Labelling labelling, const Graph& graph, Job& job)
     needs_run_.push_back(formula[id].temporal ? states_that_need_a_run(id) : StateSet());
     std::optional<Components>& loops = loops_.emplace_back();
     if (formula[id].op == Formula::Op::exists_globally) {
-      loops = components_within(labelling_.states_of(id), graph, job);
+      loops.emplace(Unfolded::within(labelling_.states_of(id), graph, job).view(), job);
     }
   }
 }

@@ -27,11 +27,6 @@
 
 namespace trawl {
 
-struct Witness {
-  Path path;
-  std::optional<std::size_t> loop_start;  // the edges from this one on repeat for ever
-};
-
 // A run from kInitialState for the verdict on all initial states. There is none if the verdict is
 // about all paths. If the verdict rests on several paths, this is the first.
 std::optional<Witness> witness_of(const Labelling& labelling, const Graph& graph, Job& job);

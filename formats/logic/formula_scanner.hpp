@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "engine/support/error.hpp"
+
 namespace trawl {
 
 // A position in a formula's text, always past any blanks. Copy it to look ahead.
@@ -31,6 +33,13 @@ class FormulaScanner {
   // Throws InputError, which names the column.
   [[noreturn]] void fail(const std::string& cause) const;
   [[noreturn]] void fail_expecting(std::string_view wanted) const;
+  // Adds the column to an InputError of `look_up`.
+  template <class LookUp>
+  auto located(const LookUp& look_up) const -> decltype(look_up()) try {
+    return look_up();
+  } catch (const InputError& error) {
+    fail(error.what());
+  }
 
  private:
   std::size_t end_of_string(std::size_t start) const;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/logic/ltl/question.hpp"
 #include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
 
@@ -26,12 +27,19 @@ class MccReader {
 
   Question read(pugi::xml_node property) && {
     const pugi::xml_node top = only_child(only_child(property, "formula"));
-    if (local_name(top) == "place-bound") {
+    std::string id(trimmed(only_child(property, "id").text().get()));
+    // `A X a` reads as both logics, which differ in a dead state. The contest's ids tell which.
+    linear_ = is_ltl(top) || (local_name(top) == "all-paths" && id.find("-LTL") != id.npos);
+    if (linear_) {
+      condition(only_child(top));
+      formula_ = ltl_question(formula_);
+    } else if (local_name(top) == "place-bound") {
       formula_.add({.op = Formula::Op::bound, .sum = tokens(top)});
     } else {
       condition(top);
     }
-    return {std::string(trimmed(only_child(property, "id").text().get())), std::move(formula_)};
+    formula_.assume(names_.fairness());
+    return {std::move(id), std::move(formula_)};
   }
 
  private:
@@ -94,20 +102,37 @@ class MccReader {
     return total;
   }
 
+  static bool is_temporal(pugi::xml_node node) {
+    const std::string_view tag = local_name(node);
+    return tag == "next" || tag == "finally" || tag == "globally" || tag == "until";
+  }
+
+  static bool is_quantifier(pugi::xml_node node) {
+    return local_name(node) == "all-paths" || local_name(node) == "exists-path";
+  }
+
+  // One <all-paths> at the top, and below it something that CTL would not have.
+  static bool is_ltl(pugi::xml_node top) {
+    const std::vector<pugi::xml_node> below = elements_of(top);
+    return local_name(top) == "all-paths" && below.size() == 1 && !top.find_node(is_quantifier) &&
+           (!is_temporal(below[0]) || below[0].find_node(is_temporal));
+  }
+
   NodeId path(Paths paths, pugi::xml_node node) {
     const std::string_view tag = local_name(node);
     if (tag == "next") return formula_.next(paths, condition(only_child(node)));
     if (tag == "finally") return formula_.finally(paths, condition(only_child(node)));
     if (tag == "globally") return formula_.globally(paths, condition(only_child(node)));
-    if (tag != "until") refuse_ltl(node);
+    if (tag != "until") refuse_mixture(node);
     allow_only(xml_, node, {"before", "reach"});
     const NodeId before = condition(only_child(only_child(node, "before")));
     return formula_.until(paths, before, condition(only_child(only_child(node, "reach"))));
   }
 
-  [[noreturn]] void refuse_ltl(pugi::xml_node node) const {
+  [[noreturn]] void refuse_mixture(pugi::xml_node node) const {
     xml_.fail(node,
-              "in CTL each path quantifier goes with one temporal operator; LTL is not supported");
+              "this is neither CTL, where each path quantifier goes with one temporal operator, "
+              "nor LTL, which has one <all-paths> at the top");
   }
 
   NodeId condition(pugi::xml_node node) {
@@ -117,6 +142,7 @@ class MccReader {
         {"integer-ge", Relation::at_least}, {"integer-gt", Relation::greater}};
     const std::string_view tag = local_name(node);
     const std::vector<pugi::xml_node> children = elements_of(node);
+    if (linear_ && is_quantifier(node)) refuse_mixture(node);
     if (tag == "all-paths") return path(Paths::all, only_child(node));
     if (tag == "exists-path") return path(Paths::some, only_child(node));
     if (tag == "negation") return formula_.negation(condition(only_child(node)));
@@ -138,13 +164,15 @@ class MccReader {
       const Sum left = integer(children[0]);
       return formula_.compare(left, relation->second, integer(children[1]));
     }
-    if (tag == "next" || tag == "finally" || tag == "globally" || tag == "until") refuse_ltl(node);
+    if (is_temporal(node) && linear_) return path(Paths::one, node);
+    if (is_temporal(node)) refuse_mixture(node);
     xml_.fail(node, "this is not a supported operator");
   }
 
   const XmlFile& xml_;
   Vocabulary& names_;
   Formula formula_;
+  bool linear_ = false;
 };
 
 }  // namespace

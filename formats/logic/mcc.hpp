@@ -8,8 +8,8 @@
 
 namespace trawl {
 
-// Reads a formula file of the Model Checking Contest: reachability, bounds or CTL. Throws
-// InputError, also for LTL.
+// Reads a formula file of the Model Checking Contest: reachability, bounds, CTL or LTL. Throws
+// InputError.
 std::vector<Question> read_mcc_formulas(const std::filesystem::path& path, Vocabulary& vocabulary);
 
 }  // namespace trawl

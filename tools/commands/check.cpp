@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <xxhash.h>
 
+#include "engine/logic/formula_bytes.hpp"
 #include "engine/search/cluster/ranks.hpp"
 #include "engine/support/bytes.hpp"
 #include "formats/logic/formula_text.hpp"
@@ -14,6 +15,7 @@
 #include "formats/logic/trace_text.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/checkpoint_options.hpp"
+#include "tools/fairness_options.hpp"
 #include "tools/suite_options.hpp"
 #include "tools/traces.hpp"
 
@@ -28,11 +30,18 @@ Json verdict_json(const Answer& answer) {
   return whole ? Json(static_cast<std::int64_t>(*answer.bound)) : Json(*answer.bound);
 }
 
+Json vacuous_json(const Answer& answer) {
+  if (answer.holds != true) return false;
+  return answer.unmet_premises ? Json(!answer.unmet_premises->empty()) : Json();
+}
+
 Json result_json(const Question& question, const Answer& answer) {
   Json result{{"name", question.name},
               {"verdict", verdict_json(answer)},
               {"exact", answer.known() && answer.exact},
+              {"vacuous", vacuous_json(answer)},
               {"trace", Json::array()}};
+  if (result["vacuous"] == true) result["unmet_premises"] = *answer.unmet_premises;
   if (!answer.method.empty()) result["method"] = answer.method;
   if (answer.trace) add_trace(*answer.trace, result);
   return result;
@@ -46,16 +55,7 @@ std::string work_of(const std::vector<Question>& questions) {
   for (const Question& question : questions) {
     names += (names.empty() ? "" : "; ") + question.name;
     out.number(question.formula.nodes().size());
-    for (const Formula::Node& node : question.formula.nodes()) {
-      out.number(static_cast<int>(node.op)).array(std::span(node.operands));
-      out.array(std::span(node.transitions)).text(node.text);
-      if (node.op == Formula::Op::entered) out.number(node.part);
-      out.real(node.sum.constant).number(node.sum.terms.size());
-      for (const auto& [factor, quantity] : node.sum.terms) {
-        out.real(factor).number(static_cast<int>(quantity.kind));
-        out.number(quantity.part).text(quantity.value);
-      }
-    }
+    for (const Formula::Node& node : question.formula.nodes()) write_node(node, out);
   }
   return fmt::format("check {:.200} ({:016x})", names,
                      XXH3_64bits(out.bytes.data(), out.bytes.size()));
@@ -66,20 +66,24 @@ class Check final : public Command {
   void declare(Options& options) override {
     options.flag("--deadlock", deadlock_, "Holds if no reachable state is dead");
     options.add("--ctl", formulas_, "A CTL formula, such as 'AG (p + q <= 1)'; may be repeated");
+    options.add("--ltl", ltl_formulas_, "An LTL formula, such as 'G (p -> F q)'; may be repeated");
     options.add("--bound", bounds_, "Find the greatest value of a sum, such as 'p + q'");
     options.input("--mcc", contest_files_, "A formula file of the Model Checking Contest");
     options.output("-o,--output", suite_path_, "Save the traces as a suite");
+    fairness_.declare(options);
     checkpoint_.declare(options);
   }
 
   bool distributes() const override { return true; }
 
   Exit run(Session& session) override {
-    if (!deadlock_ && formulas_.empty() && bounds_.empty() && contest_files_.empty()) {
-      throw InputError("nothing to check: give --deadlock, --ctl, --bound or --mcc");
+    if (!deadlock_ && formulas_.empty() && ltl_formulas_.empty() && bounds_.empty() &&
+        contest_files_.empty()) {
+      throw InputError("nothing to check: give --deadlock, --ctl, --ltl, --bound or --mcc");
     }
     const ModelPtr model = session.load_model();
     Vocabulary vocabulary(model->outline());
+    fairness_.apply(vocabulary);
     std::vector<Question> questions = own_questions(vocabulary);
     const std::size_t own = questions.size();
     for (const std::string& file : contest_files_) {
@@ -95,6 +99,7 @@ class Check final : public Command {
     Json json{{"results", Json::array()}, {"complete", !answers.stopped}};
     const std::string within = model->is_restricted() ? model->outline().restrictions.text() : "";
     if (!within.empty()) json["within"] = within;
+    if (vocabulary.fairness()) json["fairness"] = fairness_.text();
     std::string text;
     bool failed = false;
     for (std::size_t i = 0; i < questions.size(); ++i) {
@@ -132,26 +137,28 @@ class Check final : public Command {
   std::vector<Question> own_questions(Vocabulary& vocabulary) const {
     std::vector<Question> questions;
     if (deadlock_) questions.push_back(deadlock_question());
-    std::vector<std::string> texts = formulas_;
-    for (const std::string& sum : bounds_) texts.push_back(fmt::format("max({})", sum));
-    for (const std::string& text : texts) {
+    const auto ask = [&](const std::string& text, auto parse) {
       try {
-        questions.push_back({text, parse_formula(text, vocabulary)});
+        questions.push_back({text, parse(text, vocabulary)});
       } catch (const InputError& error) {
         throw InputError(fmt::format("'{:.200}': {}", text, error.what()));
       }
-    }
+    };
+    for (const std::string& text : formulas_) ask(text, parse_formula);
+    for (const std::string& text : ltl_formulas_) ask(text, parse_ltl);
+    for (const std::string& sum : bounds_) ask(fmt::format("max({})", sum), parse_formula);
     return questions;
   }
 
   bool deadlock_ = false;
-  std::vector<std::string> formulas_, bounds_, contest_files_;
+  std::vector<std::string> formulas_, ltl_formulas_, bounds_, contest_files_;
   std::string suite_path_;
+  FairnessOptions fairness_;
   CheckpointOptions checkpoint_;
 };
 
 const bool kCheckAdded =
-    add_command<Check>("check", "Check for deadlocks, bounds and CTL formulas, with traces",
+    add_command<Check>("check", "Check for deadlocks, bounds, and CTL or LTL formulas, with traces",
                        "trawl check data/kanban.pnml --deadlock --ctl 'AG EF initial'");
 
 }  // namespace

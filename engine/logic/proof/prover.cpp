@@ -21,7 +21,7 @@ bool add_interest(const Formula& goal, Interest& interest) {
   for (const Formula::Node& node : goal.nodes()) {
     if (node.op == Formula::Op::initial || node.op == Formula::Op::cut) return false;
     if (node.op == Formula::Op::predicate) interest.conditions.push_back(node.text);
-    interest.all_steps |= node.op == Formula::Op::deadlock || node.op == Formula::Op::entered ||
+    interest.all_steps |= node.op == Formula::Op::deadlock || node.is_about_last_step() ||
                           (node.op == Formula::Op::enabled && node.transitions.empty());
     interest.transitions.insert(interest.transitions.end(), node.transitions.begin(),
                                 node.transitions.end());
