@@ -256,8 +256,12 @@ class StateStory::StepWords {
     const TokenList& held = held_by(*tokens.place);
     const bool gives = sign == '+';
     const std::string_view name = name_of(*tokens.place), stamp = gives ? tokens.stamp : "";
-    const bool flips = has_no_colour(tokens.value) && tokens.count == 1 &&
-                       (gives ? held.size() == 1 && held[0].count == 1 : held.empty());
+    // What an emptied place has held was told before.
+    const bool flips =
+        tokens.count == 1 &&
+        (gives ? has_no_colour(tokens.value) && held.size() == 1 && held[0].count == 1
+               : held.empty() && tokens.place->lost.size() == 1 &&
+                     (has_no_colour(tokens.value) || tokens.value.size() > kLongToken));
     out.push_back(flips ? fmt::format("{}{}{}", sign, name, stamp)
                         : fmt::format("{}: {}{}`{}{}", name, sign, tokens.count,
                                       abridged(tokens.value, room_), stamp));

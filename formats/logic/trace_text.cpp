@@ -52,7 +52,7 @@ class TracePrinter {
 
  private:
   static constexpr std::size_t kStepsAtEachEnd = 100, kStateLines = 3, kStepLines = 6,
-                               kWatchedLines = 24, kWidestLabel = 24, kWidestValue = 48;
+                               kWatchedLines = 24, kWidestValue = 48;
 
   // What is watched is abridged only if it would fill a screen.
   std::size_t lines_for(std::size_t usual) const { return view_.watches() ? kWatchedLines : usual; }
@@ -81,7 +81,7 @@ class TracePrinter {
     if (2 * lead.size() > view_.width()) print_note(std::exchange(lead, "  "));
     const std::size_t room = view_.width() - 2 - lead.size(), most = lines_for(kStateLines);
     const auto lay_out = [&](bool only_changed) {
-      return shrunk_to(most, most, room, widest_value(room), [&](std::size_t value) {
+      return shrunk_to(most, most, room, widest_value(2 * room), [&](std::size_t value) {
         Lines items = story_.contents(value, only_changed);
         if (only_changed) items.emplace_back(kEllipsis);
         return items;
@@ -99,7 +99,7 @@ class TracePrinter {
   }
 
   // A binding of many variables mostly repeats the fields of a record.
-  std::string label_of(const Trace::Move& move, std::size_t room) const {
+  std::string label_of(const Trace::Move& move) const {
     constexpr std::size_t kWidestBinding = 48, kMostVariables = 6;
     const std::string_view input = move.input;
     const std::size_t gap = std::min(input.find(" {"), input.size());
@@ -110,7 +110,7 @@ class TracePrinter {
     if (gap == input.size()) return label + time;
     const std::string_view data = input.substr(gap + 1);
     const std::optional<Compound> binding = compound_of(data);
-    const std::size_t left = room - std::min(room, columns_of(label + time) + 1);
+    const std::size_t left = step_room() - std::min(step_room(), columns_of(label + time) + 1);
     const bool is_crowded =
         binding && binding->items.size() > kMostVariables && data.size() > kWidestBinding;
     return fmt::format("{} {}{}", label,
@@ -136,44 +136,50 @@ class TracePrinter {
   // The changes stand in a column beside the label, or below it if that takes fewer lines.
   void print_step(std::size_t step) {
     const std::string margin = trace_.loop_start && step >= *trace_.loop_start ? "  |" : "   ";
-    const std::string lead = fmt::format("{}{:>3}. ", margin, step + 1);
-    const auto indent = [&](std::size_t columns) { return fmt::format("{:<{}}", margin, columns); };
-    const std::size_t room = view_.width() - std::min(lead.size(), view_.width() - 8),
-                      most = lines_for(kStepLines);
-    const std::string label = label_of(trace_.moves[step], room);
-    const Lines labels = in_lines({&label, 1}, room, 2);
-    const auto lay_out = [&](std::size_t few, std::size_t columns) {
-      return shrunk_to(lines_for(few), most, columns, widest_value(kWidestValue),
-                       [&](std::size_t value) { return changes_of(step, value); });
+    const std::string lead = fmt::format("{}{:>{}}. ", margin, step + 1, digits_);
+    const auto indent = [&](std::size_t more) {
+      return fmt::format("{:<{}}", margin, lead.size() + more);
     };
-    const Lines below = lay_out(1, room - 2);
-    const std::size_t used = labels.empty() ? 0 : columns_of(labels[0]);
-    const std::size_t column = std::max(kWidestLabel, used) + 2;
-    if (labels.size() <= 1 && !below.empty() && column + kWidestLabel <= room) {
-      const Lines beside = lay_out(2, room - column);
-      if (beside.size() <= std::min(below.size() + 1, most) &&
-          length_of(beside) >= length_of(below)) {
-        const std::string gap(column - used, ' ');
-        return print_lines(lead + (labels.empty() ? "" : labels[0]) + gap,
-                           indent(lead.size() + column), beside, most);
+    const std::size_t room = step_room(), most = lines_for(kStepLines);
+    const std::string label = label_of(trace_.moves[step]);
+    Lines changes;
+    const Lines below =
+        shrunk_to(most / 2, most, room - 2, widest_value(kWidestValue),
+                  [&](std::size_t value) { return changes = changes_of(step, value); });
+    const Lines labels = label.empty() ? Lines{""} : in_lines({&label, 1}, room, 2);
+    const auto fits_beside = [&](const std::string& change) {
+      return column_ + columns_of(change) < room;
+    };
+    if (columns_of(label) + 2 <= column_ && !changes.empty() &&
+        std::ranges::all_of(changes, fits_beside)) {
+      const Lines beside = in_lines(changes, room - column_, most);
+      if (beside.size() <= std::min(below.size() + 1, most)) {
+        const std::string gap(column_ - columns_of(labels[0]), ' ');
+        return print_lines(lead + labels[0] + gap, indent(column_), beside, most);
       }
     }
-    print_lines(lead, indent(lead.size()), labels.empty() ? Lines{""} : labels, 2);
-    print_lines(indent(lead.size() + 2), indent(lead.size() + 2), below, most);
+    print_lines(lead, indent(0), labels, 2);
+    print_lines(indent(2), indent(2), below, most);
   }
 
-  // As on one line.
-  static std::size_t length_of(const Lines& lines) {
-    return fmt::formatted_size("{}", fmt::join(lines, " "));
-  }
+  // What a step's number leaves of a line.
+  std::size_t step_room() const { return view_.width() - digits_ - 5; }
 
   void print_steps() {
     const std::size_t size = trace_.moves.size();
+    const auto is_shown = [&](std::size_t step) {
+      return step < kStepsAtEachEnd || step + kStepsAtEachEnd >= size;
+    };
+    digits_ = std::max(digits_, fmt::formatted_size("{}", size));
+    for (std::size_t step = 0; step < size; ++step) {
+      const std::size_t needed = is_shown(step) ? columns_of(label_of(trace_.moves[step])) + 2 : 0;
+      if (needed <= step_room() / 2) column_ = std::max(column_, needed);
+    }
     for (std::size_t step = 0; step < size; ++step) {
       story_.follow(trace_.moves[step]);
-      if (step == kStepsAtEachEnd && size > 2 * kStepsAtEachEnd)
+      if (step == kStepsAtEachEnd && !is_shown(step))
         print_note(fmt::format("{} {} more steps", kEllipsis, size - 2 * kStepsAtEachEnd));
-      if (step >= kStepsAtEachEnd && step + kStepsAtEachEnd < size) continue;
+      if (!is_shown(step)) continue;
       if (step == trace_.loop_start) print_note("loop:");
       print_step(step);
     }
@@ -182,6 +188,8 @@ class TracePrinter {
   const Trace& trace_;
   const TraceView& view_;
   StateStory story_;
+  std::size_t digits_ = 3;  // of a step's number
+  std::size_t column_ = 0;  // from a label to the changes beside it
   std::string text_;
 };
 

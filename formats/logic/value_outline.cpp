@@ -45,22 +45,26 @@ std::string cut_short(std::string_view text, std::size_t room) {
                      kEllipsis, is_string ? "\"" : "");
 }
 
-// Each value has `each` columns. Returns whether all items fit.
-bool list_items(const Compound& compound, std::size_t each, std::size_t room, std::string& text) {
-  text = compound.opening;
+// As many items as fit, with `each` columns for a value. A list says more with a few whole items
+// than with many shells, so it ends before one that is longer.
+std::pair<std::string, bool> first_items(const Compound& compound, std::size_t each,
+                                         std::size_t room) {
+  std::string text(compound.opening);
   for (const Compound::Item& item : compound.items) {
     const bool is_last = &item == &compound.items.back();
     const std::string_view lead = item.text.substr(0, item.value.data() - item.text.data());
-    const std::string next = std::string(lead) + abridged(item.value, each) + (is_last ? "" : ",");
+    const std::string value = abridged(item.value, each);
+    const std::string next = fmt::format("{}{}{}", lead, value, is_last ? "" : ",");
     const std::size_t ending = is_last ? 1 : kEllipsis.size() + 2;
-    if (columns_of(text) + columns_of(next) + ending > room) {
-      text.append(lead.starts_with(' ') ? " " : "").append(kEllipsis) += compound.closing;
-      return false;
+    if ((compound.is_list() && value != item.value) ||
+        columns_of(text) + columns_of(next) + ending > room) {
+      return {fmt::format("{}{}{}{}", text, lead.starts_with(' ') ? " " : "", kEllipsis,
+                          compound.closing),
+              false};
     }
     text += next;
   }
-  text += compound.closing;
-  return true;
+  return {text + compound.closing, true};
 }
 
 bool same_value(const Compound::Item& a, const Compound::Item& b) { return a.value == b.value; }
@@ -190,12 +194,11 @@ std::string abridged(std::string_view text, std::size_t room) {
     return cut_short(text, room);
   if (room <= kShortValue)
     return fmt::format("{}{}{}", compound->opening, kEllipsis, compound->closing);
-  std::string shown;
-  for (std::size_t each = room * 3 / 4; each > kShortValue; each /= 2) {
-    if (list_items(*compound, each, room, shown)) return shown;
+  if (compound->is_list()) return first_items(*compound, 2 * kShortValue, room).first;
+  for (std::size_t each = room * 3 / 4;; each /= 2) {
+    auto [shown, has_all] = first_items(*compound, std::max(each, kShortValue), room);
+    if (has_all || each <= kShortValue) return std::move(shown);
   }
-  list_items(*compound, kShortValue, room, shown);
-  return shown;
 }
 
 std::vector<Difference> differences(std::string_view before, std::string_view after) {
