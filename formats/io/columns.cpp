@@ -1,6 +1,7 @@
 #include "formats/io/columns.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "formats/io/text.hpp"
 
@@ -21,13 +22,30 @@ std::size_t columns_at(std::string_view text, std::size_t at) {
   return is_wide ? 2 : 1;
 }
 
-// After a comma or at a blank, unless that wastes half of the line.
+// In the second half of the line: the last of the gaps that lie in the fewest brackets and strings.
+// A gap follows a comma, a blank or the `++` between tokens.
+std::size_t best_gap(std::string_view line) {
+  constexpr int kInString = 1000;
+  std::size_t best = line.size();
+  int depth = 0, least = std::numeric_limits<int>::max();
+  bool quoted = false;
+  for (std::size_t end = 1; end <= line.size(); ++end) {
+    const char c = line[end - 1];
+    quoted ^= c == '"';
+    if (!quoted && (c == '(' || c == '[' || c == '{')) ++depth;
+    if (!quoted && (c == ')' || c == ']' || c == '}')) --depth;
+    const bool is_gap = c == ',' || c == ' ' || line.substr(0, end).ends_with("++");
+    const int nesting = quoted ? kInString : depth;
+    if (!is_gap || 2 * end < line.size() || nesting > least) continue;
+    best = end;
+    least = nesting;
+  }
+  return best;
+}
+
 std::string_view take_line(std::string_view& text, std::size_t room) {
   std::string_view line = first_columns(text, room);
-  if (line.size() < text.size()) {
-    const std::size_t gap = line.find_last_of(", ");
-    if (gap != line.npos && gap >= line.size() / 2) line = line.substr(0, gap + 1);
-  }
+  if (line.size() < text.size()) line = line.substr(0, best_gap(line));
   text = trimmed(text.substr(line.size()));
   return trimmed(line);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include <fmt/format.h>
@@ -23,36 +24,50 @@ std::uint64_t count_of(const TokenList& tokens, std::string_view value) {
 // It holds plain tokens, or those of CPN ML's type `unit`.
 bool has_no_colour(std::string_view value) { return value.empty() || value == "()"; }
 
-std::string holding_text(const Edit& part, std::string_view name, std::size_t room) {
+// When a token is ready, or 0 if it has no stamp.
+double stamp_of(std::string_view token) {
+  const std::size_t end = without_stamp(token).size();
+  return end == token.size() ? 0 : number_in(token.substr(end + 1)).value_or(0);
+}
+
+std::string holding_text(const Edit& part, std::string_view name, double now, std::size_t room) {
   const Trace::Tokens& first = part.gained[0];
-  if (part.kind != Part::Kind::variable && part.gained.size() == 1 && first.count == 1 &&
-      has_no_colour(first.value)) {
-    return std::string(name);
-  }
-  if (first.value.empty()) return fmt::format("{}={}", name, first.count);
+  if (first.value.empty() && (first.count > 1 || part.kind == Part::Kind::variable))
+    return fmt::format("{}={}", name, first.count);
   if (part.kind == Part::Kind::variable)
     return fmt::format("{}={}", name, abridged(first.value, room));
   std::string tokens;
   for (const auto& [value, count] : part.gained) {
     const std::string_view colour = without_stamp(value);
-    const std::string next =
-        fmt::format("{}`{}{}", count, abridged(colour, room), value.substr(colour.size()));
-    if (!tokens.empty()) tokens += "++";
-    if (!tokens.empty() && tokens.size() + next.size() > room) {
-      tokens += kEllipsis;
-      break;
-    }
-    tokens += next;
+    const std::string stamp =
+        stamp_of(value) > now ? with_rounded_reals(value.substr(colour.size())) : "";
+    if (part.gained.size() == 1 && count == 1 && has_no_colour(colour))
+      return fmt::format("{}{}", name, stamp);
+    const std::string next = fmt::format("{}`{}{}", count, abridged(colour, room), stamp);
+    if (!tokens.empty() && tokens.size() + next.size() > room)
+      return fmt::format("{}={}++{}", name, tokens, kEllipsis);
+    tokens += (tokens.empty() ? "" : "++") + next;
   }
   return fmt::format("{}={}", name, tokens);
+}
+
+// Keeps the list in the order of its texts, in which numbers count by their size.
+void recount(TokenList& held, const Trace::Tokens& tokens, bool gains) {
+  const auto before = [](const std::string& a, const std::string& b) {
+    return strverscmp(a.c_str(), b.c_str()) < 0;
+  };
+  auto at = std::ranges::lower_bound(held, tokens.value, before, &Trace::Tokens::value);
+  if (at == held.end() || at->value != tokens.value) at = held.insert(at, {tokens.value, 0});
+  at->count = gains ? at->count + tokens.count : at->count - tokens.count;
+  if (at->count == 0) held.erase(at);
 }
 
 // Equal tokens that a step takes or gives.
 struct Traffic {
   const Edit* place = nullptr;
   std::string_view value;
-  std::string_view stamp;  // such as "@60", if they are given and not ready yet
-  double ready = 0;        // as the clock after the step tells the time
+  std::string stamp;  // such as "@60", if they are given and not ready yet
+  double ready = 0;   // as the clock after the step tells the time
   std::uint64_t count = 0;
 };
 
@@ -65,9 +80,7 @@ struct TokenPair {
 class StateStory::StepWords {
  public:
   StepWords(const StateStory& story, const Trace::Move& move, std::size_t room)
-      : story_(story), room_(room) {
-    const auto clock = story.clock_ ? story.present_.find(*story.clock_) : story.present_.end();
-    if (clock != story.present_.end()) now_ = number_in(clock->second.gained[0].value).value_or(0);
+      : story_(story), room_(room), now_(story.now()) {
     for (const Edit& edit : move.edits) {
       if (!story.view_.shows(edit) || edit.part == story.clock_) continue;
       if (count_of(edit.lost, "") != 0 || count_of(edit.gained, "") != 0) {
@@ -83,8 +96,8 @@ class StateStory::StepWords {
     pair_on_one_place();
     pair_between_places();
     for (const TokenPair& pair : pairs_) tell_pair(pair);
-    for (const Traffic& tokens : taken_) tell_tokens(tokens, '-', left_);
-    for (const Traffic& tokens : given_) tell_tokens(tokens, '+', entered_);
+    tell_tokens(taken_, '-', left_);
+    tell_tokens(given_, '+', entered_);
   }
 
   // What the step leaves, what it enters, and then the values.
@@ -115,11 +128,14 @@ class StateStory::StepWords {
     }
   }
 
+  // One that comes or goes, such as a pending event, reads like a state.
   void tell_variable(const Edit& edit) {
-    const auto value = [](const TokenList& held) -> std::string_view {
-      return held.empty() ? std::string_view("none") : held[0].value;
-    };
-    tell_differences(name_of(edit), value(edit.lost), value(edit.gained));
+    const std::string_view name = name_of(edit);
+    if (edit.gained.empty()) return left_.push_back(fmt::format("-{}", name));
+    const std::string& value = edit.gained[0].value;
+    if (!edit.lost.empty()) return tell_differences(name, edit.lost[0].value, value);
+    entered_.push_back(
+        fmt::format("+{}{}", name, value == "true" ? "" : '=' + abridged(value, room_)));
   }
 
   void tell_differences(std::string_view name, std::string_view before, std::string_view after) {
@@ -138,9 +154,9 @@ class StateStory::StepWords {
                    std::vector<Traffic>& out) const {
     for (const auto& [text, count] : tokens) {
       const std::string_view value = without_stamp(text);
-      const std::string_view stamp = std::string_view(text).substr(value.size());
-      const double ready = stamp.empty() ? now_ : number_in(stamp.substr(1)).value_or(0) - age;
-      out.push_back({&place, value, ready > now_ ? stamp : "", std::max(ready, now_), count});
+      const double ready = stamp_of(text) - age;
+      const std::string stamp = ready > now_ ? with_rounded_reals(text.substr(value.size())) : "";
+      out.push_back({&place, value, stamp, std::max(ready, now_), count});
     }
   }
 
@@ -252,24 +268,36 @@ class StateStory::StepWords {
     if (given.count > 1) values_.back() += fmt::format(" ({} tokens)", given.count);
   }
 
-  void tell_tokens(const Traffic& tokens, char sign, std::vector<std::string>& out) const {
+  // A unit token that fills or empties its place reads like a state. So does a long one that
+  // empties it, since its value was told before.
+  bool flips_place(const Traffic& tokens, bool are_given) const {
     const TokenList& held = held_by(*tokens.place);
-    const bool gives = sign == '+';
-    const std::string_view name = name_of(*tokens.place), stamp = gives ? tokens.stamp : "";
-    // What an emptied place has held was told before.
-    const bool flips =
-        tokens.count == 1 &&
-        (gives ? has_no_colour(tokens.value) && held.size() == 1 && held[0].count == 1
-               : held.empty() && tokens.place->lost.size() == 1 &&
-                     (has_no_colour(tokens.value) || tokens.value.size() > kLongToken));
-    out.push_back(flips ? fmt::format("{}{}{}", sign, name, stamp)
-                        : fmt::format("{}: {}{}`{}{}", name, sign, tokens.count,
-                                      abridged(tokens.value, room_), stamp));
+    if (tokens.count != 1) return false;
+    if (are_given) return has_no_colour(tokens.value) && held.size() == 1 && held[0].count == 1;
+    return held.empty() && tokens.place->lost.size() == 1 &&
+           (has_no_colour(tokens.value) || tokens.value.size() > kLongToken);
+  }
+
+  void tell_tokens(const std::vector<Traffic>& all, char sign,
+                   std::vector<std::string>& out) const {
+    const Edit* last_place = nullptr;
+    for (const Traffic& tokens : all) {
+      const std::string_view name = name_of(*tokens.place);
+      const std::string stamp = sign == '+' ? tokens.stamp : "";
+      if (flips_place(tokens, sign == '+')) {
+        out.push_back(fmt::format("{}{}{}", sign, name, stamp));
+        continue;
+      }
+      if (std::exchange(last_place, tokens.place) != tokens.place)
+        out.push_back(fmt::format("{}:", name));
+      out.back() +=
+          fmt::format(" {}{}`{}{}", sign, tokens.count, abridged(tokens.value, room_), stamp);
+    }
   }
 
   const StateStory& story_;
   std::size_t room_;
-  double now_ = 0;  // where stamps are relative, it stays 0
+  double now_;
   std::vector<Traffic> taken_, given_;
   std::vector<TokenPair> pairs_;
   std::vector<std::string> left_, entered_, values_;
@@ -283,22 +311,18 @@ StateStory::StateStory(const TraceView& view, const std::vector<Edit>& start) : 
 
 void StateStory::follow(const Trace::Move& move) {
   for (const Edit& edit : move.edits) {
-    Edit& part = present_[edit.part];
-    std::map<std::string_view, std::uint64_t> lost, gained;
-    for (const auto& [value, count] : edit.lost) lost[value] = count;
-    for (const auto& [value, count] : edit.gained) gained[value] = count;
-    TokenList held;
-    for (auto& [value, count] : part.gained) {
-      if (const auto less = lost.find(value); less != lost.end()) count -= less->second;
-      if (const auto more = gained.extract(value)) count += more.mapped();
-      if (count != 0) held.push_back({std::move(value), count});
-    }
-    for (const Trace::Tokens& tokens : edit.gained) {
-      if (gained.contains(tokens.value)) held.push_back(tokens);
-    }
-    part = {edit.part, edit.name, edit.kind, edit.is_aside, {}, std::move(held)};
+    Edit& part =
+        present_.try_emplace(edit.part, Edit{edit.part, edit.name, edit.kind, edit.is_aside})
+            .first->second;
+    for (const Trace::Tokens& tokens : edit.lost) recount(part.gained, tokens, false);
+    for (const Trace::Tokens& tokens : edit.gained) recount(part.gained, tokens, true);
     if (part.gained.empty()) present_.erase(edit.part);
   }
+}
+
+double StateStory::now() const {
+  const auto clock = clock_ ? present_.find(*clock_) : present_.end();
+  return clock == present_.end() ? 0 : number_in(clock->second.gained[0].value).value_or(0);
 }
 
 std::vector<std::string> StateStory::contents(std::size_t room, bool only_changed) const {
@@ -306,7 +330,8 @@ std::vector<std::string> StateStory::contents(std::size_t room, bool only_change
   for (const auto& [id, part] : present_) {
     const auto first = first_.find(id);
     if (only_changed && first != first_.end() && first->second == part) continue;
-    if (view_.shows(part)) items.push_back(holding_text(part, view_.part_name(part.name), room));
+    if (view_.shows(part))
+      items.push_back(holding_text(part, view_.part_name(part.name), now(), room));
   }
   return items;
 }

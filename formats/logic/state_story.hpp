@@ -39,6 +39,9 @@ class StateStory {
  private:
   class StepWords;
 
+  // Where stamps are relative, it stays 0.
+  double now() const;
+
   const TraceView& view_;
   std::optional<std::uint32_t> clock_;  // of a net
   // By part: all that it has gained from nothing.
