@@ -3,24 +3,10 @@
 #include <cstddef>
 #include <memory>
 
+#include "engine/graph/listed_graph.hpp"
 #include "engine/graph/model_graph.hpp"
-#include "engine/graph/owned_graph.hpp"
 
 namespace trawl {
-namespace {
-
-struct ExcerptMemory : PackedStates {
-  void read(StateId first, std::size_t count, std::vector<Word>& out) const override {
-    out.assign(states.data() + first * words, states.data() + (first + count) * words);
-  }
-
-  OwnedGraph edges;
-  std::vector<LabelId> labels;
-  std::size_t words = 0;
-  std::vector<Word> states;
-};
-
-}  // namespace
 
 Choices choices_of(const Adjacency& graph, std::span<const EdgeId> path) {
   Choices run;
@@ -48,32 +34,22 @@ Excerpt excerpt_along(const ModelPtr& model, std::span<const Choices> runs, Job&
     }
   }
   const StateId expanded = passed.size();
-  const auto memory = std::make_shared<ExcerptMemory>();
-  for (StateId state = 0; state < passed.size(); ++state, memory->edges.end_state()) {
+  ListedGraph listed;
+  for (StateId state = 0; state < passed.size(); ++state, listed.edges.end_state()) {
     job.check();
-    for (const Arrow& arrow : state < expanded ? passed.arrows(state) : Arrows()) {
-      memory->edges.targets.push_back(passed.target(state, arrow));
-      memory->labels.push_back(passed.label(arrow));
+    if (state >= expanded) continue;
+    for (const Arrow& arrow : passed.arrows(state)) {
+      listed.edges.targets.push_back(passed.target(state, arrow));
+      listed.labels.push_back(passed.label(arrow));
     }
+    for (const LabelId label : passed.cuts(state)) listed.cuts.add(state, label);
   }
-  const auto cuts = std::make_shared<Cuts>();
-  for (StateId state = 0; state < expanded; ++state) {
-    for (const LabelId label : passed.cuts(state)) cuts->add(state, label);
-  }
-  if (!cuts->sources.empty()) cuts->steps = *steps;
-  memory->words = passed.model()->state_words();
+  listed.model = passed.model();
   for (StateId state = 0; state < passed.size(); ++state) {
     const StateView packed = passed.packed(state);
-    memory->states.insert(memory->states.end(), packed.begin(), packed.end());
+    listed.states.insert(listed.states.end(), packed.begin(), packed.end());
   }
-  return {Graph({.adjacency = memory->edges.view(),
-                 .labels = {memory->labels.data(), sizeof(LabelId)},
-                 .memory = memory,
-                 .steps = steps,
-                 .model = passed.model(),
-                 .states = memory,
-                 .cuts = cuts}),
-          expanded};
+  return {ListedGraph::graph_of(std::move(listed), steps), expanded};
 }
 
 }  // namespace trawl

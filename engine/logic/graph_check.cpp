@@ -44,6 +44,7 @@ Answer bound_on_graph(const Graph& graph, const Formula& formula, Job& job) {
 void answer_on_graph(const Graph& graph, const std::vector<OpenQuestion>& questions, Job& job) {
   CtlChecker plain(graph, job);
   for (const auto [formula, answer] : questions) {
+    if (answer->known()) continue;
     if (formula->asks_for_bound()) {
       *answer = bound_on_graph(graph, *formula, job);
       continue;
@@ -66,29 +67,46 @@ bool any_is_open(const std::vector<OpenQuestion>& questions) {
 
 }  // namespace
 
+GraphCheck::GraphCheck(ModelPtr model, const std::vector<Question>& questions, Job& job)
+    : model_(std::move(model)), questions_(questions), job_(job) {
+  sort_questions();
+  build(nullptr, [this](const OrderedSearch& search, const std::vector<Step>& /*steps*/) {
+    if (search.unbounded()) throw LimitReached(*search.unbounded());
+    early_->keep_up_with(search.found());
+    if (!any_is_open(on_graph_)) throw LimitReached(Limit::size, "the graph is no longer needed");
+    return false;
+  });
+}
+
 GraphCheck::GraphCheck(ModelPtr model, const std::vector<Question>& questions, Job& job,
                        std::optional<FoundStates>* part, const FarEnough& give_up)
-    : model_(std::move(model)),
-      questions_(questions),
-      job_(job),
-      answers_{std::vector<Answer>(questions.size())} {
+    : model_(std::move(model)), questions_(questions), job_(job) {
+  sort_questions();
+  build(part, give_up);
+}
+
+void GraphCheck::sort_questions() {
   const bool explored = dynamic_cast<const ExploredModel*>(model_.get()) != nullptr;
-  std::vector<OpenQuestion> on_the_way;
-  for (std::size_t i = 0; i < questions.size(); ++i) {
-    const Formula& formula = questions[i].formula;
+  answers_.list.resize(questions_.size());
+  for (std::size_t i = 0; i < questions_.size(); ++i) {
+    const Formula& formula = questions_[i].formula;
     compile_predicates(*model_, formula);
     StepEvents untold;
     add_untold_events(*model_, formula, untold);
     const bool is_safety = !explored && !needs_graph(*model_, formula);
     const OpenQuestion open{&formula, &answers_.list[i]};
     if (is_safety) safety_.push_back(open);
-    (is_safety && untold.empty() ? on_the_way : on_graph_).push_back(open);
+    (is_safety && untold.empty() ? on_the_way_ : on_graph_).push_back(open);
   }
-  if (!explored) refuse_passed_states(model_, questions, job);
+  if (!explored) refuse_passed_states(model_, questions_, job_);
+  early_.emplace(model_, on_graph_, job_);
+}
+
+void GraphCheck::build(std::optional<FoundStates>* part, const FarEnough& give_up) {
   const std::unique_ptr<RoundWatcher> watcher =
-      on_the_way.empty() ? nullptr : safety_watcher(on_the_way, job);
+      on_the_way_.empty() ? nullptr : safety_watcher(on_the_way_, job_);
   figures_ = use_graph(
-      model_, job, [this](const Graph& built) { graph_ = built; }, watcher.get(), part, give_up);
+      model_, job_, [this](const Graph& built) { graph_ = built; }, watcher.get(), part, give_up);
 }
 
 Answers GraphCheck::finish() && {
@@ -103,6 +121,7 @@ Answers GraphCheck::finish() && {
       // The other limits would stop any search at the same point.
       const bool search_goes_further = cut->limit() == Limit::unbounded ||
                                        cut->limit() == Limit::memory || cut->limit() == Limit::size;
+      if (cut->limit() != Limit::time && cut->limit() != Limit::interrupt) early_->search_on();
       if (search_goes_further && any_is_open(safety_)) {
         whole = answer_safety_questions(remembering_for(model_, safety_), safety_, job_, alone,
                                         nullptr);

@@ -3,22 +3,25 @@
 // Builds a model's graph once, and answers all questions with it.
 //
 // Safety questions are answered while the graph grows, so a counterexample is known even if a limit
-// then stops the building. The other formulas are checked on the finished graph.
+// then stops the building. LTL formulas are tried on parts of the model in between. The rest is
+// checked on the finished graph.
 
 #include <optional>
 #include <vector>
 
 #include "engine/graph/build.hpp"
+#include "engine/logic/ltl/early_answers.hpp"
 #include "engine/logic/safety.hpp"
 
 namespace trawl {
 
 class GraphCheck {
  public:
-  // Builds the graph. The questions must outlive this object.
+  // Builds the graph, unless the questions are answered before. They must outlive this object.
+  GraphCheck(ModelPtr model, const std::vector<Question>& questions, Job& job);
+  // Builds the graph in any case. The last two are as for use_graph().
   GraphCheck(ModelPtr model, const std::vector<Question>& questions, Job& job,
-             std::optional<FoundStates>* part = nullptr,
-             const FarEnough& give_up = {});  // as for use_graph()
+             std::optional<FoundStates>* part, const FarEnough& give_up);
   GraphCheck(const GraphCheck&) = delete;
   GraphCheck& operator=(const GraphCheck&) = delete;
 
@@ -31,12 +34,17 @@ class GraphCheck {
   Answers finish() &&;
 
  private:
+  void sort_questions();
+  void build(std::optional<FoundStates>* part, const FarEnough& give_up);
+
   ModelPtr model_;
   const std::vector<Question>& questions_;
   Job& job_;
   Answers answers_;
-  // A safety question is in both lists if the growing graph cannot tell what its last step did.
-  std::vector<OpenQuestion> safety_, on_graph_;
+  // A safety question is answered on the way, unless the growing graph cannot tell what its last
+  // step did.
+  std::vector<OpenQuestion> safety_, on_the_way_, on_graph_;
+  std::optional<EarlyAnswers> early_;
   std::optional<Graph> graph_;
   Exploration figures_;
 };

@@ -24,7 +24,17 @@ void keep_from_cuts(Formula::Node& path, Formula::NodeId whole, Formula& out) {
   }
 }
 
-std::optional<Formula> sure_form(const Formula& claim, const Formula& cut, bool steps_are_known) {
+// What the partial model tells of a state in which the cut holds.
+enum class Known { edges, steps, steps_and_cuts };
+
+Formula cut_atom() {
+  Formula cut;
+  cut.add({Formula::Op::cut});
+  return cut;
+}
+
+std::optional<Formula> sure_form(const Formula& claim, const Formula& cut, Known known) {
+  const bool steps_are_known = known != Known::edges;
   using Op = Formula::Op;
   using NodeId = Formula::NodeId;
   Formula out;
@@ -48,7 +58,8 @@ std::optional<Formula> sure_form(const Formula& claim, const Formula& cut, bool 
       keep_from_cuts(low, whole, out);
     NodeId sure = out.add(low);
     NodeId maybe = low.op == high.op && low.operands == high.operands ? sure : out.add(high);
-    if (node.op == Op::deadlock && !steps_are_known) {
+    if ((node.op == Op::deadlock && !steps_are_known) ||
+        (node.op == Op::cut && known == Known::steps)) {
       sure = out.all_of({sure, whole});
     } else if (node.op == Op::exists_next ||
                (!steps_are_known && (node.op == Op::enabled || node.op == Op::cut))) {
@@ -67,13 +78,15 @@ std::optional<Formula> sure_form(const Formula& claim, const Formula& cut, bool 
 }  // namespace
 
 std::optional<Formula> surely(const Formula& claim, const Formula& cut) {
-  return sure_form(claim, cut, /*steps_are_known=*/false);
+  return sure_form(claim, cut, Known::edges);
 }
 
 std::optional<Formula> surely_despite_cuts(const Formula& claim) {
-  Formula cut;
-  cut.add({Formula::Op::cut});
-  return sure_form(claim, cut, /*steps_are_known=*/true);
+  return sure_form(claim, cut_atom(), Known::steps_and_cuts);
+}
+
+Formula surely_in_part(const Formula& claim) {
+  return sure_form(claim, cut_atom(), Known::steps).value_or(claim);
 }
 
 bool survives_more_edges(const Formula& claim) {

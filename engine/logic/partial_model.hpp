@@ -21,6 +21,10 @@ std::optional<Formula> surely(const Formula& claim, const Formula& cut);
 // The same for a restricted model. The cut is Op::cut, and it is known which steps are enabled.
 std::optional<Formula> surely_despite_cuts(const Formula& claim);
 
+// The same for an ExploredPart, in which the model's own cuts cannot be told from the others. It
+// is the claim itself if that needs no change.
+Formula surely_in_part(const Formula& claim);
+
 // Whether the claim, where it holds, holds with any further edges too, as `EF p` does.
 bool survives_more_edges(const Formula& claim);
 

@@ -5,6 +5,17 @@
 #include "formats/logic/trace_text.hpp"
 
 namespace trawl {
+namespace {
+
+std::string vacuity_text(const Answer& answer) {
+  if (!answer.unmet_premises) return "\n  it is not known whether its premises are ever true";
+  std::string text = answer.unmet_premises->empty() ? "" : ", but is vacuous";
+  for (const std::string& premise : *answer.unmet_premises)
+    text += fmt::format("\n  its premise is never true: {}", premise);
+  return text;
+}
+
+}  // namespace
 
 std::string answer_text(const Question& question, const Answer& answer, std::string_view within) {
   std::string verdict = answer.bound ? fmt::to_string(*answer.bound) : "not known";
@@ -15,6 +26,7 @@ std::string answer_text(const Question& question, const Answer& answer, std::str
   }
   if (!answer.exact)
     verdict += fmt::format("{} within {}", answer.known() ? "" : "; no witness", within);
+  if (answer.holds == true) verdict += vacuity_text(answer);
   if (!answer.method.empty()) verdict += "\n  " + answer.method;
   return fmt::format("{}: {}\n{}", question.name, verdict,
                      answer.trace ? trace_text(*answer.trace) : "");
