@@ -78,6 +78,7 @@ class TracePrinter {
   }
 
   void print_state(std::string lead, const std::string& name, bool is_last) {
+    if (view_.watches() && !trace_.has_edits) return;  // its name does not tell the parts apart
     if (2 * lead.size() > view_.width()) print_note(std::exchange(lead, "  "));
     const std::size_t room = view_.width() - 2 - lead.size(), most = lines_for(kStateLines);
     const auto lay_out = [&](bool only_changed) {
@@ -92,7 +93,7 @@ class TracePrinter {
                          !has_timers(view_.outline()) && columns_of(name) <= room;
     Lines lines = by_name ? Lines() : lay_out(false);
     if (is_last && lines.size() > most && !story_.contents(0, true).empty()) lines = lay_out(true);
-    if (lines.empty() && view_.watches() && trace_.has_edits) lines = {"nothing watched"};
+    if (lines.empty() && view_.watches()) lines = {"nothing watched"};
     if (lines.empty()) lines = {name};
     if (lines.size() == 1) lines = in_lines(lines, room, most);
     print_lines("  " + lead, std::string(2 + lead.size(), ' '), lines, most);

@@ -50,6 +50,15 @@ std::vector<std::uint32_t> items_by_expression(const std::vector<Item>& items,
 }
 
 template <class Item>
+std::string suggested_name(const std::vector<Item>& items, const std::string& wanted) {
+  if (std::string full = suggestion(wanted, items, &Item::name); !full.empty()) return full;
+  std::vector<std::string> spellings;
+  for (const Item& item : items)
+    std::ranges::move(spellings_of(item), std::back_inserter(spellings));
+  return suggestion(wanted, spellings);
+}
+
+template <class Item>
 std::vector<std::uint32_t> items_matching(const std::vector<Item>& items, std::string_view noun,
                                           const std::string& pattern) {
   std::vector<std::uint32_t> found =
@@ -62,8 +71,8 @@ std::vector<std::uint32_t> items_matching(const std::vector<Item>& items, std::s
     });
     if (more.empty()) more = items_by_expression(items, noun, wanted);
     if (more.empty())
-      throw InputError(fmt::format("no {} matches '{}'{}", noun, wanted,
-                                   suggestion(wanted, items, &Item::name)));
+      throw InputError(
+          fmt::format("no {} matches '{}'{}", noun, wanted, suggested_name(items, wanted)));
     found.insert(found.end(), more.begin(), more.end());
   }
   if (found.empty()) throw InputError(fmt::format("the pattern of {}s is empty", noun));

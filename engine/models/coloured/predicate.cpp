@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cctype>
+#include <cmath>
 #include <map>
 #include <memory>
 #include <optional>
@@ -173,9 +174,24 @@ class StateExpression {
       ml::Value& list = binding_[variable->second];
       for (auto i = holding.count; i > 0; --i) list = evaluator_.heap().cons(token.value, list);
     }
-    if (use_ == Use::number) return ml::number_of(evaluator_.evaluate(code_[0], binding_));
+    if (use_ == Use::number) return number();
     const auto holds = [&](const ml::Expression& test) { return evaluator_.holds(test, binding_); };
     return std::ranges::all_of(code_, holds) ? 1 : 0;
+  }
+
+  // A token that is not there has no value, like a variable that is not set.
+  double number() try {
+    return ml::number_of(evaluator_.evaluate(code_[0], binding_));
+  } catch (const ml::UncaughtException& error) {
+    const auto holds_several = [&](const auto& named) {
+      const ml::Value tokens = binding_[named.second];
+      return !tokens.is_integer() && !tokens[1].is_integer();
+    };
+    if (!std::string_view(error.what()).ends_with("no_singleton") ||
+        std::ranges::any_of(variables_, holds_several)) {
+      throw;
+    }
+    return NAN;
   }
 
   std::string with_variables_for_places(std::string_view text) {

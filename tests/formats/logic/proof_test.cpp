@@ -13,6 +13,7 @@
 #include "engine/models/coloured/model.hpp"
 #include "engine/models/petri/net.hpp"
 #include "formats/logic/formula_text.hpp"
+#include "tests/formats/logic/asked.hpp"
 #include "tests/formats/machine/machine_testing.hpp"
 #include "tests/support/coloured_nets.hpp"
 #include "tests/support/sanitizers.hpp"
@@ -21,16 +22,6 @@ namespace trawl::test {
 namespace {
 
 using testing::HasSubstr;
-
-ModelPtr coloured_model(const std::string& lines) {
-  return coloured::make_model(coloured_net(lines), {});
-}
-
-Answer answer_to(const ModelPtr& model, const std::string& formula, JobOptions options = {}) {
-  Vocabulary vocabulary(model->outline());
-  Job job(std::move(options));
-  return check(model, {{formula, parse_formula(formula, vocabulary)}}, job).list[0];
-}
 
 Proof proof_of(const ModelPtr& model, const std::string& goal, std::uint64_t states = 1000) {
   Vocabulary vocabulary(model->outline());
@@ -52,6 +43,7 @@ class RandomProofs : public testing::Test {
     EXPECT_FALSE(proof.ceiling && plain.holds == true);
     EXPECT_FALSE(proof.trace && plain.holds == false);
     proved += proof.ceiling && !plain.known() ? 1 : 0;
+    EXPECT_FALSE(proof.trace && proof.trace->shortest);
     confirmed += proof.trace && proof.trace->moves.size() > 3 ? 1 : 0;
   }
   void expect_both_outcomes() const {
@@ -147,6 +139,8 @@ TEST_F(RandomProofs, AgreeWithASearchOfColouredNets) {
           one_of({"{List.exists (fn x => x = 3) Done}", "{size Pile = 5}", "{ms_to_col N = 6}"})}) {
       compare(model, goal);
     }
+    if (round % 5 == 1)
+      compare(model, round % 2 == 0 ? "{size Pile} + Done > 4" : "{#2 (ms_to_col Pair)} == 3");
   }
   expect_both_outcomes();
 }
@@ -184,6 +178,7 @@ TEST_F(RandomProofs, AgreeWithASearchOfCharts) {
                                     fmt::format("{{s0 && x == {}}}", below(9))}) {
       compare(model, goal);
     }
+    if (round % 15 == 1) compare(model, round % 2 == 0 ? "{x} - y == 5" : "{log.length} == 2");
   }
   expect_both_outcomes();
 }
