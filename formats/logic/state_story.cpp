@@ -246,7 +246,7 @@ class StateStory::StepWords {
     if (!best) return "";
     const Compound::Item& key = after->items[*best];
     return after->is_record() ? fmt::format("{{{}={}}}", key.label, key.value)
-                              : fmt::format("{{{}={}}}", *best + 1, key.value);
+                              : fmt::format("{{#{}={}}}", *best + 1, key.value);
   }
 
   void tell_pair(const TokenPair& pair) {
