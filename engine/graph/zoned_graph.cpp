@@ -9,7 +9,9 @@
 
 #include "engine/graph/owned_graph.hpp"
 #include "engine/graph/paths.hpp"
+#include "engine/model/stopwatch.hpp"
 #include "engine/support/bytes.hpp"
+#include "engine/support/memory.hpp"
 #include "engine/support/texts.hpp"
 
 namespace trawl {
@@ -23,12 +25,6 @@ std::vector<Timing> timings_of(const Graph& graph) {
   return timings;
 }
 
-Zone first_zone(const Graph& graph) {
-  Zone zone;
-  zone.take(Timing::from_bytes(graph.outline().start.timing));
-  return zone;
-}
-
 // The points of the zone that lie in none of the others, as disjoint zones.
 std::vector<Zone> outside(const Zone& zone, std::span<const Zone> others) {
   std::vector<Zone> rest{zone};
@@ -36,6 +32,17 @@ std::vector<Zone> outside(const Zone& zone, std::span<const Zone> others) {
     for (const Zone& piece : std::exchange(rest, {})) piece.subtract(other, rest);
   }
   return rest;
+}
+
+std::vector<ZonedGraph::Points> as_stopwatch_starts(std::vector<ZonedGraph::Points> wanted) {
+  for (ZonedGraph::Points& points : wanted) {
+    for (Zone& zone : std::exchange(points, {})) {
+      if (!kFirstStopwatch.keep_within(zone, 0)) continue;
+      kFirstStopwatch.stop(zone);
+      points.push_back(std::move(zone));
+    }
+  }
+  return wanted;
 }
 
 // The edges of a split graph, and its states, which are packed as those that they came from.
@@ -51,6 +58,7 @@ struct SplitStates final : PackedStates {
 
   Graph whole;
   std::vector<StateId> wholes;
+  std::vector<Zone> zones;
   OwnedGraph edges;
   std::vector<LabelId> labels;
 };
@@ -96,9 +104,13 @@ ZonedGraph::ZonedGraph(Graph graph, Job& job)
     : graph_(std::move(graph)),
       job_(job),
       timings_(timings_of(graph_)),
-      zones_{first_zone(graph_)},
+      zones_{start()},
       origins_(graph_.state_count()) {
   std::iota(origins_.begin(), origins_.end(), 0);
+  if (const auto* split = dynamic_cast<const SplitStates*>(&graph_.packed_states())) {
+    zones_ = split->zones;
+    return;
+  }
   for (StateId state = 0; state < graph_.state_count(); ++state) {
     job_.check();
     zones_[state].let_time_pass();
@@ -109,6 +121,22 @@ ZonedGraph::ZonedGraph(Graph graph, Job& job)
       zones_.push_back(std::move(next));
     }
   }
+}
+
+Zone ZonedGraph::start() const {
+  Zone zone;
+  zone.take(Timing::from_bytes(graph_.outline().start.timing));
+  return zone;
+}
+
+bool ZonedGraph::follow(EdgeId edge, Zone& points) const {
+  const Timing& step = timing_of(edge);
+  const Zone& target = zones_[graph_.target(edge)];
+  const std::size_t stopwatches =
+      points.timers() - step.ends.size() + step.starts.size() - target.timers();
+  points.let_time_pass();
+  return (stopwatches == 0 ? points.take(step) : points.take(behind(stopwatches, step))) &&
+         points.intersect(target);
 }
 
 bool ZonedGraph::add_before(StateId source, const Timing& step, Zone after, Points& points) const {
@@ -162,15 +190,15 @@ bool ZonedGraph::split_by_next(const StateSet& a) {
   return split_along(points_before([&](EdgeId edge) { return a.contains(graph_.target(edge)); }));
 }
 
-bool ZonedGraph::split_by_until(const StateSet& a, const StateSet& b) {
+void ZonedGraph::spread_back(const StateSet& a, std::vector<Points>& wanted) const {
   const Predecessors before(graph_, job_, Predecessors::Keep::sources_and_edges);
-  std::vector<Points> wanted(graph_.state_count());
-  StateSet is_waiting = b;
+  StateSet is_waiting(graph_.state_count());
   std::deque<StateId> waiting;
-  b.for_each(StateSet::Order::down, [&](StateId state) {
-    wanted[state] = {zones_[state]};
+  for (StateId state = graph_.state_count(); state-- > 0;) {
+    if (wanted[state].empty()) continue;
+    is_waiting.insert(state);
     waiting.push_back(state);
-  });
+  }
   for (; !waiting.empty(); waiting.pop_front()) {
     job_.check();
     const StateId state = waiting.front();
@@ -187,7 +215,61 @@ bool ZonedGraph::split_by_until(const StateSet& a, const StateSet& b) {
       }
     }
   }
+}
+
+bool ZonedGraph::split_by_until(const StateSet& a, const StateSet& b) {
+  std::vector<Points> wanted(graph_.state_count());
+  for (const StateId state : b.members()) wanted[state] = {zones_[state]};
+  spread_back(a, wanted);
   return split_along(wanted);
+}
+
+ZonedGraph ZonedGraph::with_stopwatch(Duration limit) const {
+  std::size_t bounds = 0;
+  for (const Zone& zone : zones_) bounds += (zone.timers() + 2) * (zone.timers() + 2);
+  require_memory(2 * (bounds * sizeof(Bound) + zones_.size() * sizeof(Zone)));
+  ZonedGraph watched = *this;
+  for (Timing& step : watched.timings_) step = behind(1, std::move(step));
+  for (Zone& zone : watched.zones_) kFirstStopwatch.start_up_to(zone, limit);
+  return watched;
+}
+
+std::vector<ZonedGraph::Points> ZonedGraph::reaching_within(const StateSet& a, const StateSet& b,
+                                                            Duration limit) const {
+  const ZonedGraph watched = with_stopwatch(limit);
+  std::vector<Points> wanted(graph_.state_count());
+  for (const StateId state : b.members()) wanted[state] = {watched.zones_[state]};
+  watched.spread_back(a, wanted);
+  return as_stopwatch_starts(std::move(wanted));
+}
+
+std::vector<ZonedGraph::Points> ZonedGraph::outlasting(const StateSet& a, Duration limit) const {
+  const ZonedGraph watched = with_stopwatch(limit);
+  std::vector<Points> wanted(graph_.state_count());
+  for (const StateId state : a.members()) {
+    Zone zone = watched.zones_[state];
+    if (kFirstStopwatch.keep_able_to_wait_past(zone, limit)) wanted[state] = {std::move(zone)};
+  }
+  watched.spread_back(a, wanted);
+  return as_stopwatch_starts(std::move(wanted));
+}
+
+StateSet ZonedGraph::states_entered_at(std::span<const Points> wanted) const {
+  StateSet states(graph_.state_count()), judged(graph_.state_count());
+  const auto judge = [&](StateId state, const Zone& entry) {
+    judged.insert(state);
+    const auto meets_entry = [&](Zone zone) { return zone.intersect(entry); };
+    if (std::ranges::any_of(wanted[state], meets_entry)) states.insert(state);
+  };
+  judge(kInitialState, start());
+  for (StateId state = 0; state < graph_.state_count(); ++state) {
+    job_.check();
+    for (const EdgeId edge : graph_.edges(state)) {
+      if (judged.contains(graph_.target(edge))) continue;
+      if (Zone entry = zones_[state]; follow(edge, entry)) judge(graph_.target(edge), entry);
+    }
+  }
+  return states;
 }
 
 bool ZonedGraph::split_by_globally(const StateSet& a) {
@@ -230,7 +312,7 @@ bool ZonedGraph::split_along(std::span<const Points> wanted) {
   if (std::ranges::equal(wanted, zones_, agrees)) return false;
 
   const auto split = std::make_shared<SplitStates>(graph_);
-  std::vector<Zone> zones;
+  std::vector<Zone>& zones = split->zones;
   Texts keys;
   std::vector<std::uint8_t> kinds_met(graph_.state_count());  // a bit for each answer
   const auto piece = [&](StateId whole, const Zone& zone, bool is_wanted) {
@@ -252,16 +334,12 @@ bool ZonedGraph::split_along(std::span<const Points> wanted) {
       if (zone.intersect(entry)) piece(whole, zone, true);
     }
   };
-  enter(kInitialState, first_zone(graph_));
+  enter(kInitialState, start());
   split->edges.targets.clear();
   for (StateId state = 0; state < zones.size(); ++state) {
     job_.check();
-    Zone waited = zones[state];
-    waited.let_time_pass();
     for (const EdgeId edge : graph_.edges(split->wholes[state])) {
-      Zone entry = waited;
-      if (entry.take(timings_[graph_.label(edge)]) && entry.intersect(zones_[graph_.target(edge)]))
-        enter(graph_.target(edge), entry);
+      if (Zone entry = zones[state]; follow(edge, entry)) enter(graph_.target(edge), entry);
       split->labels.resize(split->edges.targets.size(), graph_.label(edge));
     }
     split->edges.end_state();
@@ -271,7 +349,7 @@ bool ZonedGraph::split_along(std::span<const Points> wanted) {
   std::vector<StateId> origins;
   for (const StateId whole : split->wholes) origins.push_back(origins_[whole]);
   origins_ = std::move(origins);
-  zones_ = std::move(zones);
+  zones_ = zones;
   graph_ = graph_of(split);
   is_split_ = true;
   return true;

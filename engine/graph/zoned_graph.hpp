@@ -12,6 +12,9 @@
 // yes. The graph is then built again from the start, with each zone cut along those. A point is
 // the moment of a step, and a step includes the wait before it.
 //
+// A deadline adds a stopwatch to the zones of that fixed point, as in Henzinger, Nicollin, Sifakis
+// and Yovine, "Symbolic model checking for real-time systems", 1994.
+//
 // Invariant: each point of an edge's target comes from a point of its source.
 
 #include <cstdint>
@@ -32,7 +35,9 @@ std::size_t most_timers_in(const Graph& graph);
 
 class ZonedGraph {
  public:
-  // The graph must be whole.
+  using Points = std::vector<Zone>;  // their union
+
+  // The graph must be whole. It may be the graph() of another, whose zones it then keeps.
   ZonedGraph(Graph graph, Job& job);
 
   // Its steps and labels are those of the first graph, and so are its states' names.
@@ -48,16 +53,34 @@ class ZonedGraph {
   bool split_by_next(const StateSet& a);
   bool split_by_until(const StateSet& a, const StateSet& b);
   bool split_by_globally(const StateSet& a);
+  // Likewise on whether they are among these, which are given by state.
+  bool split_along(std::span<const Points> wanted);
+
+  // By state, the points from which a path through `a` reaches `b` within the limit; those from
+  // which a path stays in `a` until the limit has passed.
+  std::vector<Points> reaching_within(const StateSet& a, const StateSet& b, Duration limit) const;
+  std::vector<Points> outlasting(const StateSet& a, Duration limit) const;
+  // The states that are entered at such points, if the points of each agree. Of the initial state
+  // only the start counts.
+  StateSet states_entered_at(std::span<const Points> wanted) const;
+
+  const Zone& zone(StateId state) const { return zones_[state]; }
+  const Timing& timing_of(EdgeId edge) const { return timings_[graph_.label(edge)]; }
+  // The one point at which all runs begin.
+  Zone start() const;
+  // Lets time pass and takes the edge. Returns false if none of the points can. They may have
+  // stopwatches.
+  bool follow(EdgeId edge, Zone& points) const;
 
  private:
-  using Points = std::vector<Zone>;  // their union
-
   template <class Test>
   std::vector<Points> points_before(const Test& is_wanted) const;
   // Adds the points of the source from which the step leads into `after`. False if none is new.
   bool add_before(StateId source, const Timing& step, Zone after, Points& points) const;
-  const Timing& timing_of(EdgeId edge) const { return timings_[graph_.label(edge)]; }
-  bool split_along(std::span<const Points> wanted);
+  // Adds the points from which a path through `a` leads to one of `wanted`.
+  void spread_back(const StateSet& a, std::vector<Points>& wanted) const;
+  // The same graph, with a stopwatch in each zone that shows any time up to the limit.
+  ZonedGraph with_stopwatch(Duration limit) const;
 
   Graph graph_;
   Job& job_;

@@ -179,6 +179,14 @@ StatePredicate Wrapper::predicate(std::string_view text) const {
   };
 }
 
+StateNumber Wrapper::waiting_time() const {
+  StateNumber wait = inner_->waiting_time();
+  if (!wait) return nullptr;
+  return [wait = std::move(wait), own = own_words()](StateView state) {
+    return wait(state.subspan(own));
+  };
+}
+
 std::unique_ptr<StateCodec> Wrapper::codec() const { return std::make_unique<Codec>(*this); }
 
 }  // namespace trawl

@@ -65,6 +65,7 @@ class Wrapper : public virtual Model {
   PumpTest pump_test() const override;
   CutOff cut_off() const override { return inner_->cut_off(); }
   StatePredicate predicate(std::string_view text) const override;
+  StateNumber waiting_time() const final;
   std::unique_ptr<StateCodec> codec() const final;
 
  protected:

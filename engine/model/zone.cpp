@@ -37,9 +37,10 @@ bool Zone::constrain(std::size_t row, std::size_t column, Bound bound) {
 }
 
 bool Zone::intersect(const Zone& other) {
-  for (std::size_t row = 0; row < size_; ++row) {
-    for (std::size_t column = 0; column < size_; ++column) {
-      if (!constrain(row, column, other(row, column))) return false;
+  const auto own = [&](std::size_t row) { return row == 0 ? 0 : row + size_ - other.size_; };
+  for (std::size_t row = 0; row < other.size_; ++row) {
+    for (std::size_t column = 0; column < other.size_; ++column) {
+      if (!constrain(own(row), own(column), other(row, column))) return false;
     }
   }
   return true;
@@ -95,6 +96,18 @@ void Zone::let_time_pass() {
 
 void Zone::let_time_go_back() {
   for (std::size_t row = 1; row < size_; ++row) at(row, 0) = Bound::none();
+}
+
+void Zone::allow_more(std::size_t row) {
+  for (std::size_t other = 0; other < size_; ++other) {
+    if (other != row) at(row, other) = Bound::none();
+  }
+}
+
+void Zone::allow_less(std::size_t row) {
+  for (std::size_t other = 0; other < size_; ++other) {
+    if (other != row) at(other, row) = at(other, 0);
+  }
 }
 
 // The new bounds all start at this timer, so no cycle holds two of them: each is tried by itself.

@@ -59,6 +59,7 @@ class Zone {
 
   // Each of these returns false if no point is left. The zone is then of no further use.
   bool constrain(std::size_t row, std::size_t column, Bound bound);
+  // `other` lacks the first timers if it has fewer.
   bool intersect(const Zone& other);
   bool wait(Duration duration);
   // From the points just before a step to those just after it, and back. Where points are whole
@@ -69,6 +70,13 @@ class Zone {
   // Adds the points that waiting leads to; those that lead here by waiting.
   void let_time_pass();
   void let_time_go_back();
+  // Adds the points at which this timer has more to go; those at which it has less.
+  void allow_more(std::size_t row);
+  void allow_less(std::size_t row);
+
+  // The new timer has from `least` to `most` to go, whatever the others have.
+  void insert(std::size_t row, Duration least, Bound most);
+  void erase(std::size_t row);
 
   // Whether the timer, numbered as in a Timing, is the next to expire at some point of the zone.
   bool may_be_next(std::uint32_t timer) const;
@@ -86,9 +94,6 @@ class Zone {
  private:
   Bound& at(std::size_t row, std::size_t column) { return bounds_[row * size_ + column]; }
   bool make_due(std::uint32_t timer, Duration gap);
-  // The new timer has from `least` to `most` to go, whatever the others have.
-  void insert(std::size_t row, Duration least, Bound most);
-  void erase(std::size_t row);
 
   std::size_t size_ = 1;
   std::vector<Bound> bounds_{Bound::at_most(0)};

@@ -2,6 +2,7 @@
 
 #include "engine/model/pump_search.hpp"
 #include "engine/models/coloured/expanders.hpp"
+#include "engine/models/coloured/model.hpp"
 #include "engine/models/coloured/pumping.hpp"
 #include "engine/models/coloured/walks.hpp"
 
@@ -45,6 +46,26 @@ PartBits PooledModel::bits_of(std::span<const std::uint32_t> parts) const {
   for (const std::uint32_t part : parts)
     bits[packing_.field(part).word] |= packing_.field(part).mask;
   return {bits};
+}
+
+StateNumber PooledModel::waiting_time() const {
+  if (core()->net.time == TimeMode::ignore) return nullptr;
+  return [this, stepper = std::make_shared<Stepper>(*core(), Edges::enough, 1)](StateView state) {
+    for (std::uint32_t slot = 0; slot < stepper->codes().size(); ++slot) {
+      const Code code = packing_.read(state.data(), slot);
+      if (code != stepper->codes()[slot]) stepper->set(slot, code);
+    }
+    return stepper->waiting_time();
+  };
+}
+
+ModelPtr PooledModel::with_relative_time() const {
+  const CompiledNet& net = core()->net;
+  if (net.time != TimeMode::absolute || (net.effects & ml::kReadsTime) != 0) return nullptr;
+  Settings settings = net.settings;
+  settings.time = TimeMode::relative;
+  settings.warn = Settings().warn;
+  return make_model(net.source, std::move(settings));
 }
 
 void PooledModel::renew() const {

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/model/relative_time.hpp"
 #include "engine/models/coloured/coloured_model.hpp"
 #include "engine/models/coloured/packing.hpp"
 #include "engine/models/coloured/stepper.hpp"
@@ -11,7 +12,7 @@
 namespace trawl::coloured {
 
 // A coloured net whose state is the Code of each place's multiset. It runs any net.
-class PooledModel final : public ColouredModel {
+class PooledModel final : public ColouredModel, public RelativeTime {
  public:
   PooledModel(CorePtr core, Packing packing)
       : ColouredModel(std::move(core)), packing_(std::move(packing)) {}
@@ -25,7 +26,9 @@ class PooledModel final : public ColouredModel {
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
   PumpTest pump_test() const override;
   PartBits bits_of(std::span<const std::uint32_t> parts) const override;
+  StateNumber waiting_time() const override;
   std::unique_ptr<StateCodec> codec() const override;
+  ModelPtr with_relative_time() const override;
 
   const Packing& packing() const { return packing_; }
   ModelPtr roomier() const;

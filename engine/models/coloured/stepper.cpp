@@ -104,28 +104,27 @@ const Moves& Stepper::moves_of(std::uint32_t transition) {
   return moves_;
 }
 
+double Stepper::clock() {
+  return core_.clock_slot ? core_.tokens[look_at(*core_.clock_slot).front().token].stamp : 0;
+}
+
 // `offer` passes the candidates to consider(), most urgent first.
 template <class Offer>
-const Moves& Stepper::moves_among(PriorityClasses priority_classes, Offer offer) {
+void Stepper::find_first(PriorityClasses priority_classes, Offer offer) {
   begin();
   restore_references();
-  double now = core_.clock_slot ? core_.tokens[look_at(*core_.clock_slot).front().token].stamp : 0;
-  while (now != kNever) {
+  for (double now = clock(); now != kNever;) {
     if (core_.clock_slot) interpreter_.evaluator().set_time(now);
     enabled_.clear();
     first_ = {.now = now};
     offer();
-    if (first_.time == now || (first_.time != kNever && !first_.reads_clock)) {
-      fire_all_at(first_.time);
-      break;
-    }
+    if (first_.time == now || (first_.time != kNever && !first_.reads_clock)) return;
     now = std::min(first_.time, next_tick(priority_classes, now));
   }
-  return moves_;
 }
 
-const Moves& Stepper::moves() {
-  return moves_among(net_.priority_classes, [&] {
+void Stepper::find_first() {
+  find_first(net_.priority_classes, [&] {
     for (std::size_t word = 0; word < candidates_.words(); ++word) {
       for (Word rest = candidates_[word]; rest != 0; rest &= rest - 1) {
         consider(candidates_.transition_at(64 * word + std::countr_zero(rest)));
@@ -134,14 +133,30 @@ const Moves& Stepper::moves() {
   });
 }
 
+const Moves& Stepper::fire_first() {
+  if (first_.time != kNever) fire_all_at(first_.time);
+  return moves_;
+}
+
+const Moves& Stepper::moves() {
+  find_first();
+  return fire_first();
+}
+
+double Stepper::waiting_time() {
+  find_first();
+  return first_.time - clock();
+}
+
 const Moves& Stepper::moves(PriorityClasses priority_classes) {
-  return moves_among(priority_classes, [&] {
+  find_first(priority_classes, [&] {
     for (const auto& members : priority_classes) {
       for (const std::uint32_t transition : members) {
         if (is_candidate(transition)) consider(transition);
       }
     }
   });
+  return fire_first();
 }
 
 // Keeps the most urgent of the bindings that are ready first.

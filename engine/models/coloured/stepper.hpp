@@ -56,6 +56,8 @@ class Stepper {
 
   // Each result lasts until the next call.
   const Moves& moves();
+  // The time until those moves happen. It is infinite if there is none.
+  double waiting_time();
   // As if the net had just these transitions.
   using PriorityClasses = std::span<const std::vector<std::uint32_t>>;
   const Moves& moves(PriorityClasses priority_classes);
@@ -108,8 +110,11 @@ class Stepper {
   Multiset look_at(std::uint32_t part);
   void find_bindings(std::uint32_t transition);
   bool is_candidate(std::uint32_t transition) const;
+  double clock();
   template <class Offer>
-  const Moves& moves_among(PriorityClasses priority_classes, Offer offer);
+  void find_first(PriorityClasses priority_classes, Offer offer);
+  void find_first();
+  const Moves& fire_first();
   void consider(std::uint32_t index);
   double first_stamp(std::uint32_t place, double after);
   double fixed_delay(const ml::Term& term);
