@@ -5,6 +5,9 @@
 #include "engine/graph/build.hpp"
 #include "engine/graph/starts.hpp"
 #include "engine/logic/ctl.hpp"
+#include "engine/logic/deadlines/relative_check.hpp"
+#include "engine/logic/deadlines/run_times.hpp"
+#include "engine/logic/deadlines/timed_graph.hpp"
 #include "engine/logic/graph_check.hpp"
 #include "engine/logic/guessed_answers.hpp"
 #include "engine/logic/ltl/automaton.hpp"
@@ -56,6 +59,18 @@ Answers verdicts_on(const ModelPtr& model, const std::vector<Question>& question
   return asked.conclude(std::move(answers), job);
 }
 
+Answers verdicts_and_vacuity(const ModelPtr& model, const std::vector<Question>& questions,
+                             Job& job, Ranks* ranks, Archive* archive) {
+  Answers answers = verdicts_on(model, questions, job, ranks, archive);
+  find_unmet_premises(questions, answers, [&](const std::vector<Question>& premises) {
+    const auto is_safety = [&](const Question& one) { return !needs_graph(*model, one.formula); };
+    // If the ranks cannot share the search, each makes it alone.
+    return verdicts_on(model, premises, job,
+                       std::ranges::all_of(premises, is_safety) ? ranks : nullptr, nullptr);
+  });
+  return answers;
+}
+
 }  // namespace
 
 Trace trace_of(const Graph& graph, const Witness& witness, Job& job) {
@@ -68,10 +83,12 @@ Trace trace_of(const Graph& graph, const Witness& witness, Job& job) {
   Trace trace = std::move(builder).finish();
   trace.loop_start = witness.loop_start;
   trace.shortest = witness.shortest;
+  add_times(graph, witness, trace, job);
   return trace;
 }
 
 void compile_predicates(const Model& model, const Formula& formula) {
+  if (formula.has_deadlines()) require_time(model);
   for (const Formula::Node& node : formula.nodes()) {
     if (node.op == Formula::Op::predicate) model.predicate(node.text);
     if (node.op == Formula::Op::exists_path) Automaton(formula, node.operands[0]);
@@ -91,14 +108,10 @@ bool needs_graph(const Model& model, const Formula& formula) {
 
 Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job, Ranks* ranks,
               Archive* archive) {
-  Answers answers = verdicts_on(model, questions, job, ranks, archive);
-  find_unmet_premises(questions, answers, [&](const std::vector<Question>& premises) {
-    const auto is_safety = [&](const Question& one) { return !needs_graph(*model, one.formula); };
-    // If the ranks cannot share the search, each makes it alone.
-    return verdicts_on(model, premises, job,
-                       std::ranges::all_of(premises, is_safety) ? ranks : nullptr, nullptr);
-  });
-  return answers;
+  const auto ask = [&](const ModelPtr& form, const std::vector<Question>& some) {
+    return verdicts_and_vacuity(form, some, job, ranks, archive);
+  };
+  return in_relative_time(model, questions, ask, job);
 }
 
 Answers check_as_given(const ModelPtr& model, const std::vector<Question>& questions, Job& job,

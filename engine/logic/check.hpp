@@ -36,6 +36,8 @@ struct Answer {
   bool exact = true;
   // Set if the formula holds: its premises that are never true. Not set if a limit left one open.
   std::optional<std::vector<std::string>> unmet_premises = {};
+  // A loop in which time stands still, if the verdict rests on that it breaks no deadline.
+  std::optional<Trace> standstill = {};
 
   bool known() const { return holds || bound; }
   bool operator==(const Answer&) const = default;

@@ -7,6 +7,8 @@
 #include "engine/graph/starts.hpp"
 #include "engine/graph/sweep.hpp"
 #include "engine/logic/conditions.hpp"
+#include "engine/logic/deadlines/timed_graph.hpp"
+#include "engine/logic/deadlines/timed_product.hpp"
 #include "engine/logic/fairness/fair_cycles.hpp"
 #include "engine/logic/ltl/normal_form.hpp"
 #include "engine/logic/ltl/product.hpp"
@@ -92,7 +94,12 @@ Labelling CtlChecker::check(const Formula& formula) {
     if (!node.temporal || node.on_path) continue;
     job_.check();
     const StateSet& first = sets[node.operands[0]];
-    if (node.op == Op::exists_next) {
+    if (node.deadline) {
+      labelling.timed_ = timed_ = timed_ ? timed_ : timed_graph_of(graph_, job_);
+      sets[id] = node.op == Op::exists_until
+                     ? timed_->exists_until(first, sets[node.operands[1]], *node.deadline)
+                     : timed_->exists_globally(first, *node.deadline);
+    } else if (node.op == Op::exists_next) {
       sets[id] = exists_next(first);
     } else if (node.op == Op::exists_until) {
       sets[id] = exists_until(first, sets[node.operands[1]]);
@@ -239,7 +246,10 @@ StateSet CtlChecker::exists_fair_path(const StateSet& inside, const FairnessCons
 // With one start it says the same of every state, so that judge() finds them in agreement.
 void CtlChecker::label_start_of_run(Labelling& labelling, Formula::NodeId node) {
   StateSet& states = labelling.sets_[node] = StateSet(graph_.state_count());
-  std::optional<Witness> run = accepted_run(graph_, labelling, node, job_);
+  std::optional<Witness> run =
+      labelling.formula().part(node).has_deadlines()
+          ? accepted_timed_run(graph_, labelling, node, job_)
+          : accepted_run(graph_, labelling, node, job_);
   if (!run) return;
   if (has_entry(graph_)) {
     states.insert(graph_.target(run->path[0]));

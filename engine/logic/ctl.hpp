@@ -62,6 +62,7 @@ class CtlChecker {
   std::vector<StateId> starts_;
   Job& job_;
   std::optional<Predecessors> predecessors_;
+  std::shared_ptr<const TimedGraph> timed_;  // made for the first deadline
   std::shared_ptr<const LastStepGraph> last_step_;
   std::unique_ptr<CtlChecker> further_;
 };

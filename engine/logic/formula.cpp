@@ -74,8 +74,7 @@ Formula::NodeId Formula::on_all_paths(NodeId a) {
 
 void Formula::assume(const std::shared_ptr<const FairnessConstraints>& fairness) {
   for (Node& node : nodes_) {
-    if (node.op == Op::exists_path || (node.op == Op::exists_globally && !node.deadline))
-      node.fairness = fairness;
+    if (node.op == Op::exists_path || node.op == Op::exists_globally) node.fairness = fairness;
   }
 }
 

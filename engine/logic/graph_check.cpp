@@ -8,6 +8,7 @@
 #include "engine/graph/ordered_search.hpp"
 #include "engine/graph/starts.hpp"
 #include "engine/logic/ctl.hpp"
+#include "engine/logic/deadlines/standstill.hpp"
 #include "engine/logic/goal.hpp"
 #include "engine/logic/last_step.hpp"
 #include "engine/logic/passed_states.hpp"
@@ -57,6 +58,8 @@ void answer_on_graph(const Graph& graph, const std::vector<OpenQuestion>& questi
       witness = {{edge_to_start(labelling.deciding_start())}};
     if (witness) answer->trace = trace_of(checker.graph(), *witness, job);
     answer->holds = labelling.holds();
+    if (formula->wants_trace)
+      answer->standstill = standstill_behind(*formula, *answer->holds, plain, job);
   }
 }
 

@@ -44,7 +44,9 @@ std::optional<Formula> sure_form(const Formula& claim, const Formula& cut, bool 
       high.operands.resize(2, at_cut);
       high.operands[1] = out.any_of({high.operands[1], at_cut});
     }
-    if (!steps_are_known && (node.op == Op::exists_globally || node.op == Op::exists_path))
+    // No further edge keeps time from passing.
+    if (!steps_are_known && !node.deadline &&
+        (node.op == Op::exists_globally || node.op == Op::exists_path))
       keep_from_cuts(low, whole, out);
     NodeId sure = out.add(low);
     NodeId maybe = low.op == high.op && low.operands == high.operands ? sure : out.add(high);

@@ -6,6 +6,7 @@
 #include "engine/graph/path_search.hpp"
 #include "engine/graph/paths.hpp"
 #include "engine/graph/starts.hpp"
+#include "engine/logic/deadlines/timed_graph.hpp"
 #include "engine/logic/fairness/fair_cycles.hpp"
 #include "engine/support/assertion.hpp"
 
@@ -115,6 +116,30 @@ class WitnessBuilder {
 
   // Returns the operator that is left to show where the leg ends.
   std::optional<NodeId> add_leg(NodeId id) {
+    if (formula_[id].deadline) return add_timed_leg(formula_[id]);
+    if (witness_.spans.empty()) return add_untimed_leg(id);
+    // A chart may have no time for this leg after keeping the deadlines. The run then ends here.
+    Witness before = witness_;
+    const std::optional<NodeId> next = add_untimed_leg(id);
+    if (labelling_.timed_graph().allows(witness_)) return next;
+    witness_ = std::move(before);
+    return std::nullopt;
+  }
+
+  std::optional<NodeId> add_timed_leg(const Formula::Node& node) {
+    const StateSet& through = labelling_.states_of(node.operands[0]);
+    if (node.op == Op::exists_globally) {
+      labelling_.timed_graph().show_globally(through, *node.deadline, witness_);
+      return std::nullopt;
+    }
+    const NodeId goal = node.operands[1];
+    labelling_.timed_graph().show_until(through, labelling_.states_of(goal), *node.deadline,
+                                        witness_);
+    state_ = end_of(witness_.path, graph_);
+    return first_path_operator(goal);
+  }
+
+  std::optional<NodeId> add_untimed_leg(NodeId id) {
     const Formula::Node& node = formula_[id];
     if (node.op == Op::exists_globally) {
       stay_for_ever(labelling_.states_of(id), node.fairness.get());

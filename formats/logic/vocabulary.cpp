@@ -69,7 +69,8 @@ double read_model_time(std::string_view text, const Outline& outline) {
     if (!duration) throw InputError("a chart's time is a duration such as 500ms, 1.5s or 2h");
     return *number_of<double>(milliseconds_text(*duration));
   }
-  if (!clock_of(outline)) {
+  // The outline of a net with relative time does not tell that it is timed.
+  if (!clock_of(outline) && !outline.has_places()) {
     throw InputError(
         fmt::format("the model has no clock. A timed .cpn file and a chart with delays have one, "
                     "unless {} is 'ignore'",

@@ -199,7 +199,7 @@ void FairCycles::judge(Nodes component, std::vector<StateId>& doubtful) {
 
 // Goes to the nearest edge that settles something, again and again, and then home. The way home
 // may enable a strongly fair action, and then the cycle goes on.
-Path FairCycles::cycle_from(StateId node) const {
+Path FairCycles::unfolded_cycle_from(StateId node) const {
   const Adjacency edges = unfolded_.view();
   Path cycle;
   StateId at = node;
@@ -234,12 +234,18 @@ Path FairCycles::cycle_from(StateId node) const {
     });
     TRAWL_ASSERT(!leg.empty());
     for (const EdgeId edge : leg) {
-      duties_->add_edge(cycle.emplace_back(origin(at, edge)));
+      duties_->add_edge(origin(at, cycle.emplace_back(edge)));
       open &= promises(edge);
       at = edges.target(edge);
       duties_->add_state(unfolded_.states[at]);
     }
   }
+}
+
+Path FairCycles::cycle_from(StateId node) const {
+  Path cycle = unfolded_cycle_from(node);
+  for (EdgeId& edge : cycle) edge = origin(std::exchange(node, unfolded_.targets[edge]), edge);
+  return cycle;
 }
 
 }  // namespace trawl

@@ -50,6 +50,9 @@ class FairCycles {
   bool passes(StateId node) const { return component_[node] != kNoState; }
   // A short fair cycle from such a node, as edges of the model's graph.
   Path cycle_from(StateId node) const;
+  // The same as edges of unfolded().
+  Path unfolded_cycle_from(StateId node) const;
+  const Unfolded& unfolded() const { return unfolded_; }
 
  private:
   class Duties;

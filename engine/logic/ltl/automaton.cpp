@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "engine/graph/components.hpp"
-#include "engine/logic/ltl/normal_form.hpp"
 #include "engine/support/error.hpp"
 
 namespace trawl {
@@ -36,9 +35,9 @@ struct Acceptance {
       Promises broken = ~Promises{0};
       bool leads_on = false;
       for (const StateId state : components.members(id)) {
-        for (const auto [target, promises] : moves[state]) {
-          if (components.of(target) == id) broken &= promises;
-          leads_on = leads_on || accepts_some[target];
+        for (const Automaton::Move& move : moves[state]) {
+          if (components.of(move.target) == id) broken &= move.promises;
+          leads_on = leads_on || accepts_some[move.target];
         }
       }
       for (const StateId state : components.members(id)) {
@@ -58,8 +57,8 @@ struct Acceptance {
 class Automaton::Tableau {
  public:
   explicit Tableau(const NormalForm& form)
-      : terms_(form.terms), obligations_(terms_.size()), choices_(terms_.size()) {
-    if (form.atoms.size() > std::numeric_limits<Letter>::digits)
+      : terms_(form.terms), stopwatches_(form.stopwatches), obligations_(terms_.size()), choices_(terms_.size()) {
+    if (form.atoms.size() + stopwatches_.size() > std::numeric_limits<Letter>::digits)
       refuse_as_too_large("it has more than 64 different conditions");
     const std::vector<Use> uses = uses_below(form.root);
     for (TermId id = 0; id <= form.root; ++id) {
@@ -74,7 +73,7 @@ class Automaton::Tableau {
     for (State state = 0; state < states_.size(); ++state) {
       for (const Choice& choice : choices_in(states_[state].obligations)) {
         const State target = state_of(choice.next);
-        states_[state].edges.push_back({choice.present, choice.absent, {target, choice.promises}});
+        states_[state].edges.push_back({choice.present, choice.absent, {target, choice.promises, choice.burdens}});
       }
     }
     return std::move(states_);
@@ -89,10 +88,11 @@ class Automaton::Tableau {
     Letter present = 0, absent = 0;
     Promises promises = 0;
     Obligations next = {};
+    Stopwatches burdens = 0;
 
     bool asks_no_more_than(const Choice& other) const {
       return ((present & ~other.present) | (absent & ~other.absent) |
-              (promises & ~other.promises)) == 0 &&
+              (promises & ~other.promises) | (burdens & ~other.burdens)) == 0 &&
              (next & ~other.next).none();
     }
   };
@@ -136,8 +136,10 @@ class Automaton::Tableau {
         return {{.absent = Letter{1} << atom}};
       case Kind::next:
         return {{.next = obligations_[operands[0]]}};
+      case Kind::burden:
+        return {{.burdens = Stopwatches{1} << atom}};
       case Kind::until:
-        if (untils_ == std::numeric_limits<Promises>::digits)
+        if (untils_ + stopwatches_.size() == std::numeric_limits<Promises>::digits)
           refuse_as_too_large("it waits for more than 64 things");
         return either(choices_[operands[1]],
                       both(choices_[operands[0]],
@@ -172,7 +174,7 @@ class Automaton::Tableau {
       spend(second.size());
       for (const Choice& b : second) {
         const Choice joint{a.present | b.present, a.absent | b.absent, a.promises | b.promises,
-                           a.next | b.next};
+                           a.next | b.next, a.burdens | b.burdens};
         if ((joint.present & joint.absent) == 0) add(joint, all);
       }
     }
@@ -196,10 +198,19 @@ class Automaton::Tableau {
   State state_of(const Obligations& obligations) {
     constexpr std::size_t kMostStates = 10'000;
     const auto [entry, is_new] = numbers_.try_emplace(obligations, states_.size());
-    if (is_new) states_.push_back({obligations});
+    if (is_new) states_.push_back({obligations, running_with(obligations)});
     if (states_.size() > kMostStates)
       refuse_as_too_large("its automaton would have more than 10,000 states");
     return entry->second;
+  }
+
+  Stopwatches running_with(const Obligations& obligations) const {
+    Stopwatches running = 0;
+    for (std::size_t watch = 0; watch < stopwatches_.size(); ++watch) {
+      const Obligations& asked = obligations_[stopwatches_[watch].put_off];
+      if (asked.any() && (asked & ~obligations).none()) running |= Stopwatches{1} << watch;
+    }
+    return running;
   }
 
   // The work is counted and not timed, so that all machines refuse the same formulas.
@@ -210,10 +221,11 @@ class Automaton::Tableau {
   }
 
   const std::vector<NormalForm::Term>& terms_;
+  const std::vector<NormalForm::Stopwatch>& stopwatches_;
   std::vector<Obligations> obligations_;  // by term
   std::vector<Choices> choices_;          // by term
   std::vector<TermId> obliged_terms_;     // by their bit in Obligations
-  int untils_ = 0;
+  std::size_t untils_ = 0;
   std::vector<Node> states_;
   std::unordered_map<Obligations, State> numbers_;
   std::uint64_t spent_ = 0;
@@ -222,6 +234,7 @@ class Automaton::Tableau {
 Automaton::Automaton(const Formula& formula, Formula::NodeId path) {
   const NormalForm form(formula, path);
   atoms_ = form.atoms;
+  stopwatches_ = form.stopwatches;
   states_ = Tableau(form).states();
   drop_useless_edges();
 }
@@ -252,16 +265,20 @@ Automaton::LetterId Automaton::id_of(Letter letter) {
 const std::vector<Automaton::Move>& Automaton::find_moves(State state, LetterId letter) {
   Node& node = states_[state];
   std::vector<Move> all;
-  for (const auto& [present, absent, move] : node.edges) {
-    if (((present & ~letters_[letter]) | (absent & letters_[letter])) != 0) continue;
-    const auto same = std::ranges::find(all, move.target, &Move::target);
+  for (const Edge& edge : node.edges) {
+    if (((edge.present & ~letters_[letter]) | (edge.absent & letters_[letter])) != 0) continue;
+    const Move& move = edge.move;
+    const auto same = std::ranges::find_if(all, [&](const Move& other) {
+      return other.target == move.target && other.burdens == move.burdens;
+    });
     (same != all.end() ? *same : all.emplace_back(move)).promises &= move.promises;
   }
   if (letter >= node.moves.size()) node.moves.resize(std::size_t{letter} + 1);
   std::vector<Move>& kept = node.moves[letter].emplace();
   for (const Move& move : all) {
     const auto asks_less = [&](const Move& other) {
-      return other.target != move.target && (other.promises & ~move.promises) == 0 &&
+      return &other != &move && (other.promises & ~move.promises) == 0 &&
+ (other.burdens & ~move.burdens) == 0 &&
              (states_[other.target].obligations & ~states_[move.target].obligations).none();
     };
     if (std::ranges::none_of(all, asks_less)) kept.push_back(move);

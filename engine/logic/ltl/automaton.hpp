@@ -20,6 +20,7 @@
 
 #include "engine/logic/fairness/fair_cycles.hpp"
 #include "engine/logic/formula.hpp"
+#include "engine/logic/ltl/normal_form.hpp"
 
 namespace trawl {
 
@@ -29,11 +30,13 @@ class Automaton {
   using State = std::uint32_t;
   using Letter = std::uint64_t;
   using LetterId = std::uint32_t;
+  using Stopwatches = std::uint32_t;  // a bit for each
   static constexpr State kStart = 0;
 
   struct Move {
     State target = 0;
     Promises promises = 0;
+    Stopwatches burdens = 0;
   };
 
   // Throws InputError within a fraction of a second if the automaton would be huge.
@@ -49,6 +52,10 @@ class Automaton {
   bool same_component(State a, State b) const {
     return states_[a].component == states_[b].component;
   }
+
+  // The promises with the numbers of their late bits are left free for them.
+  const std::vector<NormalForm::Stopwatch>& stopwatches() const { return stopwatches_; }
+  Stopwatches running_in(State state) const { return states_[state].running; }
 
   LetterId id_of(Letter letter);
   // Some path is accepted from each target. The moves last as long as the automaton.
@@ -69,6 +76,7 @@ class Automaton {
   };
   struct Node {
     Obligations obligations;
+    Stopwatches running = 0;
     std::vector<Edge> edges = {};
     std::uint32_t component = 0;
     bool can_stay = false;
@@ -79,6 +87,7 @@ class Automaton {
   const std::vector<Move>& find_moves(State state, LetterId letter);
 
   std::vector<Formula::NodeId> atoms_;
+  std::vector<NormalForm::Stopwatch> stopwatches_;
   std::vector<Node> states_;
   std::vector<Letter> letters_;
   std::unordered_map<Letter, LetterId> letter_ids_;

@@ -5,7 +5,10 @@
 #include <string>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "engine/logic/formula_bytes.hpp"
+#include "engine/support/error.hpp"
 #include "engine/support/sorted.hpp"
 
 namespace trawl {
@@ -78,7 +81,38 @@ class Normaliser {
     if (node.op == Op::conjunction) return {joined(Kind::all, holds), joined(Kind::any, fails)};
     if (node.op == Op::disjunction) return {joined(Kind::any, holds), joined(Kind::all, fails)};
     if (node.op == Op::next) return {temporal(Kind::next, holds), temporal(Kind::next, fails)};
-    return {temporal(Kind::until, holds), temporal(Kind::release, fails)};
+    if (!node.deadline) return {temporal(Kind::until, holds), temporal(Kind::release, fails)};
+    const auto [entry, is_new] = deadlines_.try_emplace({holds, *node.deadline});
+    if (is_new) {
+      entry->second = {timed_until(holds[0], holds[1], *node.deadline),
+                       timed_release(fails[0], fails[1], *node.deadline)};
+    }
+    return entry->second;
+  }
+
+  TermId timed_until(TermId a, TermId b, double limit) {
+    const TermId burden = add({Kind::burden, {}, next_stopwatch()});
+    const TermId put_off = add({Kind::until, {joined(Kind::all, {a, burden}), b}});
+    form_.stopwatches.push_back({limit, false, put_off});
+    return joined(Kind::any, {b, joined(Kind::all, {a, add({Kind::next, {put_off}})})});
+  }
+
+  TermId timed_release(TermId a, TermId b, double limit) {
+    const TermId burden = add({Kind::burden, {}, next_stopwatch()});
+    const TermId late = add({Kind::atom, {}, NormalForm::late_bit(next_stopwatch())});
+    const TermId put_off =
+        add({Kind::release, {joined(Kind::any, {a, late}), joined(Kind::any, {b, late})}});
+    form_.stopwatches.push_back({limit, true, put_off});
+    const TermId goes_on = joined(Kind::all, {burden, add({Kind::next, {put_off}})});
+    return joined(Kind::all, {b, joined(Kind::any, {a, goes_on})});
+  }
+
+  std::uint32_t next_stopwatch() const {
+    if (form_.stopwatches.size() == NormalForm::kMostStopwatches) {
+      throw InputError(fmt::format("the formula has more than {} deadlines; ask its parts one by one",
+                                   NormalForm::kMostStopwatches / 2));
+    }
+    return form_.stopwatches.size();
   }
 
   TermId joined(Kind kind, std::vector<TermId> operands) {
@@ -114,6 +148,7 @@ class Normaliser {
   std::vector<std::uint32_t> meanings_;  // by node that holds in a state
   std::vector<Both> terms_;              // by node that holds on a path
   std::map<std::uint32_t, Both> atoms_;  // by meaning
+  std::map<std::pair<std::vector<TermId>, double>, Both> deadlines_;  // by operands and limit
 };
 
 }  // namespace

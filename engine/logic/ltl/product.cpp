@@ -185,7 +185,7 @@ class Product {
       job_.check();
       const Pair from{unfolded.states[node], stages[node]};
       const std::span<const StateId> targets = graph_.successors(from.state);
-      for (const auto [stage, promises] : moves(from)) {
+      for (const auto [stage, promises, burdens] : moves(from)) {
         if (!automaton_.same_component(from.stage, stage)) continue;
         for (std::uint32_t position = 0; position < targets.size(); ++position) {
           if (has({targets[position], stage}))

@@ -202,10 +202,14 @@ ModelPtr whole_of(const Model& model) {
   return restricted != nullptr ? restricted->rules().whole : nullptr;
 }
 
+const Restriction* restriction_of(const Model& model) {
+  const auto* restricted = dynamic_cast<const RestrictedModel*>(&model);
+  return restricted != nullptr ? &restricted->rules().given : nullptr;
+}
+
 ModelPtr restricted_like(const Model& like, ModelPtr whole) {
-  const auto* restricted = dynamic_cast<const RestrictedModel*>(&like);
-  if (restricted == nullptr) return whole;
-  return make_restricted(std::move(whole), restricted->rules().given);
+  const Restriction* restriction = restriction_of(like);
+  return restriction != nullptr ? make_restricted(std::move(whole), *restriction) : whole;
 }
 
 }  // namespace trawl

@@ -42,6 +42,9 @@ ModelPtr make_restricted(ModelPtr whole, Restriction restriction);
 // model, also for the saved graph of a restricted one.
 ModelPtr whole_of(const Model& model);
 
+// What make_restricted() was given with that model. Null if whole_of() is.
+const Restriction* restriction_of(const Model& model);
+
 // Restricts `whole`, such as a mutant, as `like` is. It must have the same parts and transitions
 // under the same numbers. Returns it as it is if whole_of(like) is null.
 ModelPtr restricted_like(const Model& like, ModelPtr whole);

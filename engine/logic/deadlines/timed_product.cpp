@@ -1,0 +1,291 @@
+#include "engine/logic/deadlines/timed_product.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <deque>
+#include <iterator>
+#include <utility>
+#include <vector>
+
+#include "engine/graph/paths.hpp"
+#include "engine/logic/deadlines/timed_chart.hpp"
+#include "engine/logic/deadlines/timed_net.hpp"
+#include "engine/logic/fairness/fair_cycles.hpp"
+#include "engine/logic/ltl/automaton.hpp"
+#include "engine/model/stopwatch.hpp"
+#include "engine/support/assertion.hpp"
+#include "engine/support/bytes.hpp"
+#include "engine/support/memory.hpp"
+#include "engine/support/texts.hpp"
+
+namespace trawl {
+namespace {
+
+// A bit for each stopwatch: the automaton's, and after those their seconds.
+using Watches = std::uint64_t;
+constexpr std::size_t kSeconds = NormalForm::kMostStopwatches;
+
+template <class Visit>
+void for_each_watch(Watches watches, const Visit& visit) {
+  for (; watches != 0; watches &= watches - 1) visit(std::countr_zero(watches));
+}
+
+// Both kinds of times list the running stopwatches in their order.
+class NetReadings {
+ public:
+  using Times = std::vector<double>;
+
+  NetReadings(const Graph& graph, Job& job) : net_(graph, job) {}
+
+  static Times at_start() { return {}; }
+  static void start(Times& times, std::size_t at) { times.insert(times.begin() + at, 0); }
+  static void stop(Times& times, std::size_t at) { times.erase(times.begin() + at); }
+  static void write(const Times& times, ByteWriter& key) {
+    for (const double time : times) key.real(time);
+  }
+
+  bool follow(StateId source, EdgeId /*edge*/, Times& times) const {
+    for (double& time : times) time += net_.wait(source);
+    return true;
+  }
+  bool keep(Times& times, std::size_t at, double limit, bool late) const {
+    return (times[at] > net_.with_rounding(limit)) == late;
+  }
+  // A net has finitely many waits, so it needs no second stopwatch.
+  static constexpr bool kNeedsSeconds = false;
+  bool takes_time(StateId source, EdgeId /*edge*/) const { return net_.wait(source) > 0; }
+
+ private:
+  TimedNet net_;
+};
+
+class ChartReadings {
+ public:
+  using Times = Zone;
+
+  ChartReadings(const Graph& graph, Job& job) : zoned_(graph, job) {}
+
+  Times at_start() const { return zoned_.start(); }
+  static void start(Times& zone, std::size_t at) { Stopwatch(at).start(zone); }
+  static void stop(Times& zone, std::size_t at) { Stopwatch(at).stop(zone); }
+  static void write(const Times& zone, ByteWriter& key) { zone.write(key); }
+
+  bool follow(StateId /*source*/, EdgeId edge, Times& zone) const {
+    return zoned_.follow(edge, zone);
+  }
+  static bool keep(Times& zone, std::size_t at, double limit, bool late) {
+    return late ? Stopwatch(at).keep_past(zone, as_duration(limit))
+                : Stopwatch(at).keep_within(zone, as_duration(limit));
+  }
+  static constexpr bool kNeedsSeconds = true;
+  static bool takes_time(StateId /*source*/, EdgeId /*edge*/) { return false; }
+
+ private:
+  ZonedGraph zoned_;
+};
+
+template <class Readings>
+class TimedProduct {
+ public:
+  TimedProduct(const Graph& graph, const Labelling& labelling, const Formula::Node& node, Job& job)
+      : graph_(graph),
+        labelling_(labelling),
+        job_(job),
+        readings_(graph, job),
+        automaton_(labelling.formula(), node.operands[0]),
+        fairness_(node.fairness.get()),
+        cuts_(node.operands.size() > 1 ? &labelling.states_of(node.operands[1]) : nullptr) {}
+
+  std::optional<Witness> accepted_run() && {
+    number({.state = kInitialState}, readings_.at_start());
+    std::optional<StateId> dying;
+    for (StateId at = 0; at < nodes_.size(); ++at, waiting_.pop_front(), unfolded_.end_state()) {
+      job_.check();
+      const Node node = nodes_[at];
+      const Automaton::Letter letter = letter_of(node.state);
+      for (const Move& move : automaton_.moves(node.stage, with_late(letter, node.late))) {
+        if (automaton_.is_universal(move.target) || (cuts_ != nullptr && cuts_->contains(node.state)))
+          return run_along(way_to(at, unfolded_), unfolded_);
+        if (!dying && graph_.is_dead(node.state) &&
+            automaton_.accepts_for_ever(move.target, automaton_.id_of(letter)))
+          dying = at;
+        add_edges(node, move);
+      }
+    }
+    if (dying) return run_along(way_to(*dying, unfolded_), unfolded_);
+
+    const FairCycles cycles(graph_, std::move(unfolded_), fairness_, job_);
+    for (StateId at = 0; at < nodes_.size(); ++at) {
+      if (!cycles.passes(at)) continue;
+      Path lasso = way_to(at, cycles.unfolded());
+      const std::size_t stem = lasso.size();
+      std::ranges::copy(cycles.unfolded_cycle_from(at), std::back_inserter(lasso));
+      Witness run = run_along(lasso, cycles.unfolded());
+      run.loop_start = stem;
+      return run;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  using Move = Automaton::Move;
+  using Times = typename Readings::Times;
+
+  struct Node {
+    StateId state;
+    Automaton::State stage = Automaton::kStart;
+    Watches running = 0, late = 0;  // none is both
+  };
+
+  static Watches bit(std::size_t watch) { return Watches{1} << watch; }
+  static std::uint64_t late_bit(std::size_t watch) { return bit(NormalForm::late_bit(watch)); }
+  static std::size_t position(Watches running, std::size_t watch) {
+    return std::popcount(running & (bit(watch) - 1));
+  }
+  const NormalForm::Stopwatch& about(std::size_t watch) const {
+    return automaton_.stopwatches()[watch % kSeconds];
+  }
+
+  Automaton::Letter letter_of(StateId state) const {
+    Automaton::Letter letter = 0;
+    for (std::size_t atom = 0; atom < automaton_.atoms().size(); ++atom)
+      letter |= Automaton::Letter{labelling_.node_holds(automaton_.atoms()[atom], state)} << atom;
+    return letter;
+  }
+
+  Automaton::LetterId with_late(Automaton::Letter letter, Watches late) {
+    for_each_watch(late % bit(kSeconds), [&](std::size_t watch) { letter |= late_bit(watch); });
+    return automaton_.id_of(letter);
+  }
+
+  void add_edges(const Node& from, const Move& move) {
+    const Watches wanted = automaton_.running_in(move.target);
+    Watches starts = 0;
+    for_each_watch(wanted, [&](std::size_t watch) {
+      if (about(watch).must_pass == ((move.burdens & bit(watch)) != 0)) starts |= bit(watch);
+    });
+    Watches unpassed = 0;  // the `G<=d` that have been put off, and are again
+    Promises promised = 0;
+    for_each_watch(from.running & wanted, [&](std::size_t watch) {
+      if (!about(watch).must_pass) return;
+      unpassed |= bit(watch);
+      if ((from.late & bit(kSeconds + watch)) == 0) promised |= late_bit(watch);
+    });
+    const Watches kept = from.running & ((wanted & ~starts) | unpassed << kSeconds);
+    const Watches seconds = Readings::kNeedsSeconds ? (unpassed & starts) << kSeconds : 0;
+    const Watches started = (starts | seconds) & ~kept;
+
+    Times times = waiting_.front();
+    Watches running = from.running;
+    for_each_watch(from.running & ~kept, [&](std::size_t watch) {
+      Readings::stop(times, position(running &= ~bit(watch), watch));
+    });
+    for_each_watch(started, [&](std::size_t watch) {
+      Readings::start(times, position(running |= bit(watch), watch));
+    });
+    for (const EdgeId edge : graph_.edges(from.state)) {
+      Times next = times;
+      if (!readings_.follow(from.state, edge, next)) continue;
+      const Promises promises =
+          move.promises | (readings_.takes_time(from.state, edge) ? 0 : promised);
+      const auto add = [&](StateId target) {
+        unfolded_.add_edge(target, edge - graph_.edges(from.state).first, promises);
+        started_.push_back(started);
+      };
+      read_watches({graph_.target(edge), move.target, running}, std::move(next), running, add);
+    }
+  }
+
+  // Gives `add` a node for each way in which the unread stopwatches can be late or not.
+  template <class Add>
+  void read_watches(Node node, Times times, Watches unread, const Add& add) {
+    if (unread == 0) return add(number(node, std::move(times)));
+    const std::size_t watch = std::countr_zero(unread), at = position(node.running, watch);
+    unread &= ~bit(watch);
+    if (Times early = times; readings_.keep(early, at, about(watch).limit, false))
+      read_watches(node, std::move(early), unread, add);
+    if (!about(watch).must_pass || !readings_.keep(times, at, about(watch).limit, true)) return;
+    Readings::stop(times, at);
+    node.running &= ~bit(watch);
+    node.late |= bit(watch);
+    read_watches(node, std::move(times), unread, add);
+  }
+
+  StateId number(const Node& node, Times times) {
+    key_.bytes.clear();
+    Readings::write(times,
+                    key_.number(node.state).number(node.stage).number(node.running).number(node.late));
+    const StateId id = keys_.intern(key_.bytes);
+    if (id < nodes_.size()) return id;
+    if (id + 1 == kNoState)
+      throw LimitReached(Limit::size, "with the deadlines there are over 4 billion states");
+    if (std::has_single_bit(id))
+      require_memory(keys_.bytes() + id * (4 * sizeof(Node)) + 32 * started_.size());
+    nodes_.push_back(node);
+    unfolded_.states.push_back(node.state);
+    arrivals_.push_back(started_.size());
+    waiting_.push_back(std::move(times));
+    return id;
+  }
+
+  // As edges of the product.
+  Path way_to(StateId node, const Unfolded& product) const {
+    Path way;
+    while (node != 0) node = product.view().source(way.emplace_back(arrivals_[node]));
+    std::ranges::reverse(way);
+    return way;
+  }
+
+  Witness run_along(const Path& edges, const Unfolded& product) const {
+    Witness run{.shortest = edges.empty()};
+    std::vector<std::size_t> starts(2 * kSeconds), spans(kSeconds);  // by stopwatch
+    StateId at = 0;
+    for (const EdgeId edge : edges) {
+      for_each_watch(started_[edge], [&](std::size_t watch) {
+        starts[watch] = run.path.size();
+        if (about(watch).must_pass) return;
+        spans[watch] = run.spans.size();
+        run.spans.push_back({run.path.size(), run.path.size(), about(watch).limit, false});
+      });
+      run.path.push_back(graph_.edges(nodes_[at].state).first + product.positions[edge]);
+      at = product.targets[edge];
+      for_each_watch(nodes_[at].running, [&](std::size_t watch) {
+        if (!about(watch).must_pass) run.spans[spans[watch]].to = run.path.size();
+      });
+      for_each_watch(nodes_[at].late, [&](std::size_t watch) {
+        run.spans.push_back({starts[watch], run.path.size(), about(watch).limit, true});
+      });
+    }
+    return run;
+  }
+
+  const Graph& graph_;
+  const Labelling& labelling_;
+  Job& job_;
+  Readings readings_;
+  Automaton automaton_;
+  const FairnessConstraints* fairness_;
+  const StateSet* cuts_;
+
+  Texts keys_;
+  ByteWriter key_;
+  std::vector<Node> nodes_;       // breadth first
+  std::vector<EdgeId> arrivals_;  // by node: the first edge into it
+  std::deque<Times> waiting_;     // of the nodes that have no edges yet
+  Unfolded unfolded_;
+  std::vector<Watches> started_;  // by edge
+};
+
+}  // namespace
+
+std::optional<Witness> accepted_timed_run(const Graph& graph, const Labelling& labelling,
+                                          Formula::NodeId node, Job& job) {
+  require_time(*graph.model());
+  const Formula::Node& path = labelling.formula()[node];
+  if (has_timers(graph.outline()))
+    return TimedProduct<ChartReadings>(graph, labelling, path, job).accepted_run();
+  return TimedProduct<NetReadings>(graph, labelling, path, job).accepted_run();
+}
+
+}  // namespace trawl
