@@ -38,13 +38,13 @@ double read_horizon(const std::string& text, const Model& model) {
   const bool has_clock = clock_of(model.outline()).has_value();
   if (!has_clock && has_timers(model.outline()) && !model.with_clock())
     throw InputError("a saved graph has no clock; give the horizon when you save it");
-  try {
-    return read_model_time(text, model.outline());
-  } catch (const InputError& error) {
-    if (has_clock || has_timers(model.outline())) throw;
-    throw InputError(fmt::format("{}; {} bounds the steps of any model", error.what(),
-                                 spelled(Setting::max_depth)));
+  if (!has_clock && !has_timers(model.outline())) {
+    throw InputError(
+        fmt::format("the model has no clock. A timed .cpn file and a chart with delays have one, "
+                    "unless {} is 'ignore'; {} bounds the steps of any model",
+                    spelled(Setting::time_mode), spelled(Setting::max_depth)));
   }
+  return read_model_time(text, model.outline());
 }
 
 }  // namespace

@@ -186,8 +186,12 @@ bool ZonedGraph::split_by_step(const std::function<bool(const Step&)>& is_wanted
   return split_along(wanted);
 }
 
+bool ZonedGraph::split_by_edge(const std::function<bool(EdgeId)>& is_wanted) {
+  return split_along(points_before(is_wanted));
+}
+
 bool ZonedGraph::split_by_next(const StateSet& a) {
-  return split_along(points_before([&](EdgeId edge) { return a.contains(graph_.target(edge)); }));
+  return split_by_edge([&](EdgeId edge) { return a.contains(graph_.target(edge)); });
 }
 
 void ZonedGraph::spread_back(const StateSet& a, std::vector<Points>& wanted) const {

@@ -53,7 +53,8 @@ class ZonedGraph {
   bool split_by_next(const StateSet& a);
   bool split_by_until(const StateSet& a, const StateSet& b);
   bool split_by_globally(const StateSet& a);
-  // Likewise on whether they are among these, which are given by state.
+  // Likewise on whether such an edge can come next; on whether they are among these, by state.
+  bool split_by_edge(const std::function<bool(EdgeId)>& is_wanted);
   bool split_along(std::span<const Points> wanted);
 
   // By state, the points from which a path through `a` reaches `b` within the limit; those from

@@ -92,6 +92,9 @@ void compile_predicates(const Model& model, const Formula& formula) {
   for (const Formula::Node& node : formula.nodes()) {
     if (node.op == Formula::Op::predicate) model.predicate(node.text);
     if (node.op == Formula::Op::exists_path) Automaton(formula, node.operands[0]);
+    for (const auto& [factor, quantity] : node.sum.terms) {
+      if (quantity.kind == Quantity::Kind::expression) model.number(quantity.value);
+    }
   }
 }
 

@@ -11,7 +11,7 @@ namespace trawl {
 
 // A graph of the same runs in which all points in time of a state agree on every part of these
 // formulas, so that CtlChecker is exact on it. Nothing if the given graph is one, as it is unless
-// two timers can run at once. See ZonedGraph.
+// two timers can run at once, or one beside a deadline. See ZonedGraph.
 std::optional<Graph> split_zones_for(const Graph& graph, std::span<const Formula> formulas,
                                      Job& job);
 

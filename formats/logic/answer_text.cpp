@@ -6,7 +6,8 @@
 
 namespace trawl {
 
-std::string answer_text(const Question& question, const Answer& answer, std::string_view within) {
+std::string answer_text(const Question& question, const Answer& answer, const TraceView& view,
+                        std::string_view within) {
   std::string verdict = answer.bound ? fmt::to_string(*answer.bound) : "not known";
   if (answer.holds) verdict = *answer.holds ? "holds" : "fails";
   if (answer.holds && question.name == deadlock_question().name &&
@@ -16,8 +17,13 @@ std::string answer_text(const Question& question, const Answer& answer, std::str
   if (!answer.exact)
     verdict += fmt::format("{} within {}", answer.known() ? "" : "; no witness", within);
   if (!answer.method.empty()) verdict += "\n  " + answer.method;
-  return fmt::format("{}: {}\n{}", question.name, verdict,
-                     answer.trace ? trace_text(*answer.trace) : "");
+  std::string text = fmt::format("{}: {}\n{}", question.name, verdict,
+                                 answer.trace ? trace_text(*answer.trace, view) : "");
+  if (answer.standstill) {
+    text += "  but time can stand still for ever, which breaks no deadline:\n" +
+            trace_text(*answer.standstill, view);
+  }
+  return text;
 }
 
 std::string contest_line(const Question& question, const Answer& answer) {

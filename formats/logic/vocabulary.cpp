@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
+#include "engine/logic/deadlines/timed_graph.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/model/timing.hpp"
 #include "engine/support/error.hpp"
-#include "engine/support/setting.hpp"
 #include "formats/io/text.hpp"
 #include "formats/logic/transition_patterns.hpp"
 
@@ -70,12 +70,7 @@ double read_model_time(std::string_view text, const Outline& outline) {
     return *number_of<double>(milliseconds_text(*duration));
   }
   // The outline of a net with relative time does not tell that it is timed.
-  if (!clock_of(outline) && !outline.has_places()) {
-    throw InputError(
-        fmt::format("the model has no clock. A timed .cpn file and a chart with delays have one, "
-                    "unless {} is 'ignore'",
-                    spelled(Setting::time_mode)));
-  }
+  if (!clock_of(outline) && !outline.has_places()) refuse_deadline_without_time();
   const std::optional<double> time = number_of<double>(text);
   if (!time || !std::isfinite(*time) || *time < 0)
     throw InputError("a net's time is a number that is not negative, and has no unit");

@@ -35,7 +35,7 @@ Json vacuous_json(const Answer& answer) {
   return answer.unmet_premises ? Json(!answer.unmet_premises->empty()) : Json();
 }
 
-Json result_json(const Question& question, const Answer& answer) {
+Json result_json(const Question& question, const Answer& answer, const TraceView& view) {
   Json result{{"name", question.name},
               {"verdict", verdict_json(answer)},
               {"exact", answer.known() && answer.exact},
@@ -43,7 +43,8 @@ Json result_json(const Question& question, const Answer& answer) {
               {"trace", Json::array()}};
   if (result["vacuous"] == true) result["unmet_premises"] = *answer.unmet_premises;
   if (!answer.method.empty()) result["method"] = answer.method;
-  if (answer.trace) add_trace(*answer.trace, result);
+  if (answer.trace) add_trace(*answer.trace, view, result);
+  if (answer.standstill) add_trace(*answer.standstill, view, result["zeno"] = Json::object());
   return result;
 }
 
@@ -71,6 +72,7 @@ class Check final : public Command {
     options.input("--mcc", contest_files_, "A formula file of the Model Checking Contest");
     options.output("-o,--output", suite_path_, "Save the traces as a suite");
     fairness_.declare(options);
+    options.declare_watch();
     checkpoint_.declare(options);
   }
 
@@ -100,6 +102,7 @@ class Check final : public Command {
     const std::string within = model->is_restricted() ? model->outline().restrictions.text() : "";
     if (!within.empty()) json["within"] = within;
     if (vocabulary.fairness()) json["fairness"] = fairness_.text();
+    const TraceView view = session.trace_view(*model);
     std::string text;
     bool failed = false;
     for (std::size_t i = 0; i < questions.size(); ++i) {
@@ -107,9 +110,10 @@ class Check final : public Command {
       failed |= i < own && answer.holds == false;
       if (suite && answer.trace)
         add_as_test(questions[i].name, *answer.trace, model->outline().start, *suite);
-      if (session.options().json) json["results"].push_back(result_json(questions[i], answer));
-      text +=
-          i < own ? answer_text(questions[i], answer, within) : contest_line(questions[i], answer);
+      if (session.options().json)
+        json["results"].push_back(result_json(questions[i], answer, view));
+      text += i < own ? answer_text(questions[i], answer, view, within)
+                      : contest_line(questions[i], answer);
     }
     const auto was_searched = [](const Answer& answer) { return answer.known() || !answer.exact; };
     if (suite && (std::ranges::all_of(answers.list, was_searched) ||

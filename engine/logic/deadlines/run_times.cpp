@@ -113,8 +113,9 @@ std::optional<std::vector<Duration>> times_of_chart(const Graph& graph, const Wi
 void add_times(const Graph& graph, const Witness& run, Trace& trace, Job& job) {
   if (run.spans.empty()) return;
   const bool is_chart = has_timers(graph.outline());
-  const auto missed = std::ranges::find_if(run.spans, &Witness::Span::overruns);
-  if (missed != run.spans.end()) {
+  // In a loop of an LTL formula many deadlines may pass, and none is the one to blame.
+  const auto missed = std::ranges::find_if(run.spans.rbegin(), run.spans.rend(), &Witness::Span::overruns);
+  if (missed != run.spans.rend() && (!run.loop_start || missed->to > run.path.size())) {
     trace.overrun = {missed->from, missed->to - 1,
                      is_chart ? duration_text(as_duration(missed->limit))
                               : fmt::format("{}", missed->limit)};

@@ -20,14 +20,16 @@ bool is_saved_graph(const Model& model) {
 
 }  // namespace
 
+void refuse_deadline_without_time() {
+  throw InputError(
+      fmt::format("the model has no clock, which a deadline needs. A timed .cpn file and a chart "
+                  "with delays have one, unless {} is 'ignore'",
+                  spelled(Setting::time_mode)));
+}
+
 void require_time(const Model& model) {
   if (has_timers(model.outline()) || model.waiting_time()) return;
-  if (!is_saved_graph(model)) {
-    throw InputError(
-        fmt::format("a deadline needs a model with time. A timed .cpn file and a chart with delays "
-                    "have it, unless {} is 'ignore'",
-                    spelled(Setting::time_mode)));
-  }
+  if (!is_saved_graph(model)) refuse_deadline_without_time();
   if (clock_of(model.outline())) return;
   throw InputError(
       "a deadline needs the times of the steps, and this saved graph has none: check the model "

@@ -33,6 +33,7 @@ class TimedGraph {
   virtual bool allows(const Witness& run) const = 0;
 };
 
+[[noreturn]] void refuse_deadline_without_time();
 // Throws InputError unless the model's graph tells how much time passes.
 void require_time(const Model& model);
 
