@@ -36,9 +36,9 @@ std::string contest_line(const Question& question, const Answer& answer) {
 void add_as_test(std::string_view name, const Trace& trace, const Step& start, TestSink& sink) {
   if (trace.moves.empty()) return;
   begin_model_test(sink, name, start.output);
-  for (const Trace::Move& move : trace.moves)
-    sink.add_step(
-        {.input = move.input, .output = move.output, .state = move.state, .model = move.model});
+  for (const Trace::Move& move : trace.moves) {
+    sink.add_step({.input = move.input, .output = move.output, .state = move.state, .wait = move.wait, .model = move.model});
+  }
   sink.end_test();
 }
 
