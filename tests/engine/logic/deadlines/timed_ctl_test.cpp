@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -30,6 +31,8 @@ class BudgetGraph {
     Holds holds;
   };
 
+  static constexpr int kWeak = 2, kStrong = 3;  // the fair events
+
   // It stays incomplete if it would have more nodes.
   BudgetGraph(const TimedSystem& system, std::size_t most_nodes)
       : system_(system), unit_(system.fine_unit()) {
@@ -39,13 +42,13 @@ class BudgetGraph {
 
   bool is_complete() const { return nodes_.size() == keys_.size(); }
 
-  Piece piece(int depth, std::mt19937& random) const {
+  Piece piece(int depth, bool fairly, std::mt19937& random) const {
     if (depth == 0) {
       const int atom = static_cast<int>(random() % (kFiredAtom + 1));
       return {atom_text(atom), where([&](auto at) { return system_.holds(keys_[at].first, atom); })};
     }
-    Piece a = piece(depth - 1, random);
-    const Piece b = piece(static_cast<int>(random() % depth), random);
+    Piece a = piece(depth - 1, fairly, random);
+    const Piece b = piece(static_cast<int>(random() % depth), fairly, random);
     if (random() % 2 == 0) a = {"!" + a.text, negated(a.holds)};
     const int limit = static_cast<int>(random() % (kLatestDeadline + 1));
     const Holds always(nodes_.size(), true);
@@ -53,7 +56,7 @@ class BudgetGraph {
     const auto text = [&](const char* form) {
       return fmt::format(fmt::runtime(form), a.text, b.text, limit);
     };
-    switch (random() % 10) {
+    switch (random() % 11) {
       case 0:
         return {text("(EF<={2} {0})"), until(always, a.holds, limit)};
       case 1:
@@ -73,7 +76,8 @@ class BudgetGraph {
       case 7:
         return {text("(AG ({1} -> {0}))"), negated(until(always, both(not_a, b.holds), kNoDeadline))};
       case 8:
-        return {text("(EG {0})"), stays(a.holds)};
+      case 9:
+        return {text("(EG {0})"), stays(a.holds, fairly)};
       default:
         return {text("(AG ({1} -> AF<={2} {0}))"),
                 negated(until(always, both(outlasts(not_a, limit), b.holds), kNoDeadline))};
@@ -82,10 +86,11 @@ class BudgetGraph {
 
  private:
   using Key = std::pair<Position, std::int64_t>;
-  static constexpr int kNoDeadline = -1;
+  static constexpr int kNoDeadline = -1, kNoEvent = -1;
 
   struct Node {
     std::set<std::size_t> next;
+    std::set<std::pair<int, std::size_t>> steps;  // events and targets, if there is no deadline
     bool can_be_late = false;
     std::size_t plain = 0;                // the same position without a deadline
     std::vector<std::size_t> with_limit;  // and with each whole one
@@ -113,12 +118,12 @@ class BudgetGraph {
     const std::vector<TimedSystem::Move> moves = system_.moves(position);
     for (const auto& [event, wait, to] : moves) {
       node.can_be_late |= left != kNoDeadline && wait > left;
-      if (left == kNoDeadline || wait <= left)
-        node.next.insert(number({to, left == kNoDeadline ? left : left - wait}));
+      if (left == kNoDeadline) node.next.insert(node.steps.emplace(event, number({to, left})).first->second);
+      if (wait <= left) node.next.insert(number({to, left - wait}));
     }
     if (moves.empty()) {  // a dead state repeats at once, and then lasts
       node.can_be_late = !std::exchange(position.fired, false);
-      node.next.insert(number(key));
+      node.next.insert(node.steps.emplace(kNoEvent, number(key)).first->second);
     }
     nodes_.push_back(std::move(node));
   }
@@ -136,28 +141,51 @@ class BudgetGraph {
     return where([&](auto at) { return a[at] && b[at]; });
   }
 
-  // From the nodes at which `holds` begins true or false, the fixed point of "a, and next again".
-  Holds spread(const Holds& a, Holds holds, bool grows, int limit) const {
+  // Adds the nodes from which a path through `a` leads to one of `holds`.
+  Holds spread(const Holds& a, Holds holds, int limit) const {
     for (bool changed = true; std::exchange(changed, false);) {
       for (std::size_t at = holds.size(); at-- > 0;) {
-        if (holds[at] == grows) continue;
+        if (holds[at]) continue;
         holds[at] = a[nodes_[at].plain] &&
                     std::ranges::any_of(nodes_[at].next, [&](auto to) -> bool { return holds[to]; });
-        changed |= holds[at] == grows;
+        changed |= holds[at];
       }
     }
     if (limit == kNoDeadline) return holds;
     return where([&](auto at) { return holds[nodes_[nodes_[at].plain].with_limit[limit]]; });
   }
   Holds until(const Holds& a, const Holds& b, int limit) const {
-    return spread(a, where([&](auto at) { return b[nodes_[at].plain]; }), true, limit);
+    return spread(a, where([&](auto at) { return b[nodes_[at].plain]; }), limit);
   }
   Holds outlasts(const Holds& a, int limit) const {
     return spread(a, where([&](auto at) { return a[nodes_[at].plain] && nodes_[at].can_be_late; }),
-                  true, limit);
+                  limit);
   }
-  Holds stays(const Holds& a) const {
-    return spread(a, Holds(nodes_.size(), true), false, kNoDeadline);
+
+  bool enables(std::size_t at, int event) const {
+    return std::ranges::count(nodes_[at].steps, event, &std::pair<int, std::size_t>::first) != 0;
+  }
+  // Some path stays in `a`, and takes a step of each kind again and again.
+  using Duty = std::function<bool(std::size_t at, int event)>;
+  Holds repeats(Holds a, const std::vector<Duty>& duties) const {
+    for (Holds old; old != a;) {
+      old = a;
+      for (const Duty& duty : duties) {
+        a = until(a, where([&](auto at) {
+                    const auto does = [&](auto step) { return a[step.second] && duty(at, step.first); };
+                    return a[at] && std::ranges::any_of(nodes_[at].steps, does);
+                  }), kNoDeadline);
+      }
+    }
+    return a;
+  }
+  Holds stays(const Holds& a, bool fairly) const {
+    if (!fairly) return repeats(a, {[](auto /*at*/, int /*event*/) { return true; }});
+    const Duty weak = [this](auto at, int event) { return event == kWeak || !enables(at, kWeak); };
+    const Duty strong = [](auto /*at*/, int event) { return event == kStrong; };
+    const Holds takes = repeats(a, {weak, strong});
+    const Holds avoids = repeats(where([&](auto at) { return a[at] && !enables(at, kStrong); }), {weak});
+    return until(a, where([&](auto at) { return takes[at] || avoids[at]; }), kNoDeadline);
   }
 
   const TimedSystem& system_;
@@ -173,12 +201,16 @@ std::array<int, 2> compare_with_budgets(const TimedSystem& system, unsigned seed
   if (!oracle.is_complete()) return {};
   const ModelPtr model = system.model();
   Vocabulary names(model->outline());
+  const auto fairness = std::make_shared<FairnessConstraints>(
+      FairnessConstraints{{system.action(BudgetGraph::kWeak)}, {system.action(BudgetGraph::kStrong)}});
   std::mt19937 random(seed);
   std::vector<Question> questions;
   std::vector<bool> expected;
   for (int count = 0; count < 24; ++count) {
-    const auto [text, holds] = oracle.piece(1 + count % 3, random);
+    const bool fairly = count % 2 == 0;
+    const auto [text, holds] = oracle.piece(1 + count % 3, fairly, random);
     questions.push_back({text, parse_formula(text, names)});
+    if (fairly) questions.back().formula.assume(fairness);
     expected.push_back(holds[0]);
   }
   Job job({.threads = 1});
@@ -187,7 +219,8 @@ std::array<int, 2> compare_with_budgets(const TimedSystem& system, unsigned seed
   for (std::size_t i = 0; i < questions.size(); ++i) {
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, questions[i].name));
     EXPECT_EQ(answers.list[i].holds, expected[i]);
-    if (const auto& trace = answers.list[i].trace) EXPECT_TRUE(replayed(system, *trace));
+    EXPECT_TRUE(replayed(system, answers.list[i].trace.value_or(Trace())));
+    EXPECT_TRUE(replayed(system, answers.list[i].standstill.value_or(Trace())));
     ++verdicts[expected[i] ? 1 : 0];
   }
   return verdicts;

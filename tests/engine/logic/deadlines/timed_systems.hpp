@@ -13,6 +13,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/logic/fairness/constraints.hpp"
 #include "engine/models/coloured/model.hpp"
 #include "tests/formats/machine/machine_testing.hpp"
 #include "tests/formats/machine/timed_oracle.hpp"
@@ -38,6 +39,7 @@ class TimedSystem {
 
   virtual ModelPtr model() const = 0;
   virtual std::vector<std::string> events() const = 0;
+  virtual Action action(int event) const = 0;
   virtual Position start(std::int64_t unit) const = 0;
   // The least and the most ticks before the next step. The most are none if no timer runs.
   virtual std::pair<std::int64_t, std::optional<std::int64_t>> waits(const Position& at) const = 0;
@@ -65,6 +67,7 @@ class TimedSystem {
     return all;
   }
 
+  bool is_dead(const Position& at) const { return !waits(at).second && moves(at).empty(); }
   bool holds(const Position& at, int atom) const {
     return atom == kFiredAtom ? at.fired : has(at, atom);
   }
@@ -81,6 +84,7 @@ class RandomChart final : public TimedSystem {
 
   ModelPtr model() const override { return load_text("m.scxml", machine_.scxml()); }
   std::vector<std::string> events() const override { return {"i0", "i1", "t0", "t1", "t2"}; }
+  Action action(int event) const override { return {{}, events()[event]}; }
   Position start(std::int64_t unit) const override {
     const TimedPoint point(machine_, unit);
     return {point.state, point.running};
@@ -139,6 +143,7 @@ class RandomNet final : public TimedSystem {
     return coloured::make_model(coloured_net(lines));
   }
   std::vector<std::string> events() const override { return {"i0", "i1", "i2", "i3", "i4", "i5"}; }
+  Action action(int event) const override { return {{static_cast<std::uint32_t>(event)}}; }
   Position start(std::int64_t /*unit*/) const override { return start_; }
   std::pair<std::int64_t, std::optional<std::int64_t>> waits(const Position& at) const override {
     for (std::int64_t wait = 0; wait < 4; ++wait) {

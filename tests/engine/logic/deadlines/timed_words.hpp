@@ -1,7 +1,5 @@
 #pragma once
 
-// The meaning of LTL with deadlines on one run, straight from its definition.
-
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -16,38 +14,42 @@
 
 namespace trawl::test {
 
+// A run with its times.
 struct TimedWord {
-  // After the last position: nothing is known; a long time passes; the state repeats; a loop.
-  enum class End { open, waits, dead, loop };
-
   std::int64_t unit = 1;
-  std::vector<Position> positions;
-  std::vector<std::int64_t> waits = {};  // by position: until the next
-  End end = End::open;
-  std::size_t loop_start = 0;  // the last wait leads back here
+  std::vector<Position> positions = {};
+  std::vector<std::int64_t> waits = {};        // by position: until the next
+  std::optional<std::size_t> loop_start = {};  // the last wait leads back here
 
   void add(std::int64_t wait, Position next) {
     waits.push_back(wait);
     positions.push_back(std::move(next));
   }
-  // No step leads to the repeats of a dead state.
+  // The last position is this one again.
+  void close_at(std::size_t position) {
+    positions.pop_back();
+    loop_start = position;
+  }
+  // A dead state repeats at once, by no step, and then lasts.
   void end_dead() {
     Position repeat = positions.back();
     repeat.fired = false;
     add(0, repeat);
-    waits.push_back((kLatestDeadline + 1) * unit);
-    loop_start = positions.size() - 1;
-    end = End::loop;
+    add((kLatestDeadline + 1) * unit, repeat);
+    close_at(positions.size() - 2);
   }
 };
 
-// Nothing if the system cannot follow the trace with its waits. A loop is gone round once.
+// Nothing if the system cannot follow the trace with its waits. A net's loop is closed. That of a
+// chart is gone round once, as later rounds may need other waits.
 inline std::optional<TimedWord> replayed(const TimedSystem& system, const Trace& trace) {
-  const bool is_net = system.fine_unit() == 1;
+  const bool is_net = system.fine_unit() == 1, closes = is_net && trace.loop_start;
   TimedWord word{is_net ? 1 : kMillisecond};
   word.positions = {system.start(word.unit)};
+  std::vector<Trace::Move> moves = trace.moves;
+  if (closes) moves.insert(moves.end(), trace.moves.begin() + *trace.loop_start, trace.moves.end());
   const std::vector<std::string> events = system.events();
-  for (const Trace::Move& move : trace.moves) {
+  for (const Trace::Move& move : moves) {
     const Position& at = word.positions.back();
     const std::optional<std::int64_t> wait = is_net ? system.waits(at).first : move.wait;
     const auto event = static_cast<int>(std::ranges::find(events, move.input) - events.begin());
@@ -55,6 +57,12 @@ inline std::optional<TimedWord> replayed(const TimedSystem& system, const Trace&
     std::optional<Position> next = system.after(at, *wait, event, word.unit);
     if (!next) return std::nullopt;
     word.add(*wait, std::move(*next));
+  }
+  if (closes) {
+    if (word.positions.back() != word.positions[trace.moves.size()]) return std::nullopt;
+    word.close_at(trace.moves.size());
+  } else if (system.is_dead(word.positions.back())) {
+    word.end_dead();
   }
   return word;
 }
