@@ -16,10 +16,12 @@ void add_trace(const Trace& trace, const TraceView& view, Json& result) {
                      {"changes", move.changes}});
     if (view.watches()) moves.back()["watched"] = view.watched_changes(move);
     if (move.wait) moves.back()["wait"] = static_cast<double>(*move.wait) / kMillisecond;
+    if (move.elapsed > 0) moves.back()["wait"] = move.elapsed;
   }
   result["initial_state"] = trace.initial_state;
   result["shortest"] = trace.shortest;
   if (trace.loop_start) result["loop_start"] = *trace.loop_start;
+  if (trace.overrun) result["deadline_start"] = trace.overrun->from;
 }
 
 void add_violations(std::span<const Violation> violations, const TraceView& view, Json& result,

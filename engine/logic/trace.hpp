@@ -41,12 +41,21 @@ struct Trace {
 
     bool operator==(const Move&) const = default;
   };
+  // A deadline that passes. It runs from the moment after `from` moves, and is over while the run
+  // waits after `last` of them, or in its loop.
+  struct Overrun {
+    std::size_t from, last;
+    std::string limit;
+
+    bool operator==(const Overrun&) const = default;
+  };
   std::string initial_state;
   std::vector<Move> moves;
   std::optional<std::size_t> loop_start;  // the moves from this one on repeat for ever
   bool shortest = true;                   // false if a shorter trace may show the same
   std::vector<Edit> start = {};           // they lead from nothing to the initial state
   bool has_edits = false;  // false if it comes from a checkpoint that holds only the texts
+  std::optional<Overrun> overrun = {};
 
   bool operator==(const Trace&) const = default;
 };

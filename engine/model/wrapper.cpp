@@ -179,6 +179,14 @@ StatePredicate Wrapper::predicate(std::string_view text) const {
   };
 }
 
+StateNumber Wrapper::waiting_time() const {
+  StateNumber wait = inner_->waiting_time();
+  if (!wait) return nullptr;
+  return [wait = std::move(wait), own = own_words()](StateView state) {
+    return wait(state.subspan(own));
+  };
+}
+
 StateNumber Wrapper::number(std::string_view text) const {
   if (own_words() == 0) return inner_->number(text);
   return [value = inner_->number(text), own = own_words()](StateView state) {

@@ -29,8 +29,13 @@ std::string answer_text(const Question& question, const Answer& answer, const Tr
     verdict += fmt::format("{} within {}", answer.known() ? "" : "; no witness", within);
   if (answer.holds == true) verdict += vacuity_text(answer);
   if (!answer.method.empty()) verdict += "\n  " + answer.method;
-  return fmt::format("{}: {}\n{}", question.name, verdict,
-                     answer.trace ? trace_text(*answer.trace, view) : "");
+  std::string text = fmt::format("{}: {}\n{}", question.name, verdict,
+                                 answer.trace ? trace_text(*answer.trace, view) : "");
+  if (answer.standstill) {
+    text += "  but time can stand still for ever, which breaks no deadline:\n" +
+            trace_text(*answer.standstill, view);
+  }
+  return text;
 }
 
 std::string contest_line(const Question& question, const Answer& answer) {
@@ -43,9 +48,9 @@ std::string contest_line(const Question& question, const Answer& answer) {
 void add_as_test(std::string_view name, const Trace& trace, const Step& start, TestSink& sink) {
   if (trace.moves.empty()) return;
   begin_model_test(sink, name, start.output);
-  for (const Trace::Move& move : trace.moves)
-    sink.add_step(
-        {.input = move.input, .output = move.output, .state = move.state, .model = move.model});
+  for (const Trace::Move& move : trace.moves) {
+    sink.add_step({.input = move.input, .output = move.output, .state = move.state, .wait = move.wait, .model = move.model});
+  }
   sink.end_test();
 }
 

@@ -19,6 +19,15 @@ std::string wait_text(const Trace::Move& move) {
   return move.wait.value_or(0) == 0 ? "" : " after " + duration_text(*move.wait);
 }
 
+std::string overrun_text(const Trace& trace) {
+  const auto& [from, last, limit] = *trace.overrun;
+  return fmt::format("the deadline, {} after {}, passes {}", limit,
+                     from == 0 ? "the start" : fmt::format("step {}", from),
+                     last < trace.moves.size() ? fmt::format("before step {}", last + 1)
+                     : trace.loop_start        ? "in the loop"
+                                               : "in the last state");
+}
+
 // Lays out the items that `items_for(room)` gives for values of so many columns. The values shrink
 // until the items take no more than `few` lines.
 template <class ItemsFor>
@@ -46,6 +55,7 @@ class TracePrinter {
                      ? fmt::format("and on from step {}, for ever", *trace_.loop_start + 1)
                      : "and there for ever");
     }
+    if (trace_.overrun) print_note(overrun_text(trace_));
     if (text_.find(kEllipsis) != text_.npos) print_note("--json gives all that '...' leaves out");
     return std::move(text_);
   }

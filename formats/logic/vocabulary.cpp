@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
+#include "engine/logic/deadlines/timed_graph.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/model/timing.hpp"
 #include "engine/support/error.hpp"
-#include "engine/support/setting.hpp"
 #include "formats/io/text.hpp"
 #include "formats/logic/transition_patterns.hpp"
 
@@ -69,12 +69,8 @@ double read_model_time(std::string_view text, const Outline& outline) {
     if (!duration) throw InputError("a chart's time is a duration such as 500ms, 1.5s or 2h");
     return *number_of<double>(milliseconds_text(*duration));
   }
-  if (!clock_of(outline)) {
-    throw InputError(
-        fmt::format("the model has no clock. A timed .cpn file and a chart with delays have one, "
-                    "unless {} is 'ignore'",
-                    spelled(Setting::time_mode)));
-  }
+  // The outline of a net with relative time does not tell that it is timed.
+  if (!clock_of(outline) && !outline.has_places()) refuse_deadline_without_time();
   const std::optional<double> time = number_of<double>(text);
   if (!time || !std::isfinite(*time) || *time < 0)
     throw InputError("a net's time is a number that is not negative, and has no unit");

@@ -44,6 +44,7 @@ Json result_json(const Question& question, const Answer& answer, const TraceView
   if (result["vacuous"] == true) result["unmet_premises"] = *answer.unmet_premises;
   if (!answer.method.empty()) result["method"] = answer.method;
   if (answer.trace) add_trace(*answer.trace, view, result);
+  if (answer.standstill) add_trace(*answer.standstill, view, result["zeno"] = Json::object());
   return result;
 }
 
