@@ -23,17 +23,20 @@ Arrows ExploredPart::visit(StateId state) {
 }
 
 Graph ExploredPart::graph(Job& job) {
+  taken_.clear();
   ListedGraph listed;
   listed.model = lazy_.model();
   for (const StateId state : visited_) {
     job.check();
-    for (const Arrow& arrow : lazy_.arrows(state)) {
+    for (std::uint32_t position = 0; const Arrow& arrow : lazy_.arrows(state)) {
       if (arrow.target < numbers_.size() && numbers_[arrow.target] != kNoState) {
         listed.edges.targets.push_back(numbers_[arrow.target]);
         listed.labels.push_back(lazy_.label(arrow));
+        taken_.push_back({arrow.input, position});
       } else {
         listed.cuts.add(numbers_[state], lazy_.label(arrow));
       }
+      ++position;
     }
     for (const LabelId label : lazy_.cuts(state)) listed.cuts.add(numbers_[state], label);
     listed.edges.end_state();
@@ -41,6 +44,18 @@ Graph ExploredPart::graph(Job& job) {
     listed.states.insert(listed.states.end(), packed.begin(), packed.end());
   }
   return ListedGraph::graph_of(std::move(listed), steps_);
+}
+
+std::vector<ExploredPart::Taken> ExploredPart::taken_along(const Path& path) const {
+  std::vector<Taken> taken;
+  taken.reserve(path.size());
+  for (const EdgeId edge : path) taken.push_back(taken_[edge]);
+  return taken;
+}
+
+void ExploredPart::start_again() {
+  for (const StateId state : std::exchange(visited_, {})) numbers_[state] = kNoState;
+  visit(kInitialState);
 }
 
 }  // namespace trawl

@@ -12,6 +12,12 @@ namespace trawl {
 // The part of a model's graph that one thread has chosen to look at.
 class ExploredPart {
  public:
+  // An arrow that was followed, and its position among those of its state.
+  struct Taken {
+    TextId input;
+    std::uint32_t position;
+  };
+
   explicit ExploredPart(ModelPtr model);
 
   // Expands the state. The arrows last until another is expanded.
@@ -26,12 +32,17 @@ class ExploredPart {
   // The visited states, with the arrows between them that were followed. All their other steps are
   // cuts, so it is like the graph of a restricted model. It is not numbered breadth first.
   Graph graph(Job& job);
+  // For a path in the last of those graphs.
+  std::vector<Taken> taken_along(const Path& path) const;
+  // From now on only the initial state counts as visited.
+  void start_again();
 
  private:
   std::shared_ptr<std::vector<Step>> steps_ = std::make_shared<std::vector<Step>>();
   ModelGraph lazy_;
   std::vector<StateId> visited_;
   std::vector<StateId> numbers_;  // by state of `lazy_`: its position in `visited_`, or kNoState
+  std::vector<Taken> taken_;      // by edge of the last graph
 };
 
 }  // namespace trawl

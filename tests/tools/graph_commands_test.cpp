@@ -122,8 +122,10 @@ TEST(GraphCommands, CheckReadsTheContestsFormulas) {
   const Outcome dead = check("<all-paths><globally><deadlock/></globally></all-paths>");
   EXPECT_EQ(dead.out, "FORMULA f FALSE\n");
   EXPECT_EQ(dead.exit, 0);
-  EXPECT_THAT(check("<all-paths><next><next><true/></next></next></all-paths>").err,
-              testing::HasSubstr("LTL"));
+  EXPECT_EQ(check("<all-paths><next><next><true/></next></next></all-paths>").out,
+            "FORMULA f TRUE\n");
+  EXPECT_THAT(check("<exists-path><next><next><true/></next></next></exists-path>").err,
+              testing::HasSubstr("neither CTL"));
   EXPECT_THAT(check("<conjunction/>").err, testing::HasSubstr("no operand"));
   EXPECT_THAT(check("<all-paths><until><before><true/></before><reach><false/></reach>"
                     "<strength>weak</strength></until></all-paths>")
@@ -138,7 +140,7 @@ TEST(GraphCommands, CheckGivesTheContestsVerdicts) {
   std::size_t files = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus() / "pnml")) {
     std::filesystem::path path = entry.path();
-    if (path.extension() != ".xml" || path.filename().string().starts_with("LTL")) continue;
+    if (path.extension() != ".xml") continue;
     const Outcome outcome =
         run_trawl({"check", path.parent_path().string() + ".pnml", "--mcc", path});
     EXPECT_EQ(outcome.out, contents_of(path.replace_extension(".expected"))) << path;

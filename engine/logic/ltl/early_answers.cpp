@@ -8,25 +8,36 @@
 #include "engine/logic/ctl.hpp"
 #include "engine/logic/ltl/scout.hpp"
 #include "engine/logic/partial_model.hpp"
+#include "engine/logic/shortening.hpp"
 #include "engine/logic/split_zones.hpp"
 
 namespace trawl {
 namespace {
 
-void answer_if_sure(const Graph& part, const OpenQuestion& question, Job& job) {
+// The run that shows the claim, if it holds. It is empty if the claim is about all paths.
+std::optional<Witness> run_if_true(const Formula& claim, const Graph& part, Job& job) {
   CtlChecker checker(part, job);
+  const Labelling labelling = checker.check(claim);
+  if (!labelling.holds()) return std::nullopt;
+  return claim.wants_trace ? checker.witness(labelling).value_or(Witness()) : Witness();
+}
+
+void answer_if_sure(ExploredPart& part, const OpenQuestion& question, Job& job) {
+  const Graph graph = part.graph(job);
   for (const bool verdict : {false, true}) {
     Formula claim = *question.formula;
     if (!verdict) claim.negation(claim.root());
-    Formula sure = surely_in_part(claim);
+    claim = surely_in_part(claim);
     // A part cannot show that steps only pass through a state.
-    sure.is_users = false;
-    sure.wants_trace = question.formula->wants_trace;
-    const Labelling labelling = checker.check(sure);
-    if (!labelling.holds()) continue;
-    if (const auto witness = sure.wants_trace ? checker.witness(labelling) : std::nullopt) {
-      question.answer->trace = trace_of(part, *witness, job);
-      question.answer->trace->shortest = witness->path.empty();
+    claim.is_users = false;
+    claim.wants_trace = question.formula->wants_trace && !verdict;
+    const auto find = [&](const Graph& within) { return run_if_true(claim, within, job); };
+    const std::optional<Witness> witness = find(graph);
+    if (!witness) continue;
+    if (claim.wants_trace) {
+      RunInPart run = shortened({graph, *witness}, part, find, job);
+      run.witness.shortest = run.witness.path.empty();
+      question.answer->trace = trace_of(run.graph, run.witness, job);
     }
     question.answer->holds = verdict;
     return;
@@ -59,15 +70,13 @@ void EarlyAnswers::search_on() {
 }
 
 void EarlyAnswers::run_round() {
-  for (std::size_t first = 0; first < open_.size(); first += job_.threads()) {
-    const std::span some = std::span(open_).subspan(first);
-    std::vector<std::optional<Graph>> parts(std::min<std::size_t>(job_.threads(), some.size()));
-    job_.for_each_block(parts.size(), 1, [&](std::size_t begin, std::size_t end, unsigned) {
-      for (std::size_t i = begin; i < end; ++i)
-        parts[i] = scout_for(remembering_for(model_, {some[i]}), *some[i].formula, visits_, job_);
-    });
-    for (std::size_t i = 0; i < parts.size(); ++i) answer_if_sure(*parts[i], some[i], job_);
-  }
+  job_.for_each_block(open_.size(), 1, [&](std::size_t begin, std::size_t end, unsigned) {
+    for (const OpenQuestion& question : std::span(open_).subspan(begin, end - begin)) {
+      ExploredPart part(remembering_for(model_, {question}));
+      scout_for(*question.formula, part, visits_, job_);
+      answer_if_sure(part, question, job_);
+    }
+  });
   std::erase_if(open_, [](const OpenQuestion& question) { return question.answer->known(); });
   visits_ *= 4;
 }

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "engine/graph/explored_part.hpp"
 #include "engine/logic/conditions.hpp"
 #include "engine/logic/ltl/automaton.hpp"
 #include "engine/support/random.hpp"
@@ -169,8 +168,7 @@ class Scout {
 
 }  // namespace
 
-Graph scout_for(const ModelPtr& model, const Formula& formula, std::uint64_t visits, Job& job) {
-  ExploredPart part(model);
+void scout_for(const Formula& formula, ExploredPart& part, std::uint64_t visits, Job& job) {
   const auto paths =
       std::ranges::count(formula.nodes(), Formula::Op::exists_path, &Formula::Node::op);
   for (const Formula::Node& node : formula.nodes()) {
@@ -179,7 +177,6 @@ Graph scout_for(const ModelPtr& model, const Formula& formula, std::uint64_t vis
     Scout scout(part, formula, node.operands[0], job);
     if (!scout.spread(share / 2)) scout.dive_often(share / 2);
   }
-  return part.graph(job);
 }
 
 }  // namespace trawl

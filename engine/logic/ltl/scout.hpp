@@ -9,7 +9,7 @@
 
 #include <cstdint>
 
-#include "engine/graph/graph.hpp"
+#include "engine/graph/explored_part.hpp"
 #include "engine/logic/formula.hpp"
 #include "engine/support/job.hpp"
 
@@ -17,6 +17,6 @@ namespace trawl {
 
 // Visits about so many states, on the calling thread. The result depends on nothing but the
 // arguments. The model must remember what the formula asks about the last step.
-Graph scout_for(const ModelPtr& model, const Formula& formula, std::uint64_t visits, Job& job);
+void scout_for(const Formula& formula, ExploredPart& part, std::uint64_t visits, Job& job);
 
 }  // namespace trawl

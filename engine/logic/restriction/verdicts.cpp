@@ -50,6 +50,18 @@ Formula nothing_is_cut() {
   return formula;
 }
 
+// None unless the formula depends on fairness. The whole model always has a fair path.
+std::optional<Formula> some_path_is_fair(const Formula& formula) {
+  const auto fair = std::ranges::find_if(
+      formula.nodes(), [](const Formula::Node& node) { return node.fairness != nullptr; });
+  if (fair == formula.nodes().end()) return std::nullopt;
+  Formula some;
+  some.globally(Paths::some, some.constant(true));
+  some.assume(fair->fairness);
+  some.wants_trace = false;
+  return some;
+}
+
 // The bound itself, or the goal c of each `EF c`. None if the whole model lacks a part that they
 // name, which is a chart's clock.
 std::vector<Formula> goals_of(const Formula& formula, const Model& whole) {
@@ -97,6 +109,10 @@ RestrictedQuestions::RestrictedQuestions(ModelPtr model, const std::vector<Quest
     } else {
       forms.surely_holds = add_sure_form(question, question.formula);
       forms.surely_fails = add_sure_form(question, opposite_of(question.formula));
+      if (std::optional<Formula> fair = some_path_is_fair(question.formula)) {
+        forms.has_fair_path = all_.size();
+        all_.push_back({question.name, std::move(*fair)});
+      }
     }
   }
 }
@@ -113,7 +129,9 @@ std::optional<std::size_t> RestrictedQuestions::add_sure_form(const Question& qu
 
 Answers RestrictedQuestions::conclude(Answers answers, Job& job) const {
   if (forms_.empty()) return answers;
-  bool lacks_witness = false, has_gaps = false;
+  const std::string restrictions = model_->outline().restrictions.text();
+  std::string why_open;
+  bool has_gaps = false;
   for (std::size_t i = 0; i < forms_.size(); ++i) {
     Answer& answer = answers.list[i];
     has_gaps |= !answer.known();
@@ -134,7 +152,13 @@ Answers RestrictedQuestions::conclude(Answers answers, Job& job) const {
       answer.method = std::move(*method);
       continue;
     }
-    lacks_witness |= answer.holds == false;
+    if (const auto fair = forms_[i].has_fair_path; fair && answers.list[*fair].holds == false) {
+      why_open = fmt::format("no path within {} is fair", restrictions);
+      answer = {.method = why_open};
+      continue;
+    }
+    if (answer.holds == false && why_open.empty())
+      why_open = fmt::format("a formula needs a witness, and none lies within {}", restrictions);
     if (answer.holds == false) answer = {};
     answer.exact = false;
   }
@@ -142,11 +166,7 @@ Answers RestrictedQuestions::conclude(Answers answers, Job& job) const {
   // What stopped only a further form has made its answer inexact, which says enough.
   if (!has_gaps && answers.stopped && answers.stopped->limit() != Limit::interrupt)
     answers.stopped.reset();
-  if (lacks_witness && !answers.stopped) {
-    answers.stopped.emplace(Limit::size,
-                            fmt::format("a formula needs a witness, and none lies within {}",
-                                        model_->outline().restrictions.text()));
-  }
+  if (!why_open.empty() && !answers.stopped) answers.stopped.emplace(Limit::size, why_open);
   return answers;
 }
 

@@ -8,6 +8,7 @@
 //   holds as it is                  it holds within the restriction
 //   fails as it is                  it lacks a witness that may lie behind a cut: it is not known
 //
+// A formula about fair paths is not known either if the restriction leaves none.
 // An invariant or a bound that is left in doubt gets a short try of the prover on the whole model.
 
 #include <cstddef>
@@ -31,7 +32,7 @@ class RestrictedQuestions {
  private:
   // Positions in all_. None if the question as it is already tells.
   struct Forms {
-    std::optional<std::size_t> surely_holds, surely_fails;
+    std::optional<std::size_t> surely_holds, surely_fails, has_fair_path;
   };
 
   std::optional<std::size_t> add_sure_form(const Question& question, const Formula& claim);

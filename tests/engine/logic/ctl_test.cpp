@@ -155,10 +155,10 @@ TEST(Ctl, FollowsEdgesBackwardsWhereSweepsGiveUp) {
   const Graph graph = graph_of(arcs);
   Job job;
   EXPECT_EQ(Components(graph, job).count(), 1);
-  const auto count = [&](Formula::NodeId (Formula::*op)(Paths, Formula::NodeId),
+  const auto count = [&](Formula::NodeId (Formula::*op)(Paths, Formula::NodeId, Deadline),
                          Formula::Node atom) {
     Formula formula;
-    (formula.*op)(Paths::some, formula.add(std::move(atom)));
+    (formula.*op)(Paths::some, formula.add(std::move(atom)), {});
     return CtlChecker(graph, job).check(formula).states().members().size();
   };
   EXPECT_EQ(count(&Formula::finally, {Formula::Op::initial}), kLength + 2);
