@@ -83,6 +83,14 @@ TEST(TraceText, ShowsTimePassingAndOnlyTheStampsToCome) {
             "  to C, Later@80, Key, time=50\n");
 }
 
+TEST(TraceText, TakesTheAgeingOfRelativeStampsForNoChange) {
+  EXPECT_EQ(trace_for(coloured_model(kTimers, {.time = TimeMode::relative}), "EF C"),
+            "  from A, Later@80, Key\n"
+            "     1. Start          -A, +B@50\n"
+            "     2. Ring after 50  -B, +C\n"
+            "  to C, Later@30, Key\n");
+}
+
 TEST(TraceText, MarksTheLoop) {
   const ModelPtr model = load_text(
       "m.dot", R"(digraph { a -> b [label="x/beep"]; b -> c [label=y]; c -> b [label=z] })");
