@@ -10,7 +10,6 @@
 #include "engine/logic/deadlines/timed_graph.hpp"
 #include "engine/logic/graph_check.hpp"
 #include "engine/logic/guessed_answers.hpp"
-#include "engine/logic/ltl/automaton.hpp"
 #include "engine/logic/passed_states.hpp"
 #include "engine/logic/restriction/verdicts.hpp"
 #include "engine/logic/safety.hpp"
@@ -91,7 +90,6 @@ void compile_predicates(const Model& model, const Formula& formula) {
   if (formula.has_deadlines()) require_time(model);
   for (const Formula::Node& node : formula.nodes()) {
     if (node.op == Formula::Op::predicate) model.predicate(node.text);
-    if (node.op == Formula::Op::exists_path) Automaton(formula, node.operands[0]);
     for (const auto& [factor, quantity] : node.sum.terms) {
       if (quantity.kind == Quantity::Kind::expression) model.number(quantity.value);
     }

@@ -50,7 +50,7 @@ struct Answers {
 
 Trace trace_of(const Graph& graph, const Witness& witness, Job& job);
 
-// Throws InputError for a fault in a predicate or a huge automaton, which should show now and not
+// Throws InputError for a fault in a predicate, which should show now and not
 // after a long search.
 void compile_predicates(const Model& model, const Formula& formula);
 

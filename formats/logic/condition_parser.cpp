@@ -1,6 +1,7 @@
 #include "formats/logic/condition_parser.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <iterator>
@@ -10,6 +11,7 @@
 
 #include "engine/logic/last_step.hpp"
 #include "engine/model/guesses.hpp"
+#include "engine/support/suggestion.hpp"
 
 namespace trawl {
 
@@ -103,6 +105,7 @@ Operand ConditionParser::primary() {
   if (in_.sees({"(", "["})) {
     const std::string_view close = in_.skip(1) == "(" ? ")" : "]";
     Operand inner = enclosed();
+    refuse_bare_until();
     in_.expect(close);
     return inner;
   }
@@ -125,7 +128,30 @@ Operand ConditionParser::primary() {
   if (start.sees({"deadlock", "dead"})) return {start, formula_.add({Formula::Op::deadlock})};
   if (start.sees({"initial", "init"})) return {start, formula_.add({Formula::Op::initial})};
   if (start.sees({"final"})) return {start, proper_end()};
+  refuse_unknown_operator(word);
   return word;
+}
+
+// LTL takes an until where it stands, so one that is left over is CTL's.
+void ConditionParser::refuse_bare_until() const {
+  if (in_.sees({"U", "until", "W", "R"}))
+    in_.fail("CTL needs A or E before an until, as in A[a U b]; or ask it as LTL");
+}
+
+// A word that is not the model's, and that has an operand, was hardly meant as a name.
+void ConditionParser::refuse_unknown_operator(const Operand& word) const {
+  const bool has_operand =
+      in_.sees({"(", "{", "!"}) ||
+      (names_.parts().knows(in_.token()) && !in_.sees({"U", "W", "R", "V", "and", "or"}));
+  if (word.sum || !has_operand) return;
+  constexpr auto kFunctions = std::to_array<std::string_view>(
+      {"enabled", "fired", "entered", "marked", "tokens", "count", "always", "eventually"});
+  const std::string text = word.name.value_or("");
+  const std::string close = suggestion_among(text, kFunctions);
+  const bool is_known = std::ranges::count(kFunctions, text) != 0;
+  word.start.fail(fmt::format(
+      "'{}' is no operator or function here{}", text,
+      close.empty() || is_known ? "; CTL has such as AG and EF, and LTL has G, F and X" : close));
 }
 
 bool ConditionParser::is_word() const {

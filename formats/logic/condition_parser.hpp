@@ -42,6 +42,7 @@ class ConditionParser {
   static std::optional<Relation> relation(FormulaScanner& in);
   Operand comparison();
   bool is_word() const;
+  void refuse_bare_until() const;
   bool sees_call(Spellings function) const;
   void open_call();
   Sum sum_of_list(bool takes_list);
@@ -58,6 +59,7 @@ class ConditionParser {
   Operand product();
   Operand primary();
   Operand name();
+  void refuse_unknown_operator(const Operand& word) const;
   std::optional<Operand> call();
   Sum tokens_in(bool bracketed_list);
   NodeId any_of_list(const std::function<NodeId()>& item);

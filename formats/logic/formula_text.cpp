@@ -28,7 +28,7 @@ const Spellings kImplies{"->", "=>", "==>", "implies", "→", "⇒"};
 const Spellings kOr{"|", "||", "or", "orelse", "\\/", "∨", "imply"};
 const Spellings kAnd{"&", "&&", "and", "andalso", "/\\", "∧"};
 const Spellings kNot{"!", "~", "not", "¬"};
-const Spellings kUntils{"U", "until", "W", "R"};
+const Spellings kUntils{"U", "until", "W", "R", "V"};
 const Spellings kUnaryPaths{"X", "F", "G", "<>", "[]"};
 
 enum class Logic { ctl, ltl };
@@ -47,8 +47,7 @@ class FormulaParser final : ConditionParser {
       const NodeId root = condition_of(enclosed());
       if (root != formula_.root()) formula_.all_of({root});
     }
-    if (in_.sees(kUntils))
-      in_.fail("CTL needs A or E before an until, as in A[a U b]; or ask it as LTL");
+    refuse_bare_until();
     if (in_.sees({")", "]"})) in_.fail(fmt::format("'{}' closes no bracket", in_.token()));
     if (!in_.rest().empty()) in_.fail_expecting("an operator or the end");
     if (is_uppaal_query_ && disputed_) {
@@ -276,10 +275,12 @@ class FormulaParser final : ConditionParser {
       in_.fail(
           fmt::format("'{}' is CTL; an LTL formula is about all paths, and has no A or E", word));
     const bool is_run = !word.empty() && word.find_first_not_of("XFGxfg") == word.npos;
-    if (!in_.sees({"<>", "[]"}) && !(is_run && (has_operand || after.sees(kUntils))))
+    const bool is_spelled = is_run || in_.sees({"always", "eventually"});
+    if (!in_.sees({"<>", "[]"}) && !(is_spelled && (has_operand || after.sees(kUntils))))
       return std::nullopt;
-    return temporal(Paths::one, in_.skip(is_run ? 1 : 2)[0],
-                    [this] { return condition_of(unary()); });
+    const char op = in_.sees({"eventually"}) ? 'F' : word[0];
+    in_.skip(is_run ? 1 : word.size());
+    return temporal(Paths::one, op, [this] { return condition_of(unary()); });
   }
 
   std::optional<NodeId> branching_operator() {
@@ -348,7 +349,7 @@ class FormulaParser final : ConditionParser {
   }
 
   NodeId until(Paths paths, NodeId a, Operand (FormulaParser::*right)()) {
-    const bool weak = in_.sees({"W"}), release = in_.sees({"R"});
+    const bool weak = in_.sees({"W"}), release = in_.sees({"R", "V"});
     if (!in_.take(kUntils)) in_.fail_expecting("U, W or R");
     const Deadline within = deadline(!weak && !release);
     const NodeId b = condition_of((this->*right)());

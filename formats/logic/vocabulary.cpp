@@ -5,11 +5,13 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include "engine/logic/deadlines/timed_graph.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/model/timing.hpp"
 #include "engine/support/error.hpp"
+#include "engine/support/suggestion.hpp"
 #include "formats/io/text.hpp"
 #include "formats/logic/transition_patterns.hpp"
 
@@ -39,9 +41,20 @@ std::vector<Action> Vocabulary::actions(const std::string& text) {
     }
     if (!found.empty()) return found;
     if (could_be_input(text)) return {{.input = text}};
-    // The index of names has the better message for a mistyped one.
-    named = text.find_first_of("*?[|+(\\,") != text.npos ? transitions_matching(outline_, text)
-                                                         : std::vector{transitions().find(text)};
+    try {
+      // The index of names has the better message for a mistyped one.
+      const bool is_pattern = text.find_first_of("*?[|+(\\,") != text.npos;
+      named =
+          is_pattern ? transitions_matching(outline_, text) : std::vector{transitions().find(text)};
+    } catch (const InputError&) {
+      for (const std::string& input : outline_.inputs) {
+        if (fnmatch(text.c_str(), input.c_str(), 0) == 0) found.push_back({.input = input});
+      }
+      if (!found.empty()) return found;
+      const std::string close = suggestion(text, outline_.inputs);
+      if (close.empty()) throw;
+      throw InputError(fmt::format("no transition or input is called '{}'{}", text, close));
+    }
   }
   for (const std::uint32_t transition : named) found.push_back({{transition}});
   return found;

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/logic/ltl/automaton.hpp"
 #include "engine/logic/safety.hpp"
 
 namespace trawl {
@@ -105,6 +106,12 @@ class LtlRewriter {
 
 }  // namespace
 
-Formula ltl_question(const Formula& path_formula) { return LtlRewriter(path_formula).question(); }
+Formula ltl_question(const Formula& path_formula) {
+  Formula question = LtlRewriter(path_formula).question();
+  for (const Formula::Node& node : question.nodes()) {
+    if (node.op == Formula::Op::exists_path) Automaton(question, node.operands[0]);
+  }
+  return question;
+}
 
 }  // namespace trawl

@@ -180,6 +180,20 @@ TEST(Fairness, StrongIsNeededForWhatIsEnabledOnlyNowAndThen) {
   }
 }
 
+TEST(Fairness, NothingHoldsIfARestrictionLeavesNoFairPath) {
+  const ModelPtr model = restricted(
+      machine_of({{"alarm", "press", "alarm"}, {"alarm", "ack", "idle"}}, Transitions::by_input),
+      {.disabled = {"ack"}});
+  Vocabulary vocabulary(model->outline());
+  vocabulary.assume({.weak = vocabulary.actions("ack")});
+  for (const Formula& formula :
+       {parse_ltl("F idle", vocabulary), parse_formula("AF idle", vocabulary)}) {
+    const Answer answer = ltl_answer(model, formula);
+    EXPECT_FALSE(answer.known());
+    EXPECT_THAT(answer.method, testing::EndsWith("'ack' is fair"));
+  }
+}
+
 TEST(Ltl, FindsTheSameShortLassoInAHugeModelOnAnyNumberOfThreads) {
   const ModelPtr model = counters(40, 3);
   Vocabulary vocabulary(model->outline());
