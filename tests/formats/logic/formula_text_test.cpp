@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/logic/check.hpp"
+#include "tests/formats/logic/asked.hpp"
 #include "tests/support/graphs.hpp"
 
 namespace trawl::test {
@@ -13,12 +14,6 @@ using ::testing::HasSubstr;
 // a -> b -> c -> b, and a -> d, which is dead.
 const std::vector<Arc> kDiamond{
     {"a", "go", "b"}, {"a", "quit", "d"}, {"b", "on", "c"}, {"c", "back", "b"}};
-
-Answer answer_to(const ModelPtr& model, const std::string& text) {
-  Vocabulary names(model->outline());
-  Job job({.threads = 1});
-  return check(model, {{text, parse_formula(text, names)}}, job).list[0];
-}
 
 std::string inputs_of(const Answer& answer) {
   const Trace trace = answer.trace.value_or(Trace{.moves = {{"none"}}});

@@ -113,7 +113,7 @@ TEST(TraceText, FollowsTheObjectsOfAChart) {
 }
 
 TEST(TraceText, FitsAnyWidthAndSaysWhereTheRestIs) {
-  std::string name, states, data;
+  std::string name, states;
   for (int i = 0; i < 40; ++i) name += "é漢";
   for (int i = 0; i < 30; ++i) {
     states +=
