@@ -13,6 +13,11 @@
 namespace trawl {
 
 void SuiteOptions::declare_requirements(Options& options) {
+  declare_requirements_file(options);
+  fairness_.declare(options);
+}
+
+void SuiteOptions::declare_requirements_file(Options& options) {
   options.input(
       "--requirements", requirements_path_,
       "A file of requirements (default: the model's name with .requirements, if it exists)");
@@ -22,7 +27,7 @@ void SuiteOptions::declare(Options& options, const std::string& criterion) {
   declare_requirements(options);
   options.add("--chain", chain_, "The adjacent edges that `switch` covers (default 2)");
   only_for(CriterionSetting::chain, {"--chain"}, criterion, options);
-  only_for(CriterionSetting::requirements, {"--requirements"}, criterion, options);
+  only_for(CriterionSetting::requirements, {"--requirements", "--fair", "--strongly-fair"}, criterion, options);
 }
 
 TestOptions SuiteOptions::resolve(std::string_view criterion, Vocabulary& vocabulary,
@@ -32,6 +37,7 @@ TestOptions SuiteOptions::resolve(std::string_view criterion, Vocabulary& vocabu
     throw InputError(fmt::format("--chain must be from 1 to {}", kLongestChain));
   }
   TestOptions options{.chain = chain_};
+  if (!vocabulary.fairness()) apply_fairness(vocabulary);
   if (const std::filesystem::path file = requirements_file(session);
       criterion == "requirements" && !file.empty()) {
     if (requirements_path_.empty()) session.tell("reading the requirements in " + file.string());
@@ -52,7 +58,7 @@ void SuiteOptions::tell_if_unchecked(const Outline& outline, const Session& sess
   }
   session.tell(
       fmt::format("this command does not check whether the model violates the requirements in {}; "
-                  "'trawl report' does",
+                  "'trawl check' does",
                   file.string()));
 }
 

@@ -12,6 +12,7 @@
 #include "formats/logic/formula_text.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/command.hpp"
+#include "tools/fairness_options.hpp"
 #include "tools/mark_options.hpp"
 
 namespace trawl {
@@ -23,6 +24,10 @@ class SuiteOptions {
   void declare(Options& options, const std::string& criterion);
   // Without those that only some other criterion than `requirements` uses.
   void declare_requirements(Options& options);
+  // The same without the fairness, for a command that has its own or no use for any.
+  void declare_requirements_file(Options& options);
+  // Before any formula is read that resolve() does not read.
+  void apply_fairness(Vocabulary& vocabulary) const { fairness_.apply(vocabulary); }
   // Looks the names up in the model, and leaves the roles to the caller. Throws InputError.
   TestOptions resolve(std::string_view criterion, Vocabulary& vocabulary,
                       const Session& session) const;
@@ -30,9 +35,11 @@ class SuiteOptions {
   void tell_if_unchecked(const Outline& outline, const Session& session) const;
   // The one that is given, or else the one beside the model. Empty if there is neither.
   std::filesystem::path requirements_file(const Session& session) const;
+  bool names_requirements() const { return !requirements_path_.empty(); }
 
  private:
   std::string requirements_path_;
+  FairnessOptions fairness_;
   std::uint64_t chain_ = TestOptions().chain;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "formats/logic/judgement_text.hpp"
 #include "formats/logic/trace_text.hpp"
 
 namespace trawl {
@@ -26,6 +27,15 @@ void add_violations(std::span<const Violation> violations, Json& result, std::st
     add_trace(counterexample, list.emplace_back(Json{{"name", id}}));
     if (!text.ends_with('\n')) text += '\n';
     text += fmt::format("{}: violated\n{}", id, trace_text(counterexample));
+  }
+}
+
+void add_vacuous(std::span<const Vacuity> vacuous, Json& result, std::string& text) {
+  Json& list = result["vacuous"] = Json::array();
+  for (const auto& [id, premises] : vacuous) {
+    list.push_back({{"name", id}, {"unmet_premises", premises}});
+    if (!text.ends_with('\n')) text += '\n';
+    text += judgement_text({id, {.holds = true, .unmet_premises = premises}}, "");
   }
 }
 

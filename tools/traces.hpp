@@ -15,4 +15,7 @@ void add_trace(const Trace& trace, Json& result);
 // text.
 void add_violations(std::span<const Violation> violations, Json& result, std::string& text);
 
+// Likewise the key `vacuous`, with the premises that are never true.
+void add_vacuous(std::span<const Vacuity> vacuous, Json& result, std::string& text);
+
 }  // namespace trawl

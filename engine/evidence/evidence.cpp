@@ -17,6 +17,7 @@
 #include "engine/testing/guessed_goals.hpp"
 #include "engine/testing/partial/beginning.hpp"
 #include "engine/testing/requirements.hpp"
+#include "engine/testing/requirements/goals.hpp"
 
 namespace trawl::evidence {
 namespace {
@@ -160,7 +161,8 @@ class Investigation {
     explore();
     if (std::ranges::any_of(request_.tests.requirements, can_be_violated)) {
       attempt(found_.violations, lack_of_graph(),
-              [&] { return find_violations(*found_.graph, request_.tests, job_); });
+              [&] { found_.vacuous = find_vacuous(*found_.graph, request_.tests, job_);
+               return find_violations(*found_.graph, request_.tests, job_); });
     }
     if (request_.suite) measure();
     if (request_.suite || !request_.chain.weights.empty() || request_.chain.restart || has_odds()) {

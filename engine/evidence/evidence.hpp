@@ -104,6 +104,7 @@ struct Evidence {
   Attempt<Structure> structure;
   Answers answers;
   Attempt<std::vector<Violation>> violations;
+  std::vector<Vacuity> vacuous;
 
   Attempt<Replayed> replayed;
   std::uint64_t failed_tests = 0;

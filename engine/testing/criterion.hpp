@@ -21,11 +21,18 @@ inline constexpr std::uint64_t kUnlimited = std::numeric_limits<std::uint64_t>::
 // Where a test may end.
 enum class Ending { anywhere, initial, dead, initial_or_dead };
 
-// A test covers it by firing any of the transitions or by showing any of the formulas.
+// Its transitions and formulas are alternatives: a test covers it by firing any of the first or by
+// showing any of the others.
 struct Requirement {
   std::string id;
   std::vector<std::uint32_t> transitions;
   std::vector<Formula> formulas;
+};
+
+// A requirement that holds only because these premises are never true.
+struct Vacuity {
+  std::string id;
+  std::vector<std::string> premises;
 };
 
 // The part of the graph from the states where one formula holds to those where another does.
@@ -91,6 +98,7 @@ struct Achieved {
   std::uint64_t open = 0;
   std::vector<std::string> open_names = {};  // all of them, or the first of very many
   std::string why_open = {};
+  std::vector<Vacuity> vacuous = {};  // for `requirements`; they count as infeasible
 };
 
 // Throws InputError for a model that the criterion does not apply to.

@@ -8,6 +8,7 @@
 #include "engine/logic/check.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/testing/coverage/goals.hpp"
+#include "engine/testing/requirements.hpp"
 #include "engine/testing/violations.hpp"
 
 namespace trawl {
@@ -33,10 +34,8 @@ std::set<std::string> guessed_requirements(const ModelPtr& model, const TestOpti
   if (!model->has_guesses()) return {};
   std::vector<Question> questions;
   for (const Requirement& requirement : options.requirements) {
-    for (Formula formula : requirement.formulas) {
-      if (!formula[formula.root()].temporal) formula.finally(Paths::some, formula.root());
-      questions.push_back({requirement.id, std::move(formula)});
-    }
+    for (const Formula& formula : requirement.formulas)
+      questions.push_back({requirement.id, as_asked(formula)});
   }
   const Answers answers = check(model, questions, job);
   std::set<std::string> ids;
@@ -78,6 +77,9 @@ void open_guessed_goals(const ModelPtr& model, std::string_view criterion,
     add_open(achieved, [&] { return id; });
   }
   if (achieved.open == open_before) return;
+  std::erase_if(achieved.vacuous, [&](const Vacuity& one) {
+    return std::ranges::count(achieved.infeasible_names, one.id) == 0;
+  });
   if (open_before > 0) achieved.why_open += "; and ";
   achieved.why_open += rests_on_guess(outline, "what is open").what();
 }

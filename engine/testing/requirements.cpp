@@ -4,20 +4,31 @@
 #include <utility>
 
 #include "engine/graph/starts.hpp"
+#include "engine/logic/dead_repeats.hpp"
 #include "engine/logic/split_zones.hpp"
 #include "engine/support/texts.hpp"
 #include "engine/testing/conformance/runs.hpp"
+#include "engine/testing/requirements/exercises.hpp"
 
 namespace trawl {
 
 std::optional<Formula::NodeId> condition_to_reach(const Formula& formula) {
   const Formula::Node& root = formula[formula.root()];
   if (!root.temporal) return formula.root();
-  if (root.op == Formula::Op::exists_until && formula[root.operands[0]].is_true() &&
+  if (root.op == Formula::Op::exists_until && !root.deadline && formula[root.operands[0]].is_true() &&
       !formula[root.operands[1]].temporal) {
     return root.operands[1];
   }
   return std::nullopt;
+}
+
+Formula as_asked(Formula formula) {
+  if (formula[formula.root()].temporal) return formula;
+  formula.finally(Paths::some, formula.root());
+  if (!speaks_of_last_step(formula)) return formula;
+  Formula rewritten = with_dead_repeats(formula);
+  rewritten.is_users = formula.is_users;
+  return rewritten;
 }
 
 std::vector<Requirement> all_requirements(const Outline& outline, const TestOptions& options) {
@@ -46,11 +57,19 @@ Graph split_zones_for(const Graph& graph, const std::vector<Requirement>& requir
   std::vector<Formula> formulas;
   for (const Requirement& requirement : requirements) {
     for (const Formula& formula : requirement.formulas) {
-      StepEvents untold;
-      add_untold_events(*graph.model(), formula, untold);
-      if (untold.empty()) formulas.push_back(formula);
+      if (!is_claim(formula)) {
+        formulas.push_back(formula);
+        continue;
+      }
+      for (Exercise& exercise : exercises_of(formula))
+        formulas.push_back(std::move(exercise.with_response));
     }
   }
+  std::erase_if(formulas, [&](const Formula& formula) {
+    StepEvents untold;
+    add_untold_events(*graph.model(), formula, untold);
+    return !untold.empty();
+  });
   return split_zones_for(graph, formulas, job).value_or(graph);
 }
 
@@ -131,6 +150,10 @@ bool CoverageCondition::witnessed_by(const Runs& runs) const {
          (!edges_.empty() && std::ranges::any_of(runs.edges(), is_wanted)) ||
          std::ranges::any_of(searches_,
                              [&](const Search& search) { return search.occurs_in(runs); });
+}
+
+bool CoverageCondition::met_by(const Runs& runs) const {
+  return (states_ && states_->contains_any(runs.states())) || witnessed_by(runs);
 }
 
 std::vector<CoverageCondition> coverage_conditions(const Graph& graph,

@@ -19,7 +19,10 @@ std::vector<Requirement> all_requirements(const Outline& outline, const TestOpti
 // For a condition on one state, alone or under EF: that condition.
 std::optional<Formula::NodeId> condition_to_reach(const Formula& formula);
 
-// What a test must do to cover a requirement by one of its formulas: visit one of certain states,
+// What a formula of a requirement asks of the model: a condition asks to be reached.
+Formula as_asked(Formula formula);
+
+// What a test must do to cover a goal of RequirementGoals by one of its formulas: visit one of certain states,
 // take one of certain edges if the formula speaks of the last step, or begin with a witness.
 class CoverageCondition {
  public:
@@ -36,9 +39,10 @@ class CoverageCondition {
 
   // A run for each formula that holds and that no single state shows, if one fits.
   std::vector<Path> witnesses(const TestGraph& test_graph) const;
-  // These tell all that met_in() does not.
+  // It tells all that met_in() does not.
   bool witnessed_by(Walk walk) const;
-  bool witnessed_by(const Runs& runs) const;
+  // In any way.
+  bool met_by(const Runs& runs) const;
 
  private:
   struct Search {
@@ -48,6 +52,7 @@ class CoverageCondition {
     std::shared_ptr<const LastStepGraph> last_step;  // that it runs on, if not the model's graph
   };
 
+  bool witnessed_by(const Runs& runs) const;
   void add_condition(const StateSet& states, const LastStepGraph* last_step);
 
   Adjacency graph_;

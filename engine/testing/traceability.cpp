@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/testing/requirements.hpp"
+#include "engine/testing/requirements/goals.hpp"
 
 namespace trawl {
 namespace {
@@ -70,22 +71,27 @@ class RequirementTracer {
 std::vector<TracedRequirement> trace_requirements(const Graph& graph, const Runs& runs,
                                                   const TestOptions& options, Job& job) {
   const RequirementTracer tracer(graph.outline(), options);
-  const std::vector<CoverageCondition> conditions =
-      coverage_conditions(graph, tracer.requirements, job);
+  const RequirementGoals goals(graph, options, job);
+  const std::vector<Requirement>& all = goals.options().requirements;
+  const std::vector<CoverageCondition> conditions = coverage_conditions(graph, all, job);
+  // A test that shows one of a claim's several goals counts only if the suite shows them all.
+  std::vector<bool> shown(all.size());
+  for (std::size_t goal = goals.size(); goal < all.size(); ++goal)
+    shown[goal] = conditions[goal].met_by(runs);
+  const std::vector<bool> has_whole_claim = goals.covered(shown);
   std::vector<std::size_t> with_formulas;
-  for (std::size_t id = 0; id < conditions.size(); ++id) {
-    if (!tracer.requirements[id].formulas.empty()) with_formulas.push_back(id);
+  for (std::size_t goal = 0; goal < all.size(); ++goal) {
+    if (goal < goals.size() ? !all[goal].formulas.empty()
+                            : has_whole_claim[goals.requirement_of(goal)])
+      with_formulas.push_back(goal);
   }
   return tracer.trace(runs.starts().size(), job, [&](std::size_t test, auto& covered) {
     const Runs own = runs.of_test(test);
     tracer.add_fired(graph.outline().start.transitions, covered);
     for (const EdgeId edge : own.edges())
       tracer.add_fired(graph.step_of(edge).transitions, covered);
-    for (const std::size_t id : with_formulas) {
-      const auto meets = [&](StateId state) { return conditions[id].met_in(state); };
-      if (std::ranges::any_of(own.states(), meets) || conditions[id].witnessed_by(own)) {
-        covered.push_back(id);
-      }
+    for (const std::size_t goal : with_formulas) {
+      if (conditions[goal].met_by(own)) covered.push_back(goals.requirement_of(goal));
     }
   });
 }

@@ -77,6 +77,7 @@ std::string page_text(const Evidence& found, const Record& record, Job& job) {
   add_state_space(found, sheet, job);
   add_properties(found, sheet);
   add_violations(found, sheet);
+  add_vacuous(found, sheet);
   add_tests(found, sheet);
   add_requirements(found, sheet);
   add_mutants(found, sheet);

@@ -24,6 +24,7 @@ void add_state_space(const Evidence& found, Sheet& sheet, Job& job);
 void add_bounds_and_liveness(const Evidence& found, Sheet& sheet);
 void add_properties(const Evidence& found, Sheet& sheet);
 void add_violations(const Evidence& found, Sheet& sheet);
+void add_vacuous(const Evidence& found, Sheet& sheet);
 void add_routes(const Evidence& found, Sheet& sheet);
 void add_tests(const Evidence& found, Sheet& sheet);
 void add_requirements(const Evidence& found, Sheet& sheet);

@@ -133,6 +133,8 @@ Html status_of(const TracedRequirement& requirement, const Evidence& found) {
   if (std::ranges::count(found.known_violations(), requirement.id, &Violation::id) != 0) {
     return badge(Tone::bad, "violated");
   }
+  if (std::ranges::count(found.vacuous, requirement.id, &Vacuity::id) != 0)
+    return badge(Tone::bad, "vacuous");
   return requirement.tests == 0 ? badge(Tone::bad, "no test") : badge(Tone::good, "covered");
 }
 
@@ -189,8 +191,8 @@ void add_requirements(const Evidence& found, Sheet& sheet) {
                           : html("There is no test for {}.", counted(missed, "requirement")));
   sheet.paragraph(
       "A test covers a requirement if it fires one of its transitions, visits a state that meets "
-      "its condition, or is a witness of its formula. A formula that holds of all runs needs no "
-      "witness, so any test covers it.");
+      "its condition, or is a witness of its formula. For a formula that holds of all runs, tests "
+      "must come to each of its premises, and go on until the response is seen.");
   const auto order = urgent_first(all.size(), [&](std::size_t i) { return all[i].tests == 0; });
   sheet.table({"From requirements to tests",
                {{"Requirement"}, {"Status"}, {"Tests", true}, {"Covered by"}},

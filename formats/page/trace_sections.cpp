@@ -112,6 +112,19 @@ void add_violations(const Evidence& found, Sheet& sheet) {
   sheet.left_out("Counterexamples", html("only {} of {} are listed", kMostTraces, all.size()));
 }
 
+void add_vacuous(const Evidence& found, Sheet& sheet) {
+  const std::vector<Vacuity>& all = found.vacuous;
+  if (all.empty()) return;
+  sheet.begin_section("vacuous", "Vacuous requirements");
+  sheet.finding(Tone::bad, html("A premise is never true in {}.", counted(all.size(), "requirement")));
+  sheet.table({"Requirements that hold only because a premise is never true",
+               {{"Requirement"}, {"Premise"}},
+               all.size(),
+               [&](std::size_t i) -> Table::Row {
+                 return {prose(all[i].id), code(fmt::to_string(fmt::join(all[i].premises, "; ")))};
+               }});
+}
+
 void add_routes(const Evidence& found, Sheet& sheet) {
   if (!found.structure && !found.pump) return;
   sheet.begin_section("traces", "Traces");

@@ -12,9 +12,9 @@ Requirement parse_requirement(std::string_view line, Vocabulary& vocabulary) {
   std::string_view rest = colon == line.npos ? "" : trimmed(line.substr(colon + 1));
   const std::string kind = lower_case(take_word(rest)), text(rest);
   if (requirement.id.empty() || text.empty() ||
-      (kind != "transition" && kind != "state" && kind != "ctl")) {
+      (kind != "transition" && kind != "state" && kind != "ctl" && kind != "ltl")) {
     throw InputError(
-        "expected 'ID: transition PATTERN', 'ID: state CONDITION' or 'ID: ctl FORMULA'");
+        "expected 'ID: transition PATTERN', 'ID: state CONDITION', 'ID: ctl FORMULA' or 'ID: ltl FORMULA'");
   }
   if (kind == "transition") {
     requirement.transitions = vocabulary.transitions().matches(text);
@@ -23,10 +23,15 @@ Requirement parse_requirement(std::string_view line, Vocabulary& vocabulary) {
     }
     return requirement;
   }
-  const Formula& formula = requirement.formulas.emplace_back(parse_formula(text, vocabulary));
+  Formula& formula = requirement.formulas.emplace_back(
+      kind == "ltl" ? parse_ltl(text, vocabulary) : parse_formula(text, vocabulary));
   if (formula.asks_for_bound()) throw InputError("a bound is neither true nor false");
-  if (kind == "state" && formula[formula.root()].temporal) {
-    throw InputError("a formula about paths goes after 'ctl', not 'state'");
+  if (formula[formula.root()].temporal) {
+    if (kind == "state") throw InputError("a formula about paths goes after 'ctl' or 'ltl', not 'state'");
+  } else if (kind == "ltl") {
+    formula.on_all_paths(formula.root());  // a bare condition would be taken for a goal to reach
+  } else {
+    formula.premises.reset();
   }
   return requirement;
 }

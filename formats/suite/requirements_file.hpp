@@ -8,7 +8,7 @@
 
 namespace trawl {
 
-// Reads lines such as `R1: transition Alarm*`; docs/criteria.md has the format.
+// Reads lines such as `R1: transition Alarm*`; docs/requirements.md has the format.
 std::vector<Requirement> read_requirements(const std::filesystem::path& path,
                                            Vocabulary& vocabulary);
 

@@ -11,6 +11,7 @@
 #include "engine/testing/guessed_goals.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/suite_options.hpp"
+#include "tools/traces.hpp"
 
 namespace trawl {
 namespace {
@@ -115,6 +116,7 @@ class Replay final : public Command {
         text +=
             fmt::format("\n{}: covered {} of {}", criterion_, measured.covered, measured.required);
         text += listed("not covered", measured.missed, measured.required - measured.covered);
+        if (criterion_ == "requirements") add_vacuous(measured.vacuous, json, text);
         if (const auto lack = lack_of_goals(model->outline(), criterion_))
           throw LimitReached(*lack);
       } catch (const LimitReached& limit) {

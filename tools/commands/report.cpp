@@ -5,6 +5,7 @@
 #include "engine/graph/build.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/testing/guessed_goals.hpp"
+#include "engine/testing/requirements/goals.hpp"
 #include "formats/graph/report_text.hpp"
 #include "formats/io/destination.hpp"
 #include "formats/io/files.hpp"
@@ -75,7 +76,7 @@ void add_partial_report(const Outline& outline, const PartialReport& report, Fig
 // With a report, the graph is not null.
 void print_report(Exploration found, const Model& model, const Graph* graph, const Report* report,
                   const std::optional<PartialReport>& partial,
-                  std::span<const Violation> violations, const std::optional<LimitReached>& stopped,
+                  std::span<const Violation> violations, std::span<const Vacuity> vacuous, const std::optional<LimitReached>& stopped,
                   Session& session) {
   const Outline& outline = model.outline();
   if (stopped && stopped->limit() == Limit::guess) found.stopped = stopped;
@@ -89,6 +90,7 @@ void print_report(Exploration found, const Model& model, const Graph* graph, con
     figures.text += report_text(*graph, *report);
   }
   if (partial) add_partial_report(outline, *partial, figures);
+  if (!vacuous.empty()) add_vacuous(vacuous, figures.json, figures.text);
   if (!violations.empty()) add_violations(violations, figures.json, figures.text);
   if (stopped) figures.json.update({{"complete", false}, {"stopped", stopped->what()}});
   session.print(figures.json, figures.text);
@@ -136,8 +138,9 @@ class StandardReport final : public Command {
       whole = graph;
       const Report report = make_report(graph, session.job());
       violations = find_violations(graph, request_.tests, session.job());
+      const std::vector<Vacuity> vacuous = find_vacuous(graph, request_.tests, session.job());
       doubt = doubt_about_report(graph, request_.tests, session.job());
-      print_report(graph.figures(), *model, &graph, &report, {}, violations, doubt, session);
+      print_report(graph.figures(), *model, &graph, &report, {}, violations, vacuous, doubt, session);
     };
     const Exploration found = use_graph(model, session.job(), use, nullptr, &part);
     if (doubt) return session.stopped(*doubt);
@@ -147,7 +150,7 @@ class StandardReport final : public Command {
     if (part) partial = make_partial_report(*part, found.stopped->limit(), session.job());
     whole.reset();
     part.reset();
-    print_report(found, *model, nullptr, nullptr, partial, {}, found.stopped, session);
+    print_report(found, *model, nullptr, nullptr, partial, {}, {}, found.stopped, session);
     return session.stopped(*found.stopped);
   }
 
@@ -203,7 +206,7 @@ class StandardReport final : public Command {
     file.write(page_text(found, record, layout));
     file.commit();
     print_report(found.figures, *model, found.graph ? &*found.graph : nullptr,
-                 found.report ? &*found.report : nullptr, found.partial, found.known_violations(),
+                 found.report ? &*found.report : nullptr, found.partial, found.known_violations(), found.vacuous,
                  found.stopped, session);
     if (found.something_fails())
       session.tell("a test, a property or a requirement fails; see " + page_path_);
@@ -213,6 +216,7 @@ class StandardReport final : public Command {
 
   void read_request(const Model& model, const Session& session, page::Record& record) {
     Vocabulary vocabulary(model.outline());
+    suite_options_.apply_fairness(vocabulary);
     for (Formula& formula : parse_conditions(formulas_, vocabulary)) {
       request_.questions.push_back({formulas_[request_.questions.size()], std::move(formula)});
     }

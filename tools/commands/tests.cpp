@@ -51,10 +51,12 @@ std::string generated_text(const Generated& suite, const SuiteSize& size) {
     }
     text += fmt::format("\ncovered {} of {}", achieved.covered, achieved.required);
   }
-  // No test covers a violated requirement either, but the text lists those by themselves.
+  // No test covers a violated or vacuous requirement either, but the text lists those apart.
   std::vector<std::string> names = achieved.infeasible_names;
   for (const Violation& violation : suite.violations) std::erase(names, violation.id);
-  const std::uint64_t infeasible = achieved.infeasible - suite.violations.size();
+  for (const Vacuity& vacuity : achieved.vacuous) std::erase(names, vacuity.id);
+  const std::uint64_t infeasible =
+      achieved.infeasible - suite.violations.size() - achieved.vacuous.size();
   text += listed(fmt::format("{} infeasible", infeasible), names, infeasible);
   text += listed(fmt::format("{} open", achieved.open), achieved.open_names, achieved.open);
   for (const std::string& note : achieved.notes) text += "\n" + note;
@@ -123,7 +125,10 @@ class Tests final : public Command {
     Json json = generated_json(suite, size, count_only_);
     std::string text = generated_text(suite, size);
     add_restrictions(model->outline(), nullptr, "the suite and its counts are", json, text);
-    if (checks) add_violations(suite.violations, json, text);
+    if (checks) {
+      add_vacuous(suite.achieved.vacuous, json, text);
+      add_violations(suite.violations, json, text);
+    }
     const auto lack = runs_ > 0 ? std::nullopt : lack_of_goals(model->outline(), criterion_);
     if (lack) json.update({{"complete", false}, {"stopped", lack->what()}});
     session.print(json, text);

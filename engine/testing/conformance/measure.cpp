@@ -12,11 +12,14 @@
 #include "engine/graph/excerpt.hpp"
 #include "engine/graph/reached.hpp"
 #include "engine/graph/starts.hpp"
+#include "engine/logic/safety.hpp"
 #include "engine/support/memory.hpp"
 #include "engine/testing/active_parts.hpp"
 #include "engine/testing/conformance/nodes_met.hpp"
 #include "engine/testing/conformance/runs.hpp"
 #include "engine/testing/requirements.hpp"
+#include "engine/testing/requirements/exercises.hpp"
+#include "engine/testing/requirements/goals.hpp"
 
 namespace trawl {
 namespace {
@@ -91,54 +94,71 @@ Measured measure_nodes(const Subject& subject) {
   return measured;
 }
 
-// Conditions on one state need only the states that the tests pass, so the model may be infinite.
-std::optional<Graph> graph_along_runs(const Subject& subject,
-                                      std::vector<Requirement>& requirements) {
-  const auto has_only_conditions = [](const Requirement& one) {
-    return std::ranges::all_of(one.formulas, [](const Formula& formula) {
-      return condition_to_reach(formula).has_value();
-    });
-  };
-  if (subject.explored != nullptr || subject.options.roles.marked() || has_entry(*subject.model) ||
-      !std::ranges::all_of(requirements, has_only_conditions)) {
-    return std::nullopt;
-  }
-  for (Requirement& one : requirements) {
-    for (Formula& formula : one.formulas)
-      formula.is_users = false;  // its names need the whole graph
-  }
+// None if a test may have taken more than one run.
+std::optional<Graph> graph_along_runs(const Subject& subject) {
+  if (subject.options.roles.marked() || has_entry(*subject.model)) return std::nullopt;
   std::vector<Choices> runs(subject.replayed.runs.size());
   std::ranges::transform(subject.replayed.runs, runs.begin(), &TestRun::choices);
   return excerpt_along(subject.replayed.model, runs, subject.job).graph;
 }
 
+template <class Test>
+bool all_formulas(const TestOptions& options, const Test& test) {
+  return std::ranges::all_of(options.requirements, [&](const Requirement& one) {
+    return std::ranges::all_of(one.formulas, test);
+  });
+}
+
+// Conditions on one state need only the states that the tests pass, so the model may be infinite.
+// So it may for an invariant, once check() has settled that: its exercises are conditions too.
+std::optional<RequirementGoals> goals_along_runs(const Subject& subject,
+                                                 std::optional<Graph>& passed) {
+  const auto is_simple = [&](const Formula& formula) {
+    if (!is_claim(formula)) return !formula.premises && condition_to_reach(formula);
+    return is_safety_question(formula) && !subject.model->has_guesses();
+  };
+  if (subject.explored != nullptr || !all_formulas(subject.options, is_simple)) return std::nullopt;
+  if (passed = graph_along_runs(subject); !passed) return std::nullopt;
+  TestOptions options = subject.options;
+  for (Requirement& one : options.requirements) {
+    for (Formula& formula : one.formulas)
+      formula.is_users &= is_claim(formula);  // a goal's names need the whole graph
+  }
+  const auto checker = [&](const std::vector<Question>& claims) {
+    Answers answers = check(subject.model, claims, subject.job);
+    if (answers.stopped) throw LimitReached(*answers.stopped);
+    for (Answer& answer : answers.list) answer.exact = true;  // coverage is within the restriction
+    return answers;
+  };
+  return RequirementGoals(subject.model->outline(), options, checker, nullptr, subject.job);
+}
+
 Measured measure_requirements(const Subject& subject) {
-  std::vector<Requirement> requirements =
-      all_requirements(subject.model->outline(), subject.options);
+  const bool has_formulas = !all_formulas(subject.options, [](const Formula&) { return false; });
+  std::optional<Graph> graph;
+  std::optional<RequirementGoals> found =
+      has_formulas ? goals_along_runs(subject, graph)
+                   : RequirementGoals(subject.model->outline(), subject.options, {}, nullptr,
+                                      subject.job);
+  const RequirementGoals goals =
+      found ? std::move(*found)
+            : RequirementGoals(graph.emplace(subject.graph()), subject.options, subject.job);
+  const std::vector<Requirement>& all = goals.options().requirements;
+  std::vector<bool> shown(all.size());
+  if (graph) {
+    const Runs runs(*graph, subject.replayed.runs, subject.job);
+    const std::vector<CoverageCondition> conditions = coverage_conditions(*graph, all, subject.job);
+    for (std::size_t goal = 0; goal < all.size(); ++goal) shown[goal] = conditions[goal].met_by(runs);
+  }
   const std::vector<bool> fired = fired_transitions(subject);
-  std::vector<bool> shown(requirements.size());
-  if (std::ranges::any_of(requirements,
-                          [](const Requirement& one) { return !one.formulas.empty(); })) {
-    const std::optional<Graph> passed = graph_along_runs(subject, requirements);
-    Subject nearer = subject;
-    if (passed) nearer.explored = &*passed;
-    const Traversal traversal(nearer);
-    const std::vector<bool> visited = visited_states(traversal);
-    const std::vector<CoverageCondition> conditions =
-        coverage_conditions(traversal.graph, requirements, subject.job);
-    for (std::size_t i = 0; i < conditions.size(); ++i) {
-      shown[i] = conditions[i].witnessed_by(traversal.runs);
-      for (StateId state = 0; state < visited.size() && !shown[i]; ++state) {
-        shown[i] = visited[state] && conditions[i].met_in(state);
-      }
-    }
+  for (std::size_t goal = 0; goal < all.size(); ++goal) {
+    if (std::ranges::any_of(all[goal].transitions, [&](std::uint32_t own) { return fired[own]; }))
+      shown[goal] = true;
   }
-  Measured measured;
-  for (std::size_t i = 0; i < requirements.size(); ++i) {
-    const bool fires = std::ranges::any_of(requirements[i].transitions,
-                                           [&](std::uint32_t own) { return fired[own]; });
-    tally(measured, fires || shown[i], [&] { return requirements[i].id; });
-  }
+  const std::vector<bool> covered = goals.covered(shown);
+  Measured measured{.vacuous = goals.vacuous()};
+  for (std::size_t i = 0; i < goals.size(); ++i)
+    tally(measured, covered[i], [&] { return goals.id(i); });
   return measured;
 }
 

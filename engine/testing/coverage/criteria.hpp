@@ -23,6 +23,7 @@ Achieved transition_pair_tests(const Graph& graph, const TestOptions& options, W
                                Job& job);
 
 // The tests of three of these criteria, for a caller that has its own say on where tests may end.
+// cover_requirements() takes the options of RequirementGoals.
 using GoalCover = Covering (*)(const Graph&, const TestGraph&, const TestOptions&, Job&);
 Covering cover_nodes(const Graph& graph, const TestGraph& test_graph, const TestOptions& options,
                      Job& job);

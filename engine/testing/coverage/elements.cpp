@@ -15,6 +15,7 @@
 #include "engine/testing/coverage/pruning.hpp"
 #include "engine/testing/coverage/tours.hpp"
 #include "engine/testing/requirements.hpp"
+#include "engine/testing/requirements/goals.hpp"
 
 namespace trawl {
 namespace {
@@ -233,11 +234,14 @@ Covering cover_requirements(const Graph& graph, const TestGraph& test_graph,
 
 Achieved requirement_tests(const Graph& graph, const TestOptions& options, WalkSink& sink,
                            Job& job) {
-  const Covering suite = cover_requirements(graph, TestGraph(graph, options, job), options, job);
+  const RequirementGoals goals(graph, options, job);
+  const Covering suite =
+      cover_requirements(graph, TestGraph(graph, options, job), goals.options(), job);
   suite.walks.send(sink);
-  const std::vector<Requirement> requirements = all_requirements(graph.outline(), options);
-  Achieved achieved = achieved_by(suite.covered, [&](Goal goal) { return requirements[goal].id; });
-  if (requirements.empty())
+  Achieved achieved =
+      achieved_by(goals.covered(suite.covered), [&](Goal goal) { return goals.id(goal); });
+  achieved.vacuous = goals.vacuous();
+  if (goals.size() == 0)
     achieved.notes.push_back(fmt::format("The model has no requirements; {} names a file of them.",
                                          spelled(Setting::requirements)));
   return achieved;

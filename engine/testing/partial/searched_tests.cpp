@@ -10,6 +10,7 @@
 #include "engine/logic/partial_model.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/testing/cut_goals.hpp"
+#include "engine/testing/partial/claim_checker.hpp"
 #include "engine/testing/partial/criteria.hpp"
 #include "engine/testing/partial/goal_search.hpp"
 #include "engine/testing/partial/unreachable_goals.hpp"
@@ -19,15 +20,6 @@
 
 namespace trawl {
 namespace {
-
-// For `AG safe`: the condition that is true where `safe` is not.
-std::optional<Formula> breach_of(const Formula& formula) {
-  const Formula::Node& root = formula[formula.root()];
-  if (!root.temporal || root.op != Formula::Op::negation) return std::nullopt;
-  const Formula goal = formula.part(root.operands[0]);
-  const auto condition = condition_to_reach(goal);
-  return condition ? std::optional(goal.part(*condition)) : std::nullopt;
-}
 
 // A requirement that is violated if all these goals are met, which follow the criterion's own.
 struct Hazard {
@@ -105,11 +97,16 @@ Trace trace_along(const ModelPtr& model, const Choices& run, Job& job) {
 Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Beginning beginning,
                         const TestOptions& options, TestStream& tests,
                         std::vector<Violation>& violations, Job& job) {
+  std::optional<RequirementGoals> required;
+  if (cover == cover_requirements) {
+    required.emplace(model->outline(), options, claim_checker(model, beginning, job),
+                     beginning.part ? &beginning.part->graph : nullptr, job);
+    aims = requirement_aims(*model, required->options());
+  }
   const Goal goals = aims.size();
   std::vector<Hazard> hazards;
-  if (cover == cover_requirements)
-    hazards = add_hazards(all_requirements(model->outline(), options), aims);
-  TestOptions provable = options;
+  if (required) hazards = add_hazards(all_requirements(model->outline(), options), aims);
+  TestOptions provable = required ? required->options() : options;
   for (Requirement& requirement : provable.requirements) {
     std::erase_if(requirement.formulas, [](const Formula& formula) {
       return !condition_to_reach(formula) && !survives_more_edges(formula);
@@ -120,7 +117,7 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   for (Aims::Condition& condition : aims.conditions) condition.formula.is_users = false;
 
   std::vector<Choices> runs;
-  if (beginning.part && cover == cover_requirements)
+  if (beginning.part && required)
     runs = runs_to_formulas(*beginning.part, aims, provable, job);
   if (beginning.part && beginning.is_exhaustive)
     violations = find_violations(beginning.part->graph, options, job);
@@ -130,16 +127,12 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   for (Goal goal = 0; goal < goals; ++goal) {
     if (const std::optional<Choices>& run = found[goal]) runs.push_back(*run);
   }
+  const Goal reported = required ? required->size() : goals;
   std::vector<bool> missed(aims.size());
-  for (Goal goal = 0; goal < aims.size(); ++goal) missed[goal] = !found[goal];
+  for (Goal goal = 0; goal < reported; ++goal) missed[goal] = !found[goal];
   std::vector<bool> infeasible = unreachable_goals(model, aims, std::move(missed), job);
-  for (const auto& [goal, breaches] : hazards) {
-    if (std::ranges::any_of(breaches, [&](Goal breach) -> bool { return infeasible[breach]; })) {
-      Formula proved;
-      proved.constant(true);
-      provable.requirements.push_back({.id = aims.names[goal], .formulas = {proved}});
-    }
-  }
+  for (Goal goal = 0; required && goal < reported; ++goal)
+    infeasible[goal] = infeasible[goal] && required->has_one_goal(goal);
   if (Walker(model).edges().size() > 0) runs.push_back({0});  // a test with no step checks nothing
 
   WayOut way_out(model, options, job);
@@ -153,21 +146,26 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   WalkStream walks(part.graph, options, tests, job);
   suite.walks.send(walks);
 
-  for (const auto& [goal, breaches] : hazards) {
-    const std::optional<Choices>& first = found[breaches.front()];
-    if (beginning.is_exhaustive || !first ||
-        std::ranges::any_of(breaches, [&](Goal breach) { return !found[breach]; }))
-      continue;
-    violations.push_back({aims.names[goal], trace_along(model, *first, job)});
+  if (required && !beginning.is_exhaustive) {
+    violations = required->violations();
+    for (const auto& [goal, breaches] : hazards) {
+      const std::optional<Choices>& first = found[breaches.front()];
+      if (!first || std::ranges::count(violations, aims.names[goal], &Violation::id) != 0 ||
+          std::ranges::any_of(breaches, [&](Goal breach) { return !found[breach]; }))
+        continue;
+      violations.push_back({aims.names[goal], trace_along(model, *first, job)});
+    }
   }
   for (const Violation& violation : violations)
     infeasible[std::ranges::find(aims.names, violation.id) - aims.names.begin()] = true;
-  Achieved achieved{.required = goals};
-  for (Goal goal = 0; goal < goals; ++goal) {
-    if (!suite.covered[goal])
+  Achieved achieved{.required = reported};
+  if (required) achieved.vacuous = required->vacuous();
+  const std::vector<bool> covered = required ? required->covered(suite.covered) : suite.covered;
+  for (Goal goal = 0; goal < reported; ++goal) {
+    if (!covered[goal])
       (infeasible[goal] ? add_infeasible : add_open)(achieved, [&] { return aims.names[goal]; });
   }
-  achieved.covered = goals - achieved.infeasible - achieved.open;
+  achieved.covered = reported - achieved.infeasible - achieved.open;
   if (achieved.open > 0 && beginning.is_exhaustive) {
     achieved.why_open = beginning.shortfall + ", which may lead to what is open";
   } else if (achieved.open > 0) {
