@@ -27,7 +27,8 @@ void SuiteOptions::declare(Options& options, const std::string& criterion) {
   declare_requirements(options);
   options.add("--chain", chain_, "The adjacent edges that `switch` covers (default 2)");
   only_for(CriterionSetting::chain, {"--chain"}, criterion, options);
-  only_for(CriterionSetting::requirements, {"--requirements", "--fair", "--strongly-fair"}, criterion, options);
+  only_for(CriterionSetting::requirements, {"--requirements", "--fair", "--strongly-fair"},
+           criterion, options);
 }
 
 TestOptions SuiteOptions::resolve(std::string_view criterion, Vocabulary& vocabulary,
@@ -44,6 +45,17 @@ TestOptions SuiteOptions::resolve(std::string_view criterion, Vocabulary& vocabu
     options.requirements = read_requirements(file, vocabulary);
   }
   return options;
+}
+
+std::vector<Requirement> SuiteOptions::requirements_to_check(bool by_default,
+                                                             Vocabulary& vocabulary,
+                                                             const Session& session) const {
+  if (!by_default && requirements_path_.empty()) return {};
+  std::vector<Requirement> all =
+      all_requirements(vocabulary.outline(), resolve("requirements", vocabulary, session));
+  if (const std::filesystem::path file = requirements_file(session); all.empty() && !file.empty())
+    throw InputError({file.string()}, "it has no requirement, so there is nothing to check");
+  return all;
 }
 
 void SuiteOptions::tell_if_unchecked(const Outline& outline, const Session& session) const {

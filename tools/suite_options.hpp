@@ -35,7 +35,9 @@ class SuiteOptions {
   void tell_if_unchecked(const Outline& outline, const Session& session) const;
   // The one that is given, or else the one beside the model. Empty if there is neither.
   std::filesystem::path requirements_file(const Session& session) const;
-  bool names_requirements() const { return !requirements_path_.empty(); }
+  // For `check`: those of the model and of its file. None unless the file is given or `by_default`.
+  std::vector<Requirement> requirements_to_check(bool by_default, Vocabulary& vocabulary,
+                                                 const Session& session) const;
 
  private:
   std::string requirements_path_;

@@ -160,9 +160,10 @@ class Investigation {
     if (request_.suite) run_tests();
     explore();
     if (std::ranges::any_of(request_.tests.requirements, can_be_violated)) {
-      attempt(found_.violations, lack_of_graph(),
-              [&] { found_.vacuous = find_vacuous(*found_.graph, request_.tests, job_);
-               return find_violations(*found_.graph, request_.tests, job_); });
+      attempt(found_.violations, lack_of_graph(), [&] {
+        found_.vacuous = find_vacuous(*found_.graph, request_.tests, job_);
+        return find_violations(*found_.graph, request_.tests, job_);
+      });
     }
     if (request_.suite) measure();
     if (request_.suite || !request_.chain.weights.empty() || request_.chain.restart || has_odds()) {

@@ -26,11 +26,6 @@ bool has_event(const Step& step, const StepEvent& event) {
   return std::ranges::find_first_of(list, event.members) != list.end();
 }
 
-StepEvent event_in(const Formula::Node& atom) {
-  if (atom.op == Formula::Op::entered) return {.members = {atom.part}};
-  return {&Step::transitions, atom.transitions, atom.text};
-}
-
 bool state_tells(const Model& model, const Formula::Node& atom) {
   return atom.op == Formula::Op::entered && enters_what_is_active(model.outline());
 }
@@ -103,6 +98,11 @@ const Model& without_memory(const Model& model) {
 }
 
 }  // namespace
+
+StepEvent event_in(const Formula::Node& atom) {
+  if (atom.op == Formula::Op::entered) return {.members = {atom.part}};
+  return {&Step::transitions, atom.transitions, atom.text};
+}
 
 void add_untold_events(const Model& model, const Formula& formula, StepEvents& events) {
   for (const Formula::Node& node : formula.nodes()) {

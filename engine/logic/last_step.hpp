@@ -30,6 +30,9 @@ struct StepEvent {
 };
 using StepEvents = std::vector<StepEvent>;
 
+// What `entered`, `fired` or `enabled` asks of a step.
+StepEvent event_in(const Formula::Node& atom);
+
 // In a flat machine and a listed chain, a step enters just what is active after it.
 inline bool enters_what_is_active(const Outline& outline) {
   return outline.is_flat() || outline.state_parts_are_labels;

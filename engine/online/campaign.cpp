@@ -60,13 +60,16 @@ class Lane {
         number_(number),
         random_(campaign.job.seed() + number * 0x9E3779B97F4A7C15),
         system_(options_.start_system ? options_.start_system() : nullptr),
-        guide_(model, options_.roles, campaign.behaviours, options_.strategy.weights, campaign.job),
-        execution_(guide_, system_.get(), random_),
+        guide_(model, options_.roles, campaign.behaviours, options_.strategy.weights,
+               options_.watchlist != nullptr ? options_.watchlist->events() : StepEvents(),
+               campaign.job),
+        execution_(guide_, system_.get(), options_.watchlist, random_),
         retracer_(guide_.model()),
         strategy_(options_.strategy, guide_, campaign.behaviours.size(), random_),
         memory_bound_(guide_.model(), campaign.behaviours.size(), campaign.memory_options()),
         at_start_(campaign.behaviours.of(model->outline().start)) {
-    if (system_) shrinker_.emplace(guide_, *system_, options_.shrink_runs, campaign.job);
+    if (system_)
+      shrinker_.emplace(guide_, *system_, options_.watchlist, options_.shrink_runs, campaign.job);
   }
 
   void run() {
@@ -84,7 +87,7 @@ class Lane {
 
  private:
   void skip_what_preambles_cover() {
-    Execution dry(guide_, nullptr, random_);
+    Execution dry(guide_, nullptr, nullptr, random_);
     for (std::size_t test = 0; test < options_.preambles->size(); ++test) {
       const History steps = history_of(*options_.preambles, test, guide_.model());
       bool going = dry.begin(steps, Execution::Outputs::expected);
@@ -130,6 +133,7 @@ class Lane {
       result.verdict = Verdict::inconclusive;
       result.message = fmt::format("stopped: {}", limit.what());
     }
+    execution_.end();
     effort_ += result.verdict >= Verdict::adapter_fault ? kRestartEffort : kResetEffort;
     if (campaign_.reporting.all_tests != nullptr) {
       const std::scoped_lock lock(campaign_.mutex);
@@ -152,6 +156,8 @@ class Lane {
     }
     report.verdict = result.verdict;
     report.message = result.message;
+    for (const std::uint32_t entry : result.violated)
+      report.violated.push_back(options_.watchlist->id(entry));
     report.steps = steps_;
     report.seconds = seconds_since(start);
     publish(report);

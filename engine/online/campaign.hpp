@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/online/execution.hpp"
 #include "engine/online/strategy.hpp"
@@ -31,6 +32,8 @@ struct CampaignOptions {
   std::uint64_t shrink_runs = 500;  // for one failure
   unsigned copies = 1;              // of the system, each with a thread and a strategy of its own
 
+  Watchlist* watchlist = nullptr;  // a test fails if it violates one of these requirements
+
   // Without it the tests are only generated.
   std::function<std::unique_ptr<System>()> start_system;
   // A model keeps every value that it has met, so a long campaign asks for a fresh one at times.
@@ -46,6 +49,7 @@ struct TestReport {
   double seconds = 0;
   Suite shrunk;           // after a failure: the one test that shows it
   bool has_start = true;  // false if the test was too long to keep, so that this is only its end
+  std::vector<std::string> violated = {};  // the ids of requirements
 };
 
 // Where the results go as they come, from one thread at a time.

@@ -26,7 +26,32 @@ std::string wrong_start(std::string_view given, std::string_view modelled) {
 
 }  // namespace
 
-bool Execution::begin(std::span<const HistoryStep> prepared, Outputs outputs) {
+Execution::Execution(Guide& guide, System* system, Watchlist* watchlist, Random& random)
+    : model_(guide.model()),
+      system_(system),
+      random_(random),
+      shown_(guide),
+      watchlist_(watchlist),
+      watch_(watchlist != nullptr && !watchlist->monitors().empty()
+                 ? std::make_unique<Watch>(*watchlist, guide, shown_)
+                 : nullptr),
+      tracker_(model_, watch_ ? static_cast<RunRecorder*>(watch_.get()) : &shown_) {}
+
+// A step that the model does not allow has failed already, and no run explains it.
+bool Execution::watched(bool can_go_on) {
+  if (!watch_ || watch_->violated().empty() || is_failure(result_.verdict)) return can_go_on;
+  result_.violated = watch_->violated();
+  std::string ids;
+  for (const std::uint32_t entry : result_.violated)
+    ids += fmt::format("{}'{}'", ids.empty() ? "" : " and ", watchlist_->id(entry));
+  return stop(Verdict::violation, "the model allows this run, but it violates " + ids);
+}
+
+void Execution::end() {
+  if (watch_) watchlist_->add_test(watch_->take_counts(), result_.violated);
+}
+
+bool Execution::reset(std::span<const HistoryStep> prepared, Outputs outputs) {
   result_ = {};
   on_course_ = outputs == Outputs::expected;
   Answer answer = system_ != nullptr ? system_->reset() : Answer{};
@@ -87,7 +112,7 @@ bool Execution::open(const HistoryStep& prepared, Answer answer) {
   return true;
 }
 
-bool Execution::take(const HistoryStep& step) {
+bool Execution::take_prepared(const HistoryStep& step) {
   if (step.input == kNoText) return true;  // begin() has dealt with the opening
   const Tracker::Choice* choice = choice_for(step);
   if (!on_course_ && step.refused == (choice != nullptr)) {

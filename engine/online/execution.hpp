@@ -1,12 +1,16 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/online/shown_behaviours.hpp"
 #include "engine/online/system.hpp"
 #include "engine/online/trace.hpp"
+#include "engine/online/watch.hpp"
 #include "engine/testing/conformance/verdict.hpp"
 
 namespace trawl::online {
@@ -15,6 +19,7 @@ struct Result {
   Verdict verdict = Verdict::success;
   std::string message;
   History trace;  // after a failure, the last step holds what the model expects
+  std::vector<std::uint32_t> violated = {};  // entries of the watchlist
 };
 
 // Runs one test after another, on the system and the model at once. Without a system, the model
@@ -27,19 +32,19 @@ class Execution {
     hints,     // the model alone judges
   };
 
-  Execution(Guide& guide, System* system, Random& random)
-      : model_(guide.model()),
-        system_(system),
-        random_(random),
-        shown_(guide),
-        tracker_(model_, &shown_) {}
+  // The watchlist may be null.
+  Execution(Guide& guide, System* system, Watchlist* watchlist, Random& random);
 
   // Before begin(), for a saved test: fails it unless the model starts as the test expects.
   bool expect_at_start(std::optional<std::string_view> output);
   // `prepared` is the steps that will be given first.
-  bool begin(std::span<const HistoryStep> prepared = {}, Outputs outputs = Outputs::hints);
-  bool take(const HistoryStep& step);
-  bool take(Tracker::Choice choice) { return give(choice, {}); }
+  bool begin(std::span<const HistoryStep> prepared = {}, Outputs outputs = Outputs::hints) {
+    return watched(reset(prepared, outputs));
+  }
+  bool take(const HistoryStep& step) { return watched(take_prepared(step)); }
+  bool take(Tracker::Choice choice) { return watched(give(choice, {})); }
+  // Once for each test: tells the watchlist what the test has shown.
+  void end();
 
   Tracker& tracker() { return tracker_; }
   // Since the test began, or since forget_shown(), which is for a belief of one state.
@@ -48,6 +53,9 @@ class Execution {
   Result& result() { return result_; }
 
  private:
+  bool reset(std::span<const HistoryStep> prepared, Outputs outputs);
+  bool take_prepared(const HistoryStep& step);
+  bool watched(bool can_go_on);
   const Tracker::Choice* choice_for(const HistoryStep& step);
   bool give(Tracker::Choice choice, const HistoryStep& prepared);
   bool give_refused(TextId input);
@@ -66,6 +74,8 @@ class Execution {
   System* system_;
   Random& random_;
   ShownBehaviours shown_;
+  Watchlist* watchlist_;
+  std::unique_ptr<Watch> watch_;  // null if nothing is watched
   Tracker tracker_;
   Result result_;
   std::uint64_t place_ = 0;  // see HistoryStep

@@ -10,9 +10,10 @@
 namespace trawl::online {
 
 Guide::Guide(const ModelPtr& model, const Roles& roles, const Behaviours& behaviours,
-             const Weights& weights, const Job& job)
+             const Weights& weights, StepEvents events, const Job& job)
     : behaviours_(behaviours),
       weights_(weights),
+      events_(std::move(events)),
       job_(job),
       model_(unfenced(model), roles,
              {[this](const Step& step, LabelId label) { appraise(step, label); }, job.seed()}, job),
@@ -23,6 +24,7 @@ void Guide::appraise(const Step& step, LabelId label) {
   work_ += kEvaluation;
   appraisals_.resize(label);  // a renewed graph counts from 0 again
   Appraisal& appraisal = appraisals_.emplace_back(Appraisal{behaviours_.of(step)});
+  appraisal.events = memory_of(step, {}, events_);
   if (!graph().seen(label).is_input()) return;
   appraisal = {std::move(appraisal.behaviours),
                graph().texts().intern(operation_of(step)),
@@ -30,7 +32,8 @@ void Guide::appraise(const Step& step, LabelId label) {
                weights_.of_values(step),
                XXH3_64bits_withSeed(step.input.data(), step.input.size(),
                                     step.transitions.empty() ? 0 : step.transitions.front()),
-               step.binding.empty() && own_amount(step)};
+               step.binding.empty() && own_amount(step),
+               std::move(appraisal.events)};
 }
 
 Way Guide::find_way(const Belief& from, const Search& search) {

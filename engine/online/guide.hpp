@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/graph/path_search.hpp"
+#include "engine/logic/last_step.hpp"
 #include "engine/online/behaviours.hpp"
 #include "engine/online/fence.hpp"
 #include "engine/online/weights.hpp"
@@ -12,7 +13,7 @@
 
 namespace trawl::online {
 
-// What a campaign makes of a label. All but the behaviours concern inputs.
+// What a campaign makes of a label. All but the behaviours and the events concern inputs.
 struct Appraisal {
   std::vector<BehaviourId> behaviours;
   TextId operation = kNoText;
@@ -21,6 +22,7 @@ struct Appraisal {
   // The step's rate or weight is its own part of the operation's, as for one target of a chain's
   // action. Otherwise the operation's steps, such as its bindings, share one weight.
   bool adds_to_operation = false;
+  std::vector<Word> events = {};  // a bit for each of the guide's that the step has
 
   bool ruled_out() const { return operation_weight * value_weight == 0; }
 };
@@ -39,7 +41,7 @@ class Guide {
   };
 
   Guide(const ModelPtr& model, const Roles& roles, const Behaviours& behaviours,
-        const Weights& weights, const Job& job);
+        const Weights& weights, StepEvents events, const Job& job);
   Guide(const Guide&) = delete;
   Guide& operator=(const Guide&) = delete;
 
@@ -63,6 +65,7 @@ class Guide {
 
   const Behaviours& behaviours_;
   const Weights& weights_;
+  StepEvents events_;
   const Job& job_;
   std::vector<Appraisal> appraisals_;
   std::uint64_t work_ = 0;

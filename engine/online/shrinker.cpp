@@ -76,8 +76,8 @@ bool Shrinker::try_out(const History& candidate, Result& failure) {
   if (result.verdict == Verdict::timeout && (timeouts_left_ == 0 || --timeouts_left_ == 0)) {
     runs_left_ = 0;
   }
-  if (result.verdict != failure.verdict || result.trace.empty() ||
-      result.trace.size() >= failure.trace.size()) {
+  if (result.verdict != failure.verdict || result.violated != failure.violated ||
+      result.trace.empty() || result.trace.size() >= failure.trace.size()) {
     return false;
   }
   failure = std::move(result);

@@ -10,10 +10,11 @@ namespace trawl::online {
 // Shortens failing tests. It keeps a candidate only if that fails on the system, in the same way.
 class Shrinker {
  public:
-  Shrinker(Guide& guide, System& system, std::uint64_t max_runs, const Job& job)
+  Shrinker(Guide& guide, System& system, Watchlist* watchlist, std::uint64_t max_runs,
+           const Job& job)
       : guide_(guide),
         random_(job.seed()),
-        execution_(guide, &system, random_),
+        execution_(guide, &system, watchlist, random_),
         retracer_(guide.model()),
         max_runs_(max_runs) {}
 

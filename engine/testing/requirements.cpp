@@ -15,8 +15,8 @@ namespace trawl {
 std::optional<Formula::NodeId> condition_to_reach(const Formula& formula) {
   const Formula::Node& root = formula[formula.root()];
   if (!root.temporal) return formula.root();
-  if (root.op == Formula::Op::exists_until && !root.deadline && formula[root.operands[0]].is_true() &&
-      !formula[root.operands[1]].temporal) {
+  if (root.op == Formula::Op::exists_until && !root.deadline &&
+      formula[root.operands[0]].is_true() && !formula[root.operands[1]].temporal) {
     return root.operands[1];
   }
   return std::nullopt;

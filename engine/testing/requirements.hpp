@@ -22,8 +22,9 @@ std::optional<Formula::NodeId> condition_to_reach(const Formula& formula);
 // What a formula of a requirement asks of the model: a condition asks to be reached.
 Formula as_asked(Formula formula);
 
-// What a test must do to cover a goal of RequirementGoals by one of its formulas: visit one of certain states,
-// take one of certain edges if the formula speaks of the last step, or begin with a witness.
+// What a test must do to cover a goal of RequirementGoals by one of its formulas: visit one of
+// certain states, take one of certain edges if the formula speaks of the last step, or begin with a
+// witness.
 class CoverageCondition {
  public:
   CoverageCondition(const Graph& graph, const Requirement& requirement, CtlChecker& checker,

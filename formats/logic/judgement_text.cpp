@@ -13,7 +13,8 @@ namespace trawl {
 std::string judgement_text(const Judgement& judgement, std::string_view within) {
   const Answer& answer = judgement.answer;
   std::string text = fmt::format("{}: {}", judgement.id, name_of(judgement.status()));
-  if (!answer.exact) text += fmt::format("{} within {}", answer.known() ? "" : "; no witness", within);
+  if (!answer.exact)
+    text += fmt::format("{} within {}", answer.known() ? "" : "; no witness", within);
   text += '\n';
   if (!answer.method.empty()) text += fmt::format("  {}\n", answer.method);
   if (answer.holds == false)
@@ -33,7 +34,8 @@ std::string summary_of(std::span<const Judgement> judgements, std::string_view w
   }
   const auto inexact = std::ranges::count_if(
       judgements, [](const Judgement& one) { return one.answer.known() && !one.answer.exact; });
-  return fmt::format("{}: {}{}\n", counted(judgements.size(), "requirement"), fmt::join(counts, ", "),
+  return fmt::format("{}: {}{}\n", counted(judgements.size(), "requirement"),
+                     fmt::join(counts, ", "),
                      inexact > 0 ? fmt::format("; {} only within {}", inexact, within) : "");
 }
 

@@ -14,7 +14,7 @@ std::string failure_text(const TestReport& report, std::size_t most_steps) {
   for (std::size_t at = first; at < steps.size(); ++at) {
     const TestStep step = report.shrunk.texts_of(steps[at]);
     text += fmt::format("  {}. {}", dropped + at + 1, step.input.empty() ? "(start)" : step.input);
-    if (at + 1 < steps.size()) {
+    if (at + 1 < steps.size() || report.verdict == Verdict::violation) {
       if (step.refused) text += " is refused";
       if (!step.output.value_or("").empty()) text += fmt::format(" -> {}", *step.output);
     }

@@ -116,7 +116,8 @@ void add_vacuous(const Evidence& found, Sheet& sheet) {
   const std::vector<Vacuity>& all = found.vacuous;
   if (all.empty()) return;
   sheet.begin_section("vacuous", "Vacuous requirements");
-  sheet.finding(Tone::bad, html("A premise is never true in {}.", counted(all.size(), "requirement")));
+  sheet.finding(Tone::bad,
+                html("A premise is never true in {}.", counted(all.size(), "requirement")));
   sheet.table({"Requirements that hold only because a premise is never true",
                {{"Requirement"}, {"Premise"}},
                all.size(),

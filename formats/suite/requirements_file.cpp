@@ -14,7 +14,8 @@ Requirement parse_requirement(std::string_view line, Vocabulary& vocabulary) {
   if (requirement.id.empty() || text.empty() ||
       (kind != "transition" && kind != "state" && kind != "ctl" && kind != "ltl")) {
     throw InputError(
-        "expected 'ID: transition PATTERN', 'ID: state CONDITION', 'ID: ctl FORMULA' or 'ID: ltl FORMULA'");
+        "expected 'ID: transition PATTERN', 'ID: state CONDITION', 'ID: ctl FORMULA' or 'ID: ltl "
+        "FORMULA'");
   }
   if (kind == "transition") {
     requirement.transitions = vocabulary.transitions().matches(text);
@@ -27,7 +28,8 @@ Requirement parse_requirement(std::string_view line, Vocabulary& vocabulary) {
       kind == "ltl" ? parse_ltl(text, vocabulary) : parse_formula(text, vocabulary));
   if (formula.asks_for_bound()) throw InputError("a bound is neither true nor false");
   if (formula[formula.root()].temporal) {
-    if (kind == "state") throw InputError("a formula about paths goes after 'ctl' or 'ltl', not 'state'");
+    if (kind == "state")
+      throw InputError("a formula about paths goes after 'ctl' or 'ltl', not 'state'");
   } else if (kind == "ltl") {
     formula.on_all_paths(formula.root());  // a bare condition would be taken for a goal to reach
   } else {

@@ -12,6 +12,7 @@
 #include "engine/support/bytes.hpp"
 #include "formats/logic/answer_text.hpp"
 #include "formats/logic/formula_text.hpp"
+#include "formats/logic/judgement_text.hpp"
 #include "formats/logic/mcc.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/checkpoint_options.hpp"
@@ -70,6 +71,8 @@ class Check final : public Command {
     options.add("--bound", bounds_, "Find the greatest value of a sum, such as 'p + q'");
     options.input("--mcc", contest_files_, "A formula file of the Model Checking Contest");
     options.output("-o,--output", suite_path_, "Save the traces as a suite");
+    requirements_.declare_requirements_file(options);
+    options.standing_only_if([this] { return asks_nothing_else(); }, {"--requirements"});
     fairness_.declare(options);
     checkpoint_.declare(options);
   }
@@ -77,10 +80,6 @@ class Check final : public Command {
   bool distributes() const override { return true; }
 
   Exit run(Session& session) override {
-    if (!deadlock_ && formulas_.empty() && ltl_formulas_.empty() && bounds_.empty() &&
-        contest_files_.empty()) {
-      throw InputError("nothing to check: give --deadlock, --ctl, --ltl, --bound or --mcc");
-    }
     const ModelPtr model = session.load_model();
     Vocabulary vocabulary(model->outline());
     fairness_.apply(vocabulary);
@@ -88,6 +87,13 @@ class Check final : public Command {
     const std::size_t own = questions.size();
     for (const std::string& file : contest_files_) {
       std::ranges::move(read_mcc_formulas(file, vocabulary), std::back_inserter(questions));
+    }
+    const std::size_t asked = questions.size();
+    add_questions(requirements_.requirements_to_check(asks_nothing_else(), vocabulary, session),
+                  questions);
+    if (questions.empty() && asks_nothing_else()) {
+      throw InputError(
+          "nothing to check: give --deadlock, --ctl, --ltl, --bound, --mcc or --requirements");
     }
     SuiteOrigin origin = origin_of(model, {}, session);
     origin.start_vertex.clear();
@@ -102,7 +108,7 @@ class Check final : public Command {
     if (vocabulary.fairness()) json["fairness"] = fairness_.text();
     std::string text;
     bool failed = false;
-    for (std::size_t i = 0; i < questions.size(); ++i) {
+    for (std::size_t i = 0; i < asked; ++i) {
       const Answer& answer = answers.list[i];
       failed |= i < own && answer.holds == false;
       if (suite && answer.trace)
@@ -111,6 +117,17 @@ class Check final : public Command {
       text +=
           i < own ? answer_text(questions[i], answer, within) : contest_line(questions[i], answer);
     }
+    const std::vector<Judgement> judgements =
+        judgements_of(std::span(questions).subspan(asked), std::span(answers.list).subspan(asked));
+    for (const Judgement& one : judgements) {
+      failed |= one.status() == Status::violated;
+      if (suite && one.answer.trace)
+        add_as_test(one.id, *one.answer.trace, model->outline().start, *suite);
+      json["results"].emplace_back(result_json({one.id}, one.answer))["status"] =
+          name_of(one.status());
+      text += judgement_text(one, within);
+    }
+    if (!judgements.empty()) text += summary_of(judgements, within);
     const auto was_searched = [](const Answer& answer) { return answer.known() || !answer.exact; };
     if (suite && (std::ranges::all_of(answers.list, was_searched) ||
                   (answers.stopped && answers.stopped->limit() == Limit::guess))) {
@@ -122,6 +139,11 @@ class Check final : public Command {
   }
 
  private:
+  bool asks_nothing_else() const {
+    return !deadlock_ && formulas_.empty() && ltl_formulas_.empty() && bounds_.empty() &&
+           contest_files_.empty();
+  }
+
   std::unique_ptr<Archive> open_checkpoint(const Model& model,
                                            const std::vector<Question>& questions,
                                            Session& session) const {
@@ -153,6 +175,7 @@ class Check final : public Command {
   bool deadlock_ = false;
   std::vector<std::string> formulas_, ltl_formulas_, bounds_, contest_files_;
   std::string suite_path_;
+  SuiteOptions requirements_;
   FairnessOptions fairness_;
   CheckpointOptions checkpoint_;
 };

@@ -76,8 +76,8 @@ void add_partial_report(const Outline& outline, const PartialReport& report, Fig
 // With a report, the graph is not null.
 void print_report(Exploration found, const Model& model, const Graph* graph, const Report* report,
                   const std::optional<PartialReport>& partial,
-                  std::span<const Violation> violations, std::span<const Vacuity> vacuous, const std::optional<LimitReached>& stopped,
-                  Session& session) {
+                  std::span<const Violation> violations, std::span<const Vacuity> vacuous,
+                  const std::optional<LimitReached>& stopped, Session& session) {
   const Outline& outline = model.outline();
   if (stopped && stopped->limit() == Limit::guess) found.stopped = stopped;
   if (partial) found.deadlocks = partial->dead_states;
@@ -140,7 +140,8 @@ class StandardReport final : public Command {
       violations = find_violations(graph, request_.tests, session.job());
       const std::vector<Vacuity> vacuous = find_vacuous(graph, request_.tests, session.job());
       doubt = doubt_about_report(graph, request_.tests, session.job());
-      print_report(graph.figures(), *model, &graph, &report, {}, violations, vacuous, doubt, session);
+      print_report(graph.figures(), *model, &graph, &report, {}, violations, vacuous, doubt,
+                   session);
     };
     const Exploration found = use_graph(model, session.job(), use, nullptr, &part);
     if (doubt) return session.stopped(*doubt);
@@ -206,8 +207,8 @@ class StandardReport final : public Command {
     file.write(page_text(found, record, layout));
     file.commit();
     print_report(found.figures, *model, found.graph ? &*found.graph : nullptr,
-                 found.report ? &*found.report : nullptr, found.partial, found.known_violations(), found.vacuous,
-                 found.stopped, session);
+                 found.report ? &*found.report : nullptr, found.partial, found.known_violations(),
+                 found.vacuous, found.stopped, session);
     if (found.something_fails())
       session.tell("a test, a property or a requirement fails; see " + page_path_);
     if (found.stopped) return session.stopped(*found.stopped);

@@ -19,6 +19,7 @@
 #include "formats/online/protocol.hpp"
 #include "tools/adapter/adapter.hpp"
 #include "tools/adapter/campaign_options.hpp"
+#include "tools/adapter/watched.hpp"
 #include "tools/suite_options.hpp"
 #include "tools/terminal.hpp"
 
@@ -37,7 +38,8 @@ class RunSummary {
     failures_[report.number] = {
         report.name,    verdict_name(report.verdict),
         report.message, online::failure_text(report, kMostStepsShown),
-        report.steps,   report.has_start ? report.shrunk.steps() : report.steps};
+        report.steps,   report.has_start ? report.shrunk.steps() : report.steps,
+        report.violated};
     if (failures_.size() > kMostKept) failures_.erase(std::prev(failures_.end()));
   }
 
@@ -70,6 +72,7 @@ class RunSummary {
       text += fmt::format("\n{}: covered {} of {}", kind, covered, required);
       text += listed("not covered", missed, required - covered);
     }
+    if (watchlist) add_watched(watchlist->entries(), json, text);
     add_restrictions(outline, suite, "answers are judged on the whole model, and inputs are chosen",
                      json, text);
     json["complete"] = complete;
@@ -78,6 +81,7 @@ class RunSummary {
 
   online::Behaviours behaviours;
   online::Totals totals;
+  std::optional<online::Watchlist> watchlist;  // none if no system is tested
 
  private:
   struct Failure {
@@ -86,17 +90,20 @@ class RunSummary {
                          shrunk_steps < steps ? fmt::format(", shrunk to {}", shrunk_steps) : "");
     }
     Json json() const {
-      return {{"name", name},
-              {"verdict", verdict},
-              {"message", message},
-              {"steps", steps},
-              {"shrunk_steps", shrunk_steps}};
+      Json all{{"name", name},
+               {"verdict", verdict},
+               {"message", message},
+               {"steps", steps},
+               {"shrunk_steps", shrunk_steps}};
+      if (!violated.empty()) all["violated"] = violated;
+      return all;
     }
 
     std::string name;
     std::string_view verdict;
     std::string message, text;
     std::uint64_t steps = 0, shrunk_steps = 0;
+    std::vector<std::string> violated;
   };
 
   // One fault fails many tests, and they often shrink to the same steps.
@@ -119,11 +126,12 @@ class RunSummary {
   std::map<std::uint64_t, Failure> failures_;  // the first, by test
 };
 
-// A formula needs the graph, so only a requirement's transitions can cover it here.
-std::vector<Requirement> requirements_to_seek(const Outline& outline, const TestOptions& options,
+// A formula needs the graph, so only a requirement's transitions can cover it here. The watchlist
+// gives its own account of those that a run may violate.
+std::vector<Requirement> requirements_to_seek(std::vector<Requirement> requirements, bool watches,
                                               const Session& session) {
-  std::vector<Requirement> requirements = all_requirements(outline, options);
   const std::size_t all = requirements.size();
+  if (watches) std::erase_if(requirements, can_be_violated);
   const std::size_t left_out = std::erase_if(
       requirements, [](const Requirement& requirement) { return requirement.transitions.empty(); });
   if (left_out > 0) {
@@ -196,7 +204,7 @@ class Run final : public Command {
     options.output("--junit", junit_path_, "Write the results as JUnit XML");
     arguments_.declare(options);
     marks_.declare(options);
-    shared_.declare_requirements(options);
+    shared_.declare_requirements_file(options);
     options.only_if([this] { return !adapter_.command.empty(); }, {"--timeout"}, "needs --adapter");
     options.only_if([this] { return !adapter_.command.empty() || output_path_.empty(); },
                     {"--export"},
@@ -217,7 +225,7 @@ class Run final : public Command {
     const Outline& outline = loaded->outline();
     Vocabulary vocabulary(outline);
     const TestOptions tests = shared_.resolve("requirements", vocabulary, session);
-    shared_.tell_if_unchecked(outline, session);
+    if (only_generated) shared_.tell_if_unchecked(outline, session);
     online::CampaignOptions options = arguments_.resolve(outline, origin_of(*loaded));
     const auto with_saved_inputs = [&](ModelPtr wider) {
       for (const Suite* suite : {options.suite, options.preambles}) {
@@ -235,7 +243,11 @@ class Run final : public Command {
       options.start_system = [&] { return make_adapter(adapter_, session.job()); };
     }
 
-    RunSummary summary(outline, requirements_to_seek(outline, tests, session), only_generated);
+    const std::vector<Requirement> requirements = all_requirements(outline, tests);
+    RunSummary summary(outline, requirements_to_seek(requirements, !only_generated, session),
+                       only_generated);
+    if (!only_generated)
+      options.watchlist = &summary.watchlist.emplace(model, requirements, session.job());
     const auto failing = output_path_.empty() ? nullptr : open_suite(output_path_, origin);
     const auto all = export_path_.empty() ? nullptr : open_suite(export_path_, origin);
     std::optional<online::JUnitFile> junit;

@@ -137,9 +137,9 @@ Measured measure_requirements(const Subject& subject) {
   const bool has_formulas = !all_formulas(subject.options, [](const Formula&) { return false; });
   std::optional<Graph> graph;
   std::optional<RequirementGoals> found =
-      has_formulas ? goals_along_runs(subject, graph)
-                   : RequirementGoals(subject.model->outline(), subject.options, {}, nullptr,
-                                      subject.job);
+      has_formulas
+          ? goals_along_runs(subject, graph)
+          : RequirementGoals(subject.model->outline(), subject.options, {}, nullptr, subject.job);
   const RequirementGoals goals =
       found ? std::move(*found)
             : RequirementGoals(graph.emplace(subject.graph()), subject.options, subject.job);
@@ -148,7 +148,8 @@ Measured measure_requirements(const Subject& subject) {
   if (graph) {
     const Runs runs(*graph, subject.replayed.runs, subject.job);
     const std::vector<CoverageCondition> conditions = coverage_conditions(*graph, all, subject.job);
-    for (std::size_t goal = 0; goal < all.size(); ++goal) shown[goal] = conditions[goal].met_by(runs);
+    for (std::size_t goal = 0; goal < all.size(); ++goal)
+      shown[goal] = conditions[goal].met_by(runs);
   }
   const std::vector<bool> fired = fired_transitions(subject);
   for (std::size_t goal = 0; goal < all.size(); ++goal) {

@@ -12,7 +12,7 @@ namespace trawl {
 
 struct Measured {
   std::uint64_t required = 0, covered = 0;
-  std::vector<std::string> missed;  // the first of the states, transitions or requirements
+  std::vector<std::string> missed;    // the first of the states, transitions or requirements
   std::vector<Vacuity> vacuous = {};  // among the requirements that are missed
 };
 

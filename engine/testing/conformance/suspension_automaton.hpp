@@ -41,10 +41,6 @@
 
 namespace trawl {
 
-struct BelievedState {
-  StateId state = kNoState;
-  Point point = 0;  // as the recorder has numbered it, if there is one
-};
 // In the order in which the states were reached. An empty one says that the model does not allow
 // what was observed.
 using Belief = std::vector<BelievedState>;

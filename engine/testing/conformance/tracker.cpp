@@ -31,6 +31,10 @@ SuspensionAutomaton::DrawnAnswer Tracker::draw_answer(const Choice& choice, Rand
   return {graph_.texts()[choice.output], target(choice)};
 }
 
+void Tracker::begin_step() {
+  if (runs_ != nullptr) runs_->begin_step(now_.belief);
+}
+
 bool Tracker::listen(const Reaction& reaction) {
   next_.listed = false;
   if (graph_.marked()) automaton_.after_outputs(next_.belief, reaction.output, runs_);
@@ -41,6 +45,7 @@ bool Tracker::listen(const Reaction& reaction) {
 bool Tracker::open(const Reaction& reaction) {
   if (runs_ != nullptr) runs_->clear();
   next_.belief = edit_belief() = {{graph_.initial()}};
+  begin_step();
   if (!listen(reaction)) return false;
   commit();
   return true;
@@ -52,6 +57,7 @@ bool Tracker::rehearse(TextId input, const Reaction& reaction, MeantModel to) {
   // A draw that cannot be listed has one outcome at a time, and the system may have had another.
   constexpr int kMostDraws = 200;
   for (int draws = 1;; ++draws) {
+    begin_step();
     automaton_.after_input(now_.belief, input, output, next_.belief, runs_, to);
     if (listen(reaction)) return true;
     if (!graph_.samples() || draws == kMostDraws) return false;
@@ -62,11 +68,13 @@ bool Tracker::rehearse(TextId input, const Reaction& reaction, MeantModel to) {
 bool Tracker::rehearse_refusal(TextId input) {
   next_.listed = false;
   next_.belief = now_.belief;
+  begin_step();
   automaton_.after_refusal(next_.belief, input, runs_);
   return !next_.belief.empty();
 }
 
 void Tracker::commit() {
+  if (runs_ != nullptr) runs_->end_step(next_.belief);
   std::swap(now_, next_);
   if (automaton_.bound_memory(now_.belief)) now_.listed = false;
 }

@@ -79,6 +79,7 @@ class Tracker {
   };
 
   std::span<const Choice> list_choices(Position& position);
+  void begin_step();
   bool listen(const Reaction& reaction);
 
   ModelGraph& graph_;

@@ -18,6 +18,11 @@ struct Move {
   std::uint32_t label = 0;
 };
 
+struct BelievedState {
+  StateId state = kNoState;
+  Point point = 0;  // as the recorder has numbered it, if there is one
+};
+
 // Is told how the suspension automaton has come to each state that it believes in.
 class RunRecorder {
  public:
@@ -28,6 +33,10 @@ class RunRecorder {
   virtual Point extend(Point from, const Move& move) = 0;
   // The new point, which is not extended yet, is the same as the known one.
   virtual void merge(Point fresh, Point known) = 0;
+  // A Tracker tries a step from this belief. What it has tried since the last end_step() is void.
+  virtual void begin_step(std::span<const BelievedState> /*belief*/) {}
+  // The step stands, and leads to this belief. The states still have the numbers of its moves.
+  virtual void end_step(std::span<const BelievedState> /*belief*/) {}
 };
 
 // A step between two points.

@@ -18,6 +18,7 @@ enum class Verdict {
   wrong_time,   // the model allows the step, but not after the wait that the test gives
   refused,      // the system refuses an input that the model must take
   not_refused,  // the input of a refused step is taken
+  violation,    // the model allows the run, but a requirement forbids it
   adapter_fault,
   timeout,
 };
@@ -27,9 +28,9 @@ inline bool is_failure(Verdict verdict) { return verdict > Verdict::inconclusive
 // Such as "INVALID_EVENT".
 inline std::string_view verdict_name(Verdict verdict) {
   constexpr std::array kNames{
-      "SUCCESS",      "UNKNOWN",    "INCONCLUSIVE", "INVALID_EVENT", "NON_DETERMINISTIC_EVENT",
-      "WRONG_OUTPUT", "WRONG_TIME", "REFUSED",      "NOT_REFUSED",   "ADAPTER_FAULT",
-      "TIMEOUT"};
+      "SUCCESS",       "UNKNOWN",    "INCONCLUSIVE", "INVALID_EVENT", "NON_DETERMINISTIC_EVENT",
+      "WRONG_OUTPUT",  "WRONG_TIME", "REFUSED",      "NOT_REFUSED",   "VIOLATION",
+      "ADAPTER_FAULT", "TIMEOUT"};
   return kNames[static_cast<std::size_t>(verdict)];
 }
 

@@ -17,7 +17,8 @@ std::vector<Answer> searched_answers(const ModelPtr& model, const Beginning& beg
   constexpr std::uint64_t kFewestStates = 10'000, kMostStates = 1'000'000;
   if (!beginning.part) return std::vector<Answer>(questions.size());
   if (beginning.is_exhaustive) return check(model, questions, job).list;
-  const auto states = std::clamp<std::uint64_t>(beginning.part->expanded, kFewestStates, kMostStates);
+  const auto states =
+      std::clamp<std::uint64_t>(beginning.part->expanded, kFewestStates, kMostStates);
   Job brief({.threads = job.threads(), .max_states = std::min(states, job.max_states())},
             Job::SharingMemory{});
   return check(model, questions, brief).list;
@@ -34,7 +35,8 @@ void prove_invariants(const ModelPtr& model, const std::vector<Question>& questi
     open.push_back(&answers[i]);
   }
   if (open.empty()) return;
-  const std::vector<bool> never = unreachable_goals(model, breaches, std::vector(open.size(), true), job);
+  const std::vector<bool> never =
+      unreachable_goals(model, breaches, std::vector(open.size(), true), job);
   for (Goal breach = 0; breach < open.size(); ++breach) {
     if (never[breach]) *open[breach] = {.holds = true};
   }

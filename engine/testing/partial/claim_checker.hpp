@@ -14,6 +14,7 @@ namespace trawl {
 std::optional<Formula> breach_of(const Formula& formula);
 
 // The arguments must outlive it.
-RequirementGoals::Checker claim_checker(const ModelPtr& model, const Beginning& beginning, Job& job);
+RequirementGoals::Checker claim_checker(const ModelPtr& model, const Beginning& beginning,
+                                        Job& job);
 
 }  // namespace trawl

@@ -117,8 +117,7 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   for (Aims::Condition& condition : aims.conditions) condition.formula.is_users = false;
 
   std::vector<Choices> runs;
-  if (beginning.part && required)
-    runs = runs_to_formulas(*beginning.part, aims, provable, job);
+  if (beginning.part && required) runs = runs_to_formulas(*beginning.part, aims, provable, job);
   if (beginning.part && beginning.is_exhaustive)
     violations = find_violations(beginning.part->graph, options, job);
   beginning.part.reset();

@@ -155,8 +155,8 @@ class ExerciseWriter {
 
   NodeId both(NodeId a, NodeId b) { return b == nothing_ ? a : out_.all_of({a, b}); }
   NodeId later(NodeId a) {
-    const bool is_later_already = out_[a].op == Op::exists_until && !out_[a].deadline &&
-                                  out_[out_[a].operands[0]].is_true();
+    const bool is_later_already =
+        out_[a].op == Op::exists_until && !out_[a].deadline && out_[out_[a].operands[0]].is_true();
     return a == nothing_ || is_later_already ? a : out_.finally(Paths::some, a);
   }
 

@@ -26,8 +26,8 @@ struct Exercise {
   Formula premise_alone;
 };
 
-// For a claim: one for each premise and each part of a conjunction, and at least one. Throws InputError for a
-// formula that has too many.
+// For a claim: one for each premise and each part of a conjunction, and at least one. Throws
+// InputError for a formula that has too many.
 std::vector<Exercise> exercises_of(const Formula& formula);
 
 }  // namespace trawl

@@ -96,7 +96,8 @@ RequirementGoals::RequirementGoals(const Outline& outline, const TestOptions& op
     }
     if (!is_settled || first_claims[at] == first_claims[at + 1]) continue;
     if (vacuous != nullptr) vacuous_.push_back({id(at), vacuous->unmet_premises.value()});
-    if (has_counterexamples) violations_.push_back({id(at), answers[first_claims[at]].trace.value()});
+    if (has_counterexamples)
+      violations_.push_back({id(at), answers[first_claims[at]].trace.value()});
   }
 }
 

@@ -19,7 +19,8 @@ namespace trawl {
 // From the best to the worst. An open alternative may yet be proved, which a vacuous one is not.
 enum class Status : std::uint8_t { proved, open, vacuous, violated };
 // In the order in which a summary lists them.
-inline constexpr std::array kStatuses{Status::proved, Status::violated, Status::vacuous, Status::open};
+inline constexpr std::array kStatuses{Status::proved, Status::violated, Status::vacuous,
+                                      Status::open};
 
 std::string_view name_of(Status status);
 Status status_of(const Answer& answer);
