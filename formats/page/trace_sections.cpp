@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/logic/trace_text.hpp"
 #include "formats/page/sections.hpp"
