@@ -6,24 +6,18 @@
 #include <fmt/format.h>
 
 #include "engine/testing/counts.hpp"
-#include "formats/logic/trace_text.hpp"
+#include "formats/logic/answer_text.hpp"
 
 namespace trawl {
 
-std::string judgement_text(const Judgement& judgement, std::string_view within) {
+std::string judgement_text(const Judgement& judgement, const TraceView& view,
+                           std::string_view within) {
   const Answer& answer = judgement.answer;
-  std::string text = fmt::format("{}: {}", judgement.id, name_of(judgement.status()));
-  if (!answer.exact)
-    text += fmt::format("{} within {}", answer.known() ? "" : "; no witness", within);
-  text += '\n';
-  if (!answer.method.empty()) text += fmt::format("  {}\n", answer.method);
-  if (answer.holds == false)
-    return text + (answer.trace ? trace_text(*answer.trace) : "  no run does what it asks\n");
-  if (answer.holds && !answer.unmet_premises)
-    return text + "  it is not known whether its premises are ever true\n";
-  for (const std::string& premise : answer.unmet_premises.value_or(std::vector<std::string>()))
-    text += fmt::format("  the premise '{}' is never true\n", premise);
-  return text;
+  const bool is_violated = judgement.status() == Status::violated;
+  return fmt::format("{}: {}{}\n{}{}", judgement.id, name_of(judgement.status()),
+                     within_text(answer, within),
+                     is_violated && !answer.trace ? "  no run does what it asks\n" : "",
+                     grounds_text(answer, view, is_violated));
 }
 
 std::string summary_of(std::span<const Judgement> judgements, std::string_view within) {

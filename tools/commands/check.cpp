@@ -36,7 +36,7 @@ Json vacuous_json(const Answer& answer) {
   return answer.unmet_premises ? Json(!answer.unmet_premises->empty()) : Json();
 }
 
-Json result_json(const Question& question, const Answer& answer) {
+Json result_json(const Question& question, const Answer& answer, const TraceView& view) {
   Json result{{"name", question.name},
               {"verdict", verdict_json(answer)},
               {"exact", answer.known() && answer.exact},
@@ -44,7 +44,8 @@ Json result_json(const Question& question, const Answer& answer) {
               {"trace", Json::array()}};
   if (result["vacuous"] == true) result["unmet_premises"] = *answer.unmet_premises;
   if (!answer.method.empty()) result["method"] = answer.method;
-  if (answer.trace) add_trace(*answer.trace, result);
+  if (answer.trace) add_trace(*answer.trace, view, result);
+  if (answer.standstill) add_trace(*answer.standstill, view, result["zeno"] = Json::object());
   return result;
 }
 
@@ -74,6 +75,7 @@ class Check final : public Command {
     requirements_.declare_requirements_file(options);
     options.standing_only_if([this] { return asks_nothing_else(); }, {"--requirements"});
     fairness_.declare(options);
+    options.declare_watch();
     checkpoint_.declare(options);
   }
 
@@ -106,6 +108,7 @@ class Check final : public Command {
     const std::string within = model->is_restricted() ? model->outline().restrictions.text() : "";
     if (!within.empty()) json["within"] = within;
     if (vocabulary.fairness()) json["fairness"] = fairness_.text();
+    const TraceView view = session.trace_view(*model);
     std::string text;
     bool failed = false;
     for (std::size_t i = 0; i < asked; ++i) {
@@ -113,9 +116,10 @@ class Check final : public Command {
       failed |= i < own && answer.holds == false;
       if (suite && answer.trace)
         add_as_test(questions[i].name, *answer.trace, model->outline().start, *suite);
-      if (session.options().json) json["results"].push_back(result_json(questions[i], answer));
-      text +=
-          i < own ? answer_text(questions[i], answer, within) : contest_line(questions[i], answer);
+      if (session.options().json)
+        json["results"].push_back(result_json(questions[i], answer, view));
+      text += i < own ? answer_text(questions[i], answer, view, within)
+                      : contest_line(questions[i], answer);
     }
     const std::vector<Judgement> judgements =
         judgements_of(std::span(questions).subspan(asked), std::span(answers.list).subspan(asked));
@@ -123,9 +127,9 @@ class Check final : public Command {
       failed |= one.status() == Status::violated;
       if (suite && one.answer.trace)
         add_as_test(one.id, *one.answer.trace, model->outline().start, *suite);
-      json["results"].emplace_back(result_json({one.id}, one.answer))["status"] =
+      json["results"].emplace_back(result_json({one.id}, one.answer, view))["status"] =
           name_of(one.status());
-      text += judgement_text(one, within);
+      text += judgement_text(one, view, within);
     }
     if (!judgements.empty()) text += summary_of(judgements, within);
     const auto was_searched = [](const Answer& answer) { return answer.known() || !answer.exact; };

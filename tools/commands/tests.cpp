@@ -83,6 +83,7 @@ class Tests final : public Command {
                 "How many more states than the model a faulty system may have");
     marks_.declare(options);
     shared_.declare(options, criterion_);
+    options.declare_watch();
     options.add("--outcome", outcomes_, "For `scenarios`: the places that tell dead states apart",
                 ',');
     options.add("--scenario", scenarios_,
@@ -127,7 +128,7 @@ class Tests final : public Command {
     add_restrictions(model->outline(), nullptr, "the suite and its counts are", json, text);
     if (checks) {
       add_vacuous(suite.achieved.vacuous, json, text);
-      add_violations(suite.violations, json, text);
+      add_violations(suite.violations, session.trace_view(*model), json, text);
     }
     const auto lack = runs_ > 0 ? std::nullopt : lack_of_goals(model->outline(), criterion_);
     if (lack) json.update({{"complete", false}, {"stopped", lack->what()}});

@@ -178,6 +178,7 @@ class ExerciseWriter {
 }  // namespace
 
 bool is_claim(const Formula& formula) {
+  if (formula.has_deadlines()) return true;
   // By node and value: whether that value may rest on some path from this very state.
   std::vector<std::array<bool, 2>> has_path;
   for (const Formula::Node& node : formula.nodes()) {

@@ -16,7 +16,8 @@
 
 namespace trawl {
 
-// Whether the formula is about all paths, so that no run is a witness of it.
+// Whether only the checker can tell that the formula holds, and no test: it is about all paths, or
+// has a deadline.
 bool is_claim(const Formula& formula);
 
 // Both are CTL formulas whose witness is one finite run.

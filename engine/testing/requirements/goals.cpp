@@ -69,7 +69,9 @@ RequirementGoals::RequirementGoals(const Outline& outline, const TestOptions& op
   size_ = goals.size();
   std::vector<Question> claims;
   std::vector<std::size_t> first_claims{0};  // by requirement, and then their number
+  std::vector<bool> violable;
   for (Requirement& requirement : goals) {
+    violable.push_back(can_be_violated(requirement));
     for (const Formula& formula : requirement.formulas) {
       if (needs_verdict(formula)) claims.push_back({requirement.id, formula});
     }
@@ -83,7 +85,7 @@ RequirementGoals::RequirementGoals(const Outline& outline, const TestOptions& op
   if (explored != nullptr) on_explored.emplace(*explored, job);
   for (std::size_t at = 0; at < size_; ++at) {
     bool is_settled = goals[at].transitions.empty() && goals[at].formulas.empty();
-    bool has_counterexamples = true;
+    bool has_counterexamples = violable[at];
     const Answer* vacuous = nullptr;
     for (std::size_t i = first_claims[at]; i < first_claims[at + 1]; ++i) {
       const Status status = answers[i].exact ? status_of(answers[i]) : Status::open;
