@@ -17,4 +17,7 @@ void add_trace(const Trace& trace, const TraceView& view, Json& result);
 void add_violations(std::span<const Violation> violations, const TraceView& view, Json& result,
                     std::string& text);
 
+// Likewise the key `vacuous`, with the premises that are never true.
+void add_vacuous(std::span<const Vacuity> vacuous, Json& result, std::string& text);
+
 }  // namespace trawl

@@ -17,6 +17,7 @@
 #include "engine/testing/guessed_goals.hpp"
 #include "engine/testing/partial/beginning.hpp"
 #include "engine/testing/requirements.hpp"
+#include "engine/testing/requirements/goals.hpp"
 
 namespace trawl::evidence {
 namespace {
@@ -159,8 +160,10 @@ class Investigation {
     if (request_.suite) run_tests();
     explore();
     if (std::ranges::any_of(request_.tests.requirements, can_be_violated)) {
-      attempt(found_.violations, lack_of_graph(),
-              [&] { return find_violations(*found_.graph, request_.tests, job_); });
+      attempt(found_.violations, lack_of_graph(), [&] {
+        found_.vacuous = find_vacuous(*found_.graph, request_.tests, job_);
+        return find_violations(*found_.graph, request_.tests, job_);
+      });
     }
     if (request_.suite) measure();
     if (request_.suite || !request_.chain.weights.empty() || request_.chain.restart || has_odds()) {
@@ -212,6 +215,7 @@ class Investigation {
       found_.answers = std::move(checked).finish();
       withdraw_guessed_answers(found_.model, asked.all(), found_.answers, job_);
       found_.answers = asked.conclude(std::move(found_.answers), job_);
+      check_premises(found_.model, request_.questions, found_.answers, job_);
       if (found_.answers.stopped) note(*found_.answers.stopped);
     }
   } catch (const NotExplorable& refusal) {

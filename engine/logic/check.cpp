@@ -58,18 +58,6 @@ Answers verdicts_on(const ModelPtr& model, const std::vector<Question>& question
   return asked.conclude(std::move(answers), job);
 }
 
-Answers verdicts_and_vacuity(const ModelPtr& model, const std::vector<Question>& questions,
-                             Job& job, Ranks* ranks, Archive* archive) {
-  Answers answers = verdicts_on(model, questions, job, ranks, archive);
-  find_unmet_premises(questions, answers, [&](const std::vector<Question>& premises) {
-    const auto is_safety = [&](const Question& one) { return !needs_graph(*model, one.formula); };
-    // If the ranks cannot share the search, each makes it alone.
-    return verdicts_on(model, premises, job,
-                       std::ranges::all_of(premises, is_safety) ? ranks : nullptr, nullptr);
-  });
-  return answers;
-}
-
 }  // namespace
 
 Trace trace_of(const Graph& graph, const Witness& witness, Job& job) {
@@ -110,9 +98,21 @@ bool needs_graph(const Model& model, const Formula& formula) {
 Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job, Ranks* ranks,
               Archive* archive) {
   const auto ask = [&](const ModelPtr& form, const std::vector<Question>& some) {
-    return verdicts_and_vacuity(form, some, job, ranks, archive);
+    Answers answers = verdicts_on(form, some, job, ranks, archive);
+    check_premises(form, some, answers, job, ranks);
+    return answers;
   };
   return in_relative_time(model, questions, ask, job);
+}
+
+void check_premises(const ModelPtr& model, const std::vector<Question>& questions, Answers& answers,
+                    Job& job, Ranks* ranks) {
+  find_unmet_premises(questions, answers, [&](const std::vector<Question>& premises) {
+    const auto is_safety = [&](const Question& one) { return !needs_graph(*model, one.formula); };
+    // If the ranks cannot share the search, each makes it alone.
+    return verdicts_on(model, premises, job,
+                       std::ranges::all_of(premises, is_safety) ? ranks : nullptr, nullptr);
+  });
 }
 
 Answers check_as_given(const ModelPtr& model, const std::vector<Question>& questions, Job& job,

@@ -267,6 +267,11 @@ Formula::NodeId ConditionParser::step(Formula::Op op) {
 
 Formula::NodeId ConditionParser::proper_end() {
   const Outline& outline = names_.outline();
+  if (outline.inputs_are_free_text() && !outline.notes_entered && !outline.state_parts_are_labels) {
+    in_.fail(
+        "this model does not tell its final states; if it is a saved graph, check the model that "
+        "it was made from");
+  }
   std::vector<NodeId> ends;
   for (const ProperEnd& end : outline.proper_ends) {
     std::vector<NodeId> all;

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/logic/trace_text.hpp"
 #include "formats/page/sections.hpp"
@@ -42,9 +42,17 @@ void add_trace(const Html& title, const Trace& trace, std::uint64_t steps, Sheet
   if (cut) sheet.left_out(title, html("only the first and last {} steps are listed", kEnd));
 }
 
+bool is_vacuous(const Answer& answer) {
+  return answer.unmet_premises && !answer.unmet_premises->empty();
+}
+
 Html verdict_of(const Answer& answer) {
   const char* within = answer.exact ? "" : " within the restriction";
   if (answer.bound) return fmt::format("{}{}", *answer.bound, within);
+  if (is_vacuous(answer)) {
+    return html("{} since {} is never true{}", badge(Tone::warning, "vacuous"),
+                code(answer.unmet_premises->front()), within);
+  }
   if (answer.holds && !answer.exact) return badge(Tone::warning, "holds within the restriction");
   if (!answer.holds) return badge(Tone::warning, "not known");
   return *answer.holds ? badge(Tone::good, "holds") : badge(Tone::bad, "fails");
@@ -69,6 +77,10 @@ void add_properties(const Evidence& found, Sheet& sheet) {
                       ? html("Every property holds{}.",
                              std::ranges::all_of(answers, &Answer::exact) ? "" : within_text(found))
                       : html("Properties that fail: {}. Not known: {}.", fail, open));
+  }
+  if (const std::uint64_t vacuous = std::ranges::count_if(answers, is_vacuous); vacuous != 0) {
+    sheet.finding(Tone::warning,
+                  html("Properties that hold only because a premise is never true: {}.", vacuous));
   }
   const auto order =
       urgent_first(answers.size(), [&](std::size_t i) { return answers[i].holds == false; });
@@ -110,6 +122,20 @@ void add_violations(const Evidence& found, Sheet& sheet) {
   }
   if (all.size() <= kMostTraces) return;
   sheet.left_out("Counterexamples", html("only {} of {} are listed", kMostTraces, all.size()));
+}
+
+void add_vacuous(const Evidence& found, Sheet& sheet) {
+  const std::vector<Vacuity>& all = found.vacuous;
+  if (all.empty()) return;
+  sheet.begin_section("vacuous", "Vacuous requirements");
+  sheet.finding(Tone::bad,
+                html("A premise is never true in {}.", counted(all.size(), "requirement")));
+  sheet.table({"Requirements that hold only because a premise is never true",
+               {{"Requirement"}, {"Premise"}},
+               all.size(),
+               [&](std::size_t i) -> Table::Row {
+                 return {prose(all[i].id), code(fmt::to_string(fmt::join(all[i].premises, "; ")))};
+               }});
 }
 
 void add_routes(const Evidence& found, Sheet& sheet) {

@@ -5,6 +5,7 @@
 #include "engine/graph/build.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/testing/guessed_goals.hpp"
+#include "engine/testing/requirements/goals.hpp"
 #include "formats/graph/report_text.hpp"
 #include "formats/io/destination.hpp"
 #include "formats/io/files.hpp"
@@ -13,6 +14,7 @@
 #include "formats/page/page.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/estimates.hpp"
+#include "tools/formula_options.hpp"
 #include "tools/sizes.hpp"
 #include "tools/suite_options.hpp"
 #include "tools/traces.hpp"
@@ -75,8 +77,8 @@ void add_partial_report(const Outline& outline, const PartialReport& report, Fig
 // With a report, the graph is not null.
 void print_report(Exploration found, const Model& model, const Graph* graph, const Report* report,
                   const std::optional<PartialReport>& partial,
-                  std::span<const Violation> violations, const std::optional<LimitReached>& stopped,
-                  Session& session) {
+                  std::span<const Violation> violations, std::span<const Vacuity> vacuous,
+                  const std::optional<LimitReached>& stopped, Session& session) {
   const Outline& outline = model.outline();
   if (stopped && stopped->limit() == Limit::guess) found.stopped = stopped;
   if (partial) found.deadlocks = partial->dead_states;
@@ -89,6 +91,7 @@ void print_report(Exploration found, const Model& model, const Graph* graph, con
     figures.text += report_text(*graph, *report);
   }
   if (partial) add_partial_report(outline, *partial, figures);
+  if (!vacuous.empty()) add_vacuous(vacuous, figures.json, figures.text);
   if (!violations.empty())
     add_violations(violations, session.trace_view(model), figures.json, figures.text);
   if (stopped) figures.json.update({{"complete", false}, {"stopped", stopped->what()}});
@@ -104,7 +107,7 @@ class StandardReport final : public Command {
   void declare(Options& options) override {
     options_ = &options;
     options.output("-o,--output", page_path_, "Write a page that needs no other file (.html)");
-    options.add("--ctl", formulas_, "Put this formula's verdict on the page; may be repeated");
+    formulas_.declare(options);
     options.input("--suite", suite_path_,
                   "Put this suite's coverage and mutation score on the page");
     marks_.declare(options);
@@ -120,7 +123,7 @@ class StandardReport final : public Command {
     options.only_if([this] { return !suite_path_.empty(); },
                     {"--inputs", "--outputs", "--sample", "--no-mutants"}, "needs --suite");
     options.only_if([this] { return !page_path_.empty(); },
-                    {"--ctl", "--suite", "--weights", "--restart"}, "needs -o FILE.html");
+                    {"--ctl", "--ltl", "--suite", "--weights", "--restart"}, "needs -o FILE.html");
     options.only_if([this] { return !no_mutants_; }, {"--sample"},
                     "has no effect with --no-mutants");
   }
@@ -138,8 +141,10 @@ class StandardReport final : public Command {
       whole = graph;
       const Report report = make_report(graph, session.job());
       violations = find_violations(graph, request_.tests, session.job());
+      const std::vector<Vacuity> vacuous = find_vacuous(graph, request_.tests, session.job());
       doubt = doubt_about_report(graph, request_.tests, session.job());
-      print_report(graph.figures(), *model, &graph, &report, {}, violations, doubt, session);
+      print_report(graph.figures(), *model, &graph, &report, {}, violations, vacuous, doubt,
+                   session);
     };
     const Exploration found = use_graph(model, session.job(), use, nullptr, &part);
     if (doubt) return session.stopped(*doubt);
@@ -149,7 +154,7 @@ class StandardReport final : public Command {
     if (part) partial = make_partial_report(*part, found.stopped->limit(), session.job());
     whole.reset();
     part.reset();
-    print_report(found, *model, nullptr, nullptr, partial, {}, found.stopped, session);
+    print_report(found, *model, nullptr, nullptr, partial, {}, {}, found.stopped, session);
     return session.stopped(*found.stopped);
   }
 
@@ -206,7 +211,7 @@ class StandardReport final : public Command {
     file.commit();
     print_report(found.figures, *model, found.graph ? &*found.graph : nullptr,
                  found.report ? &*found.report : nullptr, found.partial, found.known_violations(),
-                 found.stopped, session);
+                 found.vacuous, found.stopped, session);
     if (found.something_fails())
       session.tell("a test, a property or a requirement fails; see " + page_path_);
     if (found.stopped) return session.stopped(*found.stopped);
@@ -215,9 +220,8 @@ class StandardReport final : public Command {
 
   void read_request(const Model& model, const Session& session, page::Record& record) {
     Vocabulary vocabulary(model.outline());
-    for (Formula& formula : parse_conditions(formulas_, vocabulary)) {
-      request_.questions.push_back({formulas_[request_.questions.size()], std::move(formula)});
-    }
+    suite_options_.apply_fairness(vocabulary);
+    request_.questions = formulas_.questions(vocabulary);
     request_.mutants = !no_mutants_;
     request_.chain.weights = read_named_numbers(weights_path_);
     if (!weights_path_.empty()) record.add_file("Weights", weights_path_);
@@ -237,7 +241,7 @@ class StandardReport final : public Command {
 
   const Options* options_ = nullptr;
   std::string page_path_, suite_path_, weights_path_;
-  std::vector<std::string> formulas_;
+  FormulaOptions formulas_;
   bool no_mutants_ = false;
   MarkOptions marks_;
   SuiteOptions suite_options_;
