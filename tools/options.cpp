@@ -110,6 +110,20 @@ void Options::declare_watch() {
       "Show only these places, states or variables in a trace: names or patterns; may be repeated");
 }
 
+void Options::declare_engine() {
+  choice("--engine", shared_.job.engine,
+         {{"auto", Engine::automatic},
+          {"explicit", Engine::explicit_states},
+          {"symbolic", Engine::symbolic}},
+         "List the states one by one, reason about sets of them, or choose (default)");
+  valid_if(
+      [this] {
+        return shared_.job.engine != Engine::symbolic ||
+               shared_.job.max_states == JobOptions().max_states;
+      },
+      "--engine", "symbolic lists no states, so it does not go with --max-states");
+}
+
 void Options::declare_load_options() {
   LoadOptions& load = shared_.load;
   const auto by_name = [this](const char* option, const char* form,

@@ -47,6 +47,8 @@ class Options {
   void declare_shared();
   // For a command that prints traces.
   void declare_watch();
+  // For a command that can answer without listing the states.
+  void declare_engine();
   const SharedOptions& shared() const { return shared_; }
   // Says when the command makes or follows tests. The last call counts.
   void load_for_tests_if(std::function<bool()> has_tests) { has_tests_ = std::move(has_tests); }

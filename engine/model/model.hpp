@@ -19,6 +19,7 @@ class Abstraction;
 struct Interest;
 class Job;
 class Model;
+struct PlainNet;
 class StateCodec;
 using ModelPtr = std::shared_ptr<const Model>;
 using StateView = std::span<const Word>;
@@ -172,6 +173,8 @@ class Model {
   virtual StateNumber waiting_time() const { return nullptr; }
   // What a proof of a question with this interest may forget or count. Null if nothing.
   virtual std::unique_ptr<Abstraction> abstraction(const Interest& interest) const;
+  // Null if the model has no such form, or one that would be too large. It may refer to the model.
+  virtual std::shared_ptr<const PlainNet> plain_net(Job& /*job*/) const { return nullptr; }
   // For ranks and checkpoints. By default a state's words mean the same in every process.
   virtual std::unique_ptr<StateCodec> codec() const;
 };

@@ -21,6 +21,9 @@ struct Progress {
   std::size_t memory = 0;
 };
 
+// Whether states are listed one by one, or are reasoned about in sets.
+enum class Engine : std::uint8_t { automatic, explicit_states, symbolic };
+
 struct JobOptions {
   unsigned threads = 0;  // 0: the cores that the process may use
   std::uint64_t seed = 1;
@@ -29,6 +32,7 @@ struct JobOptions {
   double time_limit = 0;       // seconds; 0: none
   const std::atomic<bool>* interrupt = nullptr;
   std::function<void(const Progress&)> on_progress;  // called from another thread
+  Engine engine = Engine::automatic;
 };
 
 // The threads, limits and progress of one piece of work. Every long computation takes one.
@@ -45,6 +49,12 @@ class Job {
   unsigned threads() const { return options_.threads; }
   std::uint64_t seed() const { return options_.seed; }
   std::uint64_t max_states() const { return options_.max_states; }
+  // A limit on the states means that they are listed.
+  Engine engine() const {
+    const bool limited = options_.max_states != JobOptions().max_states;
+    return limited && options_.engine == Engine::automatic ? Engine::explicit_states
+                                                           : options_.engine;
+  }
 
   // Throws LimitReached after an interrupt or past the time or memory limit. It costs one load.
   void check() const {

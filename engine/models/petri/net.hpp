@@ -7,12 +7,10 @@
 #include <vector>
 
 #include "engine/model/model.hpp"
+#include "engine/model/net_rules.hpp"
 #include "engine/models/petri/arithmetic.hpp"
 
 namespace trawl::petri {
-
-using Tokens = std::uint64_t;
-inline constexpr Tokens kUnlimited = std::numeric_limits<Tokens>::max();
 
 enum class ArcKind : std::uint8_t {
   input,

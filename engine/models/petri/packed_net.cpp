@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/model/plain_net.hpp"
 #include "engine/models/petri/abstraction.hpp"
 #include "engine/models/petri/commuting.hpp"
 #include "engine/models/petri/pump.hpp"
@@ -111,6 +112,17 @@ CutOff PackedNet::cut_off() const {
 
 std::unique_ptr<Abstraction> PackedNet::abstraction(const Interest& interest) const {
   return abstraction_of(plan_, interest);
+}
+
+// A rate that depends on the marking is left out of the steps.
+std::shared_ptr<const PlainNet> PackedNet::plain_net(Job& /*job*/) const {
+  PlainNet plain{.rules = {plan_, &plan_->rules}};
+  for (std::uint32_t place = 0; place < net().places.size(); ++place)
+    plain.shows.push_back({{.part = place, .count = 1}});
+  plain.step = [plan = plan_](std::uint32_t rule) {
+    return step_of(plan->net, plan->rules.all[rule].transition);
+  };
+  return std::make_shared<const PlainNet>(std::move(plain));
 }
 
 Growth PackedNet::growth(const Batch& recent, std::uint64_t effort) const {

@@ -60,6 +60,7 @@ class PackedNet final : public Model {
     return packing_.bits_of(parts);
   }
   std::unique_ptr<Abstraction> abstraction(const Interest& interest) const override;
+  std::shared_ptr<const PlainNet> plain_net(Job& job) const override;
   std::unique_ptr<StateCodec> codec() const override;
 
   const Net& net() const { return plan_->net; }

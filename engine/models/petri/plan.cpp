@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/models/petri/invariants.hpp"
+#include "engine/models/petri/rules_of_net.hpp"
 #include "engine/support/locality.hpp"
 
 namespace trawl::petri {
@@ -136,7 +137,7 @@ std::vector<std::uint32_t> order_of_rules(const Plan& plan) {
 
 }  // namespace
 
-Plan::Plan(Net drawn) : net(std::move(drawn)), outline(outline_of(net)), rules(net) {
+Plan::Plan(Net drawn) : net(std::move(drawn)), outline(outline_of(net)), rules(rules_of(net)) {
   const Sample sample = sample_walks(rules, rules.initial);
   const std::vector<Invariant> invariants = find_invariants(rules, sample);
   sampled = sample.most;

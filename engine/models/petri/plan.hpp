@@ -8,7 +8,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/models/petri/rules.hpp"
+#include "engine/model/net_rules.hpp"
+#include "engine/models/petri/net.hpp"
 
 namespace trawl::petri {
 

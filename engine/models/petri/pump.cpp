@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/models/petri/token_game.hpp"
+#include "engine/model/token_game.hpp"
 #include "engine/support/random.hpp"
 
 namespace trawl::petri {
@@ -81,7 +81,7 @@ std::vector<std::uint32_t> find_pump(const Rules& rules, const std::vector<Marki
       game.go_to(starts[random.below(starts.size())]);
     }
     const auto favour = [salt = random.bits() | 1](std::uint32_t rule) {
-      const Word mixed = (rule + 1) * salt;
+      const std::uint64_t mixed = (rule + 1) * salt;
       return (mixed ^ mixed >> 32) * salt;
     };
     bool ended = false;

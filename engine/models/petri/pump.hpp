@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/models/petri/rules.hpp"
+#include "engine/model/net_rules.hpp"
 
 namespace trawl::petri {
 

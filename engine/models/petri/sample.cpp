@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "engine/models/petri/token_game.hpp"
+#include "engine/model/token_game.hpp"
 
 namespace trawl::petri {
 

@@ -3,7 +3,7 @@
 #include <bitset>
 #include <vector>
 
-#include "engine/models/petri/rules.hpp"
+#include "engine/model/net_rules.hpp"
 
 namespace trawl::petri {
 

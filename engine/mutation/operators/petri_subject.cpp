@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/models/petri/rules.hpp"
+#include "engine/models/petri/rules_of_net.hpp"
 #include "engine/mutation/operators/catalogue.hpp"
 #include "engine/mutation/operators/kinds.hpp"
 #include "engine/support/bytes.hpp"

@@ -1,7 +1,8 @@
-#include "engine/models/petri/rules.hpp"
+#include "engine/models/petri/rules_of_net.hpp"
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -43,41 +44,6 @@ Effect effect_of(std::span<const Net::Arc> arcs, const Net& net, const std::stri
   return effect;
 }
 
-// A rule may fire once each of its tests holds at first, or some rule that may fire changes the
-// place in the direction that the test needs.
-std::vector<bool> may_fire(const std::vector<Rule>& rules, const Marking& initial) {
-  std::vector<std::vector<std::uint32_t>> need_more(initial.size());
-  std::vector<std::vector<std::uint32_t>> need_fewer(initial.size());
-  std::vector<std::size_t> unmet(rules.size());
-  std::vector<std::uint32_t> ready;
-  for (std::uint32_t r = 0; r < rules.size(); ++r) {
-    for (const Effect& effect : rules[r].effects) {
-      if (effect.allows(initial[effect.place])) continue;
-      ++unmet[r];
-      if (effect.least > effect.most) continue;
-      (initial[effect.place] < effect.least ? need_more : need_fewer)[effect.place].push_back(r);
-    }
-    if (unmet[r] == 0) ready.push_back(r);
-  }
-  std::vector<bool> fires(rules.size());
-  const auto release = [&](std::vector<std::uint32_t>& waiting) {
-    for (const std::uint32_t r : waiting) {
-      if (--unmet[r] == 0) ready.push_back(r);
-    }
-    waiting.clear();
-  };
-  while (!ready.empty()) {
-    const std::uint32_t r = ready.back();
-    ready.pop_back();
-    fires[r] = true;
-    for (const Effect& effect : rules[r].effects) {
-      if (effect.gain != 0) release(need_more[effect.place]);
-      if (effect.loss != 0 || effect.resets) release(need_fewer[effect.place]);
-    }
-  }
-  return fires;
-}
-
 }  // namespace
 
 Rule rule_of(const Net& net, std::uint32_t transition) {
@@ -94,7 +60,9 @@ Rule rule_of(const Net& net, std::uint32_t transition) {
   return rule;
 }
 
-Rules::Rules(const Net& net) : uses(net.places.size()) {
+Rules rules_of(const Net& net) {
+  Marking initial;
+  std::vector<Rule> all;
   for (const Net::Place& place : net.places) {
     if (place.tokens > place.capacity) {
       throw InputError(fmt::format("place '{}' starts with {} tokens, but its capacity is {}",
@@ -103,21 +71,7 @@ Rules::Rules(const Net& net) : uses(net.places.size()) {
     initial.push_back(place.tokens);
   }
   for (std::uint32_t t = 0; t < net.transitions.size(); ++t) all.push_back(rule_of(net, t));
-  const std::vector<bool> fires = may_fire(all, initial);
-  std::erase_if(all, [&](const Rule& rule) { return !fires[rule.transition]; });
-
-  std::vector<bool> changes(initial.size());
-  for (const Rule& rule : all) {
-    prioritised = prioritised || rule.priority != all[0].priority;
-    for (const Effect& effect : rule.effects) {
-      if (effect.changes()) changes[effect.place] = true;
-    }
-  }
-  for (std::uint32_t r = 0; r < all.size(); ++r) {
-    std::erase_if(all[r].effects, [&](const Effect& effect) { return !changes[effect.place]; });
-    for (const Effect& effect : all[r].effects) uses[effect.place].push_back({r, &effect});
-    effect_count += all[r].effects.size();
-  }
+  return {std::move(initial), std::move(all)};
 }
 
 }  // namespace trawl::petri

@@ -1,4 +1,4 @@
-#include "engine/models/petri/token_game.hpp"
+#include "engine/model/token_game.hpp"
 
 #include <algorithm>
 #include <utility>

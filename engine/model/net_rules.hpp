@@ -1,17 +1,19 @@
 #pragma once
 
-// Turns a net's arcs into rules: for each transition and place, the range of tokens that enables it
+// A place/transition net as rules: for each transition and place, the range of tokens that enables it
 // and the change that it makes. A rule is kept only if each of its tests holds at first, or some
 // rule that is kept changes the place in the direction that the test needs. The rules that are
 // dropped can never fire.
 
+#include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <vector>
-
-#include "engine/models/petri/net.hpp"
 
 namespace trawl::petri {
 
+using Tokens = std::uint64_t;
+inline constexpr Tokens kUnlimited = std::numeric_limits<Tokens>::max();
 using Marking = std::vector<Tokens>;
 
 // All that one transition asks of one place and does to it, whatever arcs say so.
@@ -33,9 +35,6 @@ struct Rule {
   std::vector<Effect> effects;  // by place
 };
 
-// What the transition does, with every arc.
-Rule rule_of(const Net& net, std::uint32_t transition);
-
 // A net without the transitions that plainly never fire, and without tests of constant places.
 struct Rules {
   struct Use {
@@ -43,7 +42,8 @@ struct Rules {
     const Effect* effect;
   };
 
-  explicit Rules(const Net& net);
+  // Each rule's `transition` is its position among those given.
+  Rules(Marking start, std::vector<Rule> rules);
   Rules(const Rules&) = delete;
   Rules& operator=(const Rules&) = delete;
 
