@@ -117,8 +117,8 @@ TEST_F(Requirements, AFairResponseGetsATestAndAVacuousOneNone) {
   scratch_.write("m.trawl.toml", "fair = 'ack'");
   const Outcome fair = run_trawl({"tests", door_, "--criterion=requirements", "-o", suite_});
   EXPECT_EQ(fair.exit, 0);
-  EXPECT_THAT(fair.out, testing::EndsWith("1 test, 3 steps, cost 4\ncovered 1 of 2\n"
-                                          "VOID: vacuous\n  its premise is never true: lost\n"));
+  EXPECT_THAT(fair.out, testing::StartsWith("1 test, 3 steps, cost 4\ncovered 1 of 2\nNo run"));
+  EXPECT_THAT(fair.out, HasSubstr("VOID: vacuous\n  its premise is never true: lost\n"));
   const nlohmann::json replayed =
       run_trawl({"replay", door_, suite_, "--criterion=requirements", "--json"}).json();
   EXPECT_EQ(replayed["covered"], 1);
