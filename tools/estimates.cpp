@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/terminal.hpp"
+#include "tools/formula_options.hpp"
 
 namespace trawl {
 namespace {
@@ -93,13 +94,8 @@ Exit Estimates::print(const markov::Quality& quality, Session& session,
 std::vector<Formula> parse_conditions(const std::vector<std::string>& texts,
                                       Vocabulary& vocabulary) {
   std::vector<Formula> conditions;
-  for (const std::string& text : texts) {
-    try {
-      conditions.push_back(parse_formula(text, vocabulary));
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("'{:.200}': {}", text, error.what()));
-    }
-  }
+  conditions.reserve(texts.size());
+  for (const std::string& text : texts) conditions.push_back(read_question(text, vocabulary).formula);
   return conditions;
 }
 

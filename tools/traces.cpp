@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "formats/logic/answer_text.hpp"
 #include "formats/logic/trace_text.hpp"
 
 namespace trawl {
@@ -31,6 +32,15 @@ void add_violations(std::span<const Violation> violations, const TraceView& view
     add_trace(counterexample, view, list.emplace_back(Json{{"name", id}}));
     if (!text.ends_with('\n')) text += '\n';
     text += fmt::format("{}: violated\n{}", id, trace_text(counterexample, view));
+  }
+}
+
+void add_vacuous(std::span<const Vacuity> vacuous, Json& result, std::string& text) {
+  Json& list = result["vacuous"] = Json::array();
+  for (const auto& [id, premises] : vacuous) {
+    list.push_back({{"name", id}, {"unmet_premises", premises}});
+    if (!text.ends_with('\n')) text += '\n';
+    text += fmt::format("{}: vacuous\n{}", id, premises_text(premises));
   }
 }
 
