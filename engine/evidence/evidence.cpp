@@ -215,6 +215,7 @@ class Investigation {
       found_.answers = std::move(checked).finish();
       withdraw_guessed_answers(found_.model, asked.all(), found_.answers, job_);
       found_.answers = asked.conclude(std::move(found_.answers), job_);
+      check_premises(found_.model, request_.questions, found_.answers, job_);
       if (found_.answers.stopped) note(*found_.answers.stopped);
     }
   } catch (const NotExplorable& refusal) {

@@ -50,7 +50,7 @@ struct Answers {
 
 Trace trace_of(const Graph& graph, const Witness& witness, Job& job);
 
-// Throws InputError for a fault in a predicate or a huge automaton, which should show now and not
+// Throws InputError for a fault in a predicate, which should show now and not
 // after a long search.
 void compile_predicates(const Model& model, const Formula& formula);
 
@@ -65,7 +65,10 @@ bool needs_graph(const Model& model, const Formula& formula);
 // only pass through.
 Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job,
               Ranks* ranks = nullptr, Archive* archive = nullptr);
-// The same for just the steps that the model has, whatever was guessed about its inputs and
+// The last step of check(), which sets Answer::unmet_premises.
+void check_premises(const ModelPtr& model, const std::vector<Question>& questions, Answers& answers,
+                    Job& job, Ranks* ranks = nullptr);
+// As check(), without the premises, and for just the steps that the model has, whatever was guessed about its inputs and
 // whatever lies behind its cuts.
 Answers check_as_given(const ModelPtr& model, const std::vector<Question>& questions, Job& job,
                        Ranks* ranks = nullptr, Archive* archive = nullptr);

@@ -146,6 +146,10 @@ std::string use_formula(const fs::path& path) {
   return describe(parse_formula(read_file(path), sample_names()));
 }
 
+std::string use_ltl(const fs::path& path) {
+  return describe(parse_ltl(read_file(path), sample_names()));
+}
+
 std::string use_arithmetic(const fs::path& path) {
   static const XmlFile file(test::source_file("data/repair.pnpro"));
   const std::string text = read_file(path);

@@ -17,6 +17,7 @@ using enum Target::Form;
 const Target kTargets[]{
     {"ml", phrase, {".sml"}, use_ml, {"tests/engine/models/ml/standard_ml.cases"}},
     {"formula", phrase, {".ctl"}, use_formula},
+    {"ltl", phrase, {".ltl"}, use_ltl},
     {"arithmetic", phrase, {".txt"}, use_arithmetic},
     {"script", phrase, {".js"}, use_script},
     {"pnml", xml, {".pnml"}, use_model, {"data/kanban.pnml"}},

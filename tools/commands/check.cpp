@@ -17,6 +17,7 @@
 #include "formats/suite/suite_file.hpp"
 #include "tools/checkpoint_options.hpp"
 #include "tools/fairness_options.hpp"
+#include "tools/formula_options.hpp"
 #include "tools/suite_options.hpp"
 #include "tools/traces.hpp"
 
@@ -67,8 +68,7 @@ class Check final : public Command {
  public:
   void declare(Options& options) override {
     options.flag("--deadlock", deadlock_, "Holds if no reachable state is dead");
-    options.add("--ctl", formulas_, "A CTL formula, such as 'AG (p + q <= 1)'; may be repeated");
-    options.add("--ltl", ltl_formulas_, "An LTL formula, such as 'G (p -> F q)'; may be repeated");
+    formulas_.declare(options);
     options.add("--bound", bounds_, "Find the greatest value of a sum, such as 'p + q'");
     options.input("--mcc", contest_files_, "A formula file of the Model Checking Contest");
     options.output("-o,--output", suite_path_, "Save the traces as a suite");
@@ -144,7 +144,7 @@ class Check final : public Command {
 
  private:
   bool asks_nothing_else() const {
-    return !deadlock_ && formulas_.empty() && ltl_formulas_.empty() && bounds_.empty() &&
+    return !deadlock_ && formulas_.empty() && bounds_.empty() &&
            contest_files_.empty();
   }
 
@@ -161,23 +161,16 @@ class Check final : public Command {
   }
 
   std::vector<Question> own_questions(Vocabulary& vocabulary) const {
-    std::vector<Question> questions;
-    if (deadlock_) questions.push_back(deadlock_question());
-    const auto ask = [&](const std::string& text, auto parse) {
-      try {
-        questions.push_back({text, parse(text, vocabulary)});
-      } catch (const InputError& error) {
-        throw InputError(fmt::format("'{:.200}': {}", text, error.what()));
-      }
-    };
-    for (const std::string& text : formulas_) ask(text, parse_formula);
-    for (const std::string& text : ltl_formulas_) ask(text, parse_ltl);
-    for (const std::string& sum : bounds_) ask(fmt::format("max({})", sum), parse_formula);
+    std::vector<Question> questions = formulas_.questions(vocabulary);
+    if (deadlock_) questions.insert(questions.begin(), deadlock_question());
+    for (const std::string& sum : bounds_)
+      questions.push_back(read_question(fmt::format("max({})", sum), vocabulary));
     return questions;
   }
 
   bool deadlock_ = false;
-  std::vector<std::string> formulas_, ltl_formulas_, bounds_, contest_files_;
+  FormulaOptions formulas_;
+  std::vector<std::string> bounds_, contest_files_;
   std::string suite_path_;
   SuiteOptions requirements_;
   FairnessOptions fairness_;

@@ -14,6 +14,7 @@
 #include "formats/page/page.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/estimates.hpp"
+#include "tools/formula_options.hpp"
 #include "tools/sizes.hpp"
 #include "tools/suite_options.hpp"
 #include "tools/traces.hpp"
@@ -106,7 +107,7 @@ class StandardReport final : public Command {
   void declare(Options& options) override {
     options_ = &options;
     options.output("-o,--output", page_path_, "Write a page that needs no other file (.html)");
-    options.add("--ctl", formulas_, "Put this formula's verdict on the page; may be repeated");
+    formulas_.declare(options);
     options.input("--suite", suite_path_,
                   "Put this suite's coverage and mutation score on the page");
     marks_.declare(options);
@@ -122,7 +123,7 @@ class StandardReport final : public Command {
     options.only_if([this] { return !suite_path_.empty(); },
                     {"--inputs", "--outputs", "--sample", "--no-mutants"}, "needs --suite");
     options.only_if([this] { return !page_path_.empty(); },
-                    {"--ctl", "--suite", "--weights", "--restart"}, "needs -o FILE.html");
+                    {"--ctl", "--ltl", "--suite", "--weights", "--restart"}, "needs -o FILE.html");
     options.only_if([this] { return !no_mutants_; }, {"--sample"},
                     "has no effect with --no-mutants");
   }
@@ -220,9 +221,7 @@ class StandardReport final : public Command {
   void read_request(const Model& model, const Session& session, page::Record& record) {
     Vocabulary vocabulary(model.outline());
     suite_options_.apply_fairness(vocabulary);
-    for (Formula& formula : parse_conditions(formulas_, vocabulary)) {
-      request_.questions.push_back({formulas_[request_.questions.size()], std::move(formula)});
-    }
+    request_.questions = formulas_.questions(vocabulary);
     request_.mutants = !no_mutants_;
     request_.chain.weights = read_named_numbers(weights_path_);
     if (!weights_path_.empty()) record.add_file("Weights", weights_path_);
@@ -242,7 +241,7 @@ class StandardReport final : public Command {
 
   const Options* options_ = nullptr;
   std::string page_path_, suite_path_, weights_path_;
-  std::vector<std::string> formulas_;
+  FormulaOptions formulas_;
   bool no_mutants_ = false;
   MarkOptions marks_;
   SuiteOptions suite_options_;
