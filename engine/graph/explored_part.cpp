@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/graph/listed_graph.hpp"
+#include "engine/graph/path_search.hpp"
 
 namespace trawl {
 
@@ -41,6 +42,20 @@ Graph ExploredPart::graph(Job& job) {
     listed.states.insert(listed.states.end(), packed.begin(), packed.end());
   }
   return ListedGraph::graph_of(std::move(listed), steps_);
+}
+
+Graph nearest_part(ModelPtr model, std::uint64_t states, Job& job) {
+  ExploredPart part(std::move(model));
+  PathSearch<std::size_t> search;
+  for (search.start(kInitialState); search.advance();) {
+    job.check();
+    const StateId state = search.current().state;
+    for (std::size_t arrow = 0, arrows = part.visit(state).size(); arrow < arrows; ++arrow) {
+      const StateId target = part.follow(state, arrow);
+      if (search.visits().size() < states) search.reach(arrow, target);
+    }
+  }
+  return part.graph(job);
 }
 
 }  // namespace trawl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -33,5 +34,8 @@ class ExploredPart {
   std::vector<StateId> visited_;
   std::vector<StateId> numbers_;  // by state of `lazy_`: its position in `visited_`, or kNoState
 };
+
+// The part with so many of the states nearest to the start. This one is numbered breadth first.
+Graph nearest_part(ModelPtr model, std::uint64_t states, Job& job);
 
 }  // namespace trawl

@@ -5,8 +5,10 @@
 #include <iterator>
 #include <memory>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
+#include "engine/graph/components.hpp"
 #include "engine/graph/owned_graph.hpp"
 #include "engine/graph/paths.hpp"
 #include "engine/model/stopwatch.hpp"
@@ -144,6 +146,8 @@ bool ZonedGraph::add_before(StateId source, const Timing& step, Zone after, Poin
   if (points.size() == 1 && points[0] == all) return false;
   if (!after.take_back(step)) return false;
   after.let_time_go_back();
+  // A point that outlasts the limit does so too if more time has passed.
+  if (watching_ == Watching::overrun) kFirstStopwatch.allow_later(after);
   if (!after.intersect(all) ||
       std::ranges::any_of(points, [&](const Zone& old) { return old.includes(after); })) {
     return false;
@@ -171,19 +175,26 @@ std::vector<ZonedGraph::Points> ZonedGraph::points_before(const Test& is_wanted)
 bool ZonedGraph::split_by_step(const std::function<bool(const Step&)>& is_wanted) {
   std::vector<Points> wanted =
       points_before([&](EdgeId edge) { return is_wanted(graph_.step_of(edge)); });
+  add_before_cuts([&](StateId /*source*/, const Step& step) { return is_wanted(step); }, wanted);
+  return split_along(wanted);
+}
+
+template <class Test>
+void ZonedGraph::add_before_cuts(const Test& is_wanted, std::vector<Points>& wanted) const {
   const Cuts& cuts = graph_.all_cuts();
   for (std::size_t cut = 0; cut < cuts.sources.size(); ++cut) {
+    job_.check();
     const Step& step = cuts.steps[cuts.labels[cut]];
-    if (!is_wanted(step)) continue;
     const StateId source = cuts.sources[cut];
-    const Timing timing = Timing::from_bytes(step.timing);
+    if (!is_wanted(source, step)) continue;
+    const Timing timing =
+        behind(watching_ == Watching::nothing ? 0 : 1, Timing::from_bytes(step.timing));
     Zone after = zones_[source];
-    require_sound(
-        (timing.ends.empty() || timing.ends.back() < after.timers()) && after.take(timing),
-        kTimingsClash);
-    add_before(source, timing, std::move(after), wanted[source]);
+    require_sound(timing.ends.empty() || timing.ends.back() < after.timers(), kTimingsClash);
+    after.let_time_pass();
+    if (watching_ != Watching::nothing) kFirstStopwatch.keep_within(after, kFirstStopwatch.most_in(zones_[source]));
+    if (after.take(timing)) add_before(source, timing, std::move(after), wanted[source]);
   }
-  return split_along(wanted);
 }
 
 bool ZonedGraph::split_by_edge(const std::function<bool(EdgeId)>& is_wanted) {
@@ -194,29 +205,52 @@ bool ZonedGraph::split_by_next(const StateSet& a) {
   return split_by_edge([&](EdgeId edge) { return a.contains(graph_.target(edge)); });
 }
 
+// A zone that a later one includes was work in vain. So the components take their turns from the
+// last one back, and within each the zone that leaves the stopwatch most room goes first. Then the
+// first cycle that takes time is gone round until the limit, and settles all that leads to it.
 void ZonedGraph::spread_back(const StateSet& a, std::vector<Points>& wanted) const {
   const Predecessors before(graph_, job_, Predecessors::Keep::sources_and_edges);
-  StateSet is_waiting(graph_.state_count());
-  std::deque<StateId> waiting;
-  for (StateId state = graph_.state_count(); state-- > 0;) {
-    if (wanted[state].empty()) continue;
-    is_waiting.insert(state);
-    waiting.push_back(state);
+  OwnedGraph ways;
+  for (StateId state = 0; state < graph_.state_count(); ++state, ways.end_state()) {
+    if (a.contains(state)) std::ranges::copy(graph_.successors(state), std::back_inserter(ways.targets));
   }
-  for (; !waiting.empty(); waiting.pop_front()) {
+  const Components components(ways.view(), job_);
+  struct Turn {
+    std::tuple<ComponentId, Duration, std::int64_t> rank;
+    StateId state;
+    Zone zone;
+  };
+  std::vector<Turn> turns;
+  std::int64_t made = 0;
+  const auto add_turn = [&](StateId state, const Zone& zone) {
+    const Duration room = watching_ == Watching::nothing ? 0 : kFirstStopwatch.range_in(zone);
+    turns.push_back({{components.of(state), room, --made}, state, zone});
+    std::ranges::push_heap(turns, {}, &Turn::rank);
+  };
+  for (StateId state = graph_.state_count(); state-- > 0;) {
+    for (const Zone& zone : wanted[state]) add_turn(state, zone);
+  }
+  const auto is_outdated = [&](const Turn& turn) {
+    return std::ranges::count(wanted[turn.state], turn.zone) == 0;
+  };
+  for (std::size_t kept = graph_.state_count(); !turns.empty();) {
     job_.check();
-    const StateId state = waiting.front();
-    is_waiting.erase(state);
-    for (const Zone& zone : Points(wanted[state])) {
-      for (std::size_t i = 0; i < before.sources(state).size(); ++i) {
-        const StateId source = before.sources(state)[i];
-        if (a.contains(source) &&
-            add_before(source, timing_of(before.edges(state)[i]), zone, wanted[source]) &&
-            !is_waiting.contains(source)) {
-          is_waiting.insert(source);
-          waiting.push_back(source);
-        }
-      }
+    if (turns.size() > 2 * kept) {
+      std::erase_if(turns, is_outdated);
+      std::ranges::make_heap(turns, {}, &Turn::rank);
+      kept = std::max(kept, turns.size());
+      continue;
+    }
+    std::ranges::pop_heap(turns, {}, &Turn::rank);
+    const Turn turn = std::move(turns.back());
+    turns.pop_back();
+    if (is_outdated(turn)) continue;
+    const auto& [rank, state, zone] = turn;
+    for (std::size_t i = 0; i < before.sources(state).size(); ++i) {
+      const StateId source = before.sources(state)[i];
+      if (a.contains(source) &&
+          add_before(source, timing_of(before.edges(state)[i]), zone, wanted[source]))
+        add_turn(source, wanted[source].back());
     }
   }
 }
@@ -228,27 +262,30 @@ bool ZonedGraph::split_by_until(const StateSet& a, const StateSet& b) {
   return split_along(wanted);
 }
 
-ZonedGraph ZonedGraph::with_stopwatch(Duration limit) const {
+ZonedGraph ZonedGraph::with_stopwatch(Watching watching, Duration limit) const {
   std::size_t bounds = 0;
   for (const Zone& zone : zones_) bounds += (zone.timers() + 2) * (zone.timers() + 2);
   require_memory(2 * (bounds * sizeof(Bound) + zones_.size() * sizeof(Zone)));
   ZonedGraph watched = *this;
+  watched.watching_ = watching;
   for (Timing& step : watched.timings_) step = behind(1, std::move(step));
   for (Zone& zone : watched.zones_) kFirstStopwatch.start_up_to(zone, limit);
   return watched;
 }
 
-std::vector<ZonedGraph::Points> ZonedGraph::reaching_within(const StateSet& a, const StateSet& b,
+std::vector<ZonedGraph::Points> ZonedGraph::reaching_within(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal,
                                                             Duration limit) const {
-  const ZonedGraph watched = with_stopwatch(limit);
+  const ZonedGraph watched = with_stopwatch(Watching::goal, limit);
   std::vector<Points> wanted(graph_.state_count());
   for (const StateId state : b.members()) wanted[state] = {watched.zones_[state]};
+  const auto is_goal = [&](StateId source, const Step& /*step*/) { return cut_to_goal->contains(source); };
+  if (cut_to_goal != nullptr) watched.add_before_cuts(is_goal, wanted);
   watched.spread_back(a, wanted);
   return as_stopwatch_starts(std::move(wanted));
 }
 
 std::vector<ZonedGraph::Points> ZonedGraph::outlasting(const StateSet& a, Duration limit) const {
-  const ZonedGraph watched = with_stopwatch(limit);
+  const ZonedGraph watched = with_stopwatch(Watching::overrun, limit);
   std::vector<Points> wanted(graph_.state_count());
   for (const StateId state : a.members()) {
     Zone zone = watched.zones_[state];

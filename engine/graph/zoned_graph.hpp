@@ -57,9 +57,10 @@ class ZonedGraph {
   bool split_by_edge(const std::function<bool(EdgeId)>& is_wanted);
   bool split_along(std::span<const Points> wanted);
 
-  // By state, the points from which a path through `a` reaches `b` within the limit; those from
-  // which a path stays in `a` until the limit has passed.
-  std::vector<Points> reaching_within(const StateSet& a, const StateSet& b, Duration limit) const;
+  // By state, the points from which a path through `a` reaches `b` within the limit, or takes a step
+  // that was cut from a state of `cut_to_goal`, which may be null.
+  std::vector<Points> reaching_within(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, Duration limit) const;
+  // Those from which a path stays in `a` until the limit has passed.
   std::vector<Points> outlasting(const StateSet& a, Duration limit) const;
   // The states that are entered at such points, if the points of each agree. Of the initial state
   // only the start counts.
@@ -74,14 +75,18 @@ class ZonedGraph {
   bool follow(EdgeId edge, Zone& points) const;
 
  private:
+  enum class Watching : std::uint8_t { nothing, goal, overrun };
+
   template <class Test>
   std::vector<Points> points_before(const Test& is_wanted) const;
+  template <class Test>
+  void add_before_cuts(const Test& is_wanted, std::vector<Points>& wanted) const;
   // Adds the points of the source from which the step leads into `after`. False if none is new.
   bool add_before(StateId source, const Timing& step, Zone after, Points& points) const;
-  // Adds the points from which a path through `a` leads to one of `wanted`.
+  // Adds the points from which a path through `a` leads to `wanted`.
   void spread_back(const StateSet& a, std::vector<Points>& wanted) const;
   // The same graph, with a stopwatch in each zone that shows any time up to the limit.
-  ZonedGraph with_stopwatch(Duration limit) const;
+  ZonedGraph with_stopwatch(Watching watching, Duration limit) const;
 
   Graph graph_;
   Job& job_;
@@ -89,6 +94,7 @@ class ZonedGraph {
   std::vector<Zone> zones_;      // by state: at least the points at which it can be entered
   std::vector<StateId> origins_;
   bool is_split_ = false;
+  Watching watching_ = Watching::nothing;
 };
 
 }  // namespace trawl

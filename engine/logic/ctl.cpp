@@ -96,8 +96,9 @@ Labelling CtlChecker::check(const Formula& formula) {
     const StateSet& first = sets[node.operands[0]];
     if (node.deadline) {
       labelling.timed_ = timed_ = timed_ ? timed_ : timed_graph_of(graph_, job_);
+      const StateSet* cut_to_goal = node.operands.size() > 2 ? &sets[node.operands[2]] : nullptr;
       sets[id] = node.op == Op::exists_until
-                     ? timed_->exists_until(first, sets[node.operands[1]], *node.deadline)
+                     ? timed_->exists_until(first, sets[node.operands[1]], cut_to_goal, *node.deadline)
                      : timed_->exists_globally(first, *node.deadline);
     } else if (node.op == Op::exists_next) {
       sets[id] = exists_next(first);

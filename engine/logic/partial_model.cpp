@@ -48,7 +48,11 @@ std::optional<Formula> sure_form(const Formula& claim, const Formula& cut, Known
     if (node.op == Op::negation) std::swap(low, high);
     const auto way_to_cut = [&](NodeId through) { return out.all_of({through, at_cut}); };
 
-    if (node.op == Op::exists_until) {
+    if (node.op == Op::exists_until && node.deadline && steps_are_known) {
+      // A cut step counts only if it comes in time.
+      high.operands.resize(3);
+      high.operands[2] = way_to_cut(high.operands[0]);
+    } else if (node.op == Op::exists_until) {
       high.operands[1] = out.any_of({high.operands[1], way_to_cut(high.operands[0])});
     } else if (node.op == Op::exists_path) {
       high.operands.resize(2, at_cut);

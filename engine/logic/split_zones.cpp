@@ -72,7 +72,8 @@ void split_by(const Formula& formula, const Formula::Node& node, ZonedGraph& zon
   } else if (node.op == Op::exists_next) {
     zoned.split_by_next(operand(0));
   } else if (node.op == Op::exists_until && node.deadline) {
-    zoned.split_along(zoned.reaching_within(operand(0), operand(1), as_duration(*node.deadline)));
+    const std::optional cut_to_goal = node.operands.size() > 2 ? std::optional(operand(2)) : std::nullopt;
+    zoned.split_along(zoned.reaching_within(operand(0), operand(1), cut_to_goal ? &*cut_to_goal : nullptr, as_duration(*node.deadline)));
   } else if (node.op == Op::exists_until) {
     zoned.split_by_until(operand(0), operand(1));
   } else if (node.op == Op::exists_globally && node.deadline) {

@@ -132,6 +132,7 @@ class WitnessBuilder {
       labelling_.timed_graph().show_globally(through, *node.deadline, witness_);
       return std::nullopt;
     }
+    if (node.operands.size() > 2) return std::nullopt;  // the goal may lie behind a cut
     const NodeId goal = node.operands[1];
     labelling_.timed_graph().show_until(through, labelling_.states_of(goal), *node.deadline,
                                         witness_);

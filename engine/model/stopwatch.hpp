@@ -22,6 +22,10 @@ class Stopwatch {
   }
   void stop(Zone& zone) const { zone.erase(row_); }
 
+  Duration most_in(const Zone& zone) const { return kDelay + zone(0, row_).limit(); }
+  // From the least that it shows to the most.
+  Duration range_in(const Zone& zone) const { return (zone(0, row_) + zone(row_, 0)).limit(); }
+
   // Each keeps some of the points, and returns false if none is left.
   bool keep_within(Zone& zone, Duration limit) const {
     return zone.constrain(0, row_, Bound::at_most(limit - kDelay));

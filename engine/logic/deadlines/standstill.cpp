@@ -1,5 +1,6 @@
 #include "engine/logic/deadlines/standstill.hpp"
 
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -13,16 +14,31 @@ Formula::Node without_deadline(Formula::Node node) {
   return node;
 }
 
-// None if no standstill can change what the formula means.
-std::optional<Formula> counting_standstills(const Formula& formula) {
+// By node and value: whether the verdict can rest on that the node has this value.
+std::vector<std::array<bool, 2>> values_behind(const Formula& formula, bool verdict) {
+  std::vector<std::array<bool, 2>> values(formula.nodes().size());
+  values.back().at(verdict) = true;
+  for (Formula::NodeId id = values.size(); id-- > 0;) {
+    for (const Formula::NodeId operand : formula[id].operands) {
+      for (const bool value : {false, true})
+        values[operand].at(value != (formula[id].op == Formula::Op::negation)) |= values[id].at(value);
+    }
+  }
+  return values;
+}
+
+// A standstill can only make `EG<=d a` true and `a U<=d b` false. None if the verdict needs neither.
+std::optional<Formula> counting_standstills(const Formula& formula, bool verdict) {
+  const std::vector<std::array<bool, 2>> values = values_behind(formula, verdict);
   Formula out;
   std::vector<Formula::NodeId> moved;
   for (Formula::Node node : formula.nodes()) {
     for (Formula::NodeId& operand : node.operands) operand = moved[operand];
     Formula::NodeId id = out.add(node);
-    if (node.deadline && node.op != Formula::Op::exists_until) {
+    const bool is_until = node.op == Formula::Op::until;
+    if (node.deadline && node.op != Formula::Op::exists_until && values[moved.size()].at(is_until)) {
       const std::vector both{id, out.add(without_deadline(node))};
-      id = node.op == Formula::Op::until ? out.all_of(both) : out.any_of(both);
+      id = is_until ? out.all_of(both) : out.any_of(both);
     }
     moved.push_back(id);
   }
@@ -44,8 +60,7 @@ Formula reaches_standstill(const Formula& formula) {
 
 std::optional<Trace> standstill_behind(const Formula& formula, bool verdict, CtlChecker& checker,
                                        Job& job) {
-  if (!formula.has_deadlines()) return std::nullopt;
-  const std::optional<Formula> counting = counting_standstills(formula);
+  const std::optional<Formula> counting = counting_standstills(formula, verdict);
   if (!counting) return std::nullopt;
   CtlChecker* telling = &checker.for_verdict(*counting);
   const Labelling labelling = telling->check(*counting);

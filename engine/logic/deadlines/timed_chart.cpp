@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
+#include <cstdint>
 #include <utility>
 
 #include "engine/model/stopwatch.hpp"
@@ -14,8 +14,8 @@ Duration as_duration(double limit) {
   return std::min<Duration>(std::llround(limit * kMillisecond), kLongestDuration);
 }
 
-StateSet TimedChart::exists_until(const StateSet& a, const StateSet& b, double limit) const {
-  return zoned_.states_entered_at(zoned_.reaching_within(a, b, as_duration(limit)));
+StateSet TimedChart::exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, double limit) const {
+  return zoned_.states_entered_at(zoned_.reaching_within(a, b, cut_to_goal, as_duration(limit)));
 }
 
 StateSet TimedChart::exists_globally(const StateSet& a, double limit) const {
@@ -40,45 +40,58 @@ std::optional<Zone> TimedChart::points_after(const Witness& run) const {
   return go_on_to(run.path.size()) ? std::optional(points) : std::nullopt;
 }
 
-template <class Widen, class IsGoal>
-Zone TimedChart::go_to_nearest(const StateSet& a, Duration limit, const Widen& widen,
-                               const IsGoal& is_goal, Witness& run) const {
+// A far deadline takes many rounds of some cycle, and breadth first would try all cycles side by
+// side. So a long search for an overrun goes on from wherever most time has passed.
+template <class IsGoal>
+Zone TimedChart::go_to_goal(const StateSet& a, Duration limit, bool overruns, const IsGoal& is_goal,
+                            Witness& run) const {
+  constexpr std::size_t kMostBreadthFirst = 20'000;
   struct Arrival {
     EdgeId edge;
     std::size_t before;
   };
+  struct Turn {
+    std::pair<Duration, std::int64_t> rank;
+    Zone points;
+  };
   const Graph& graph = zoned_.graph();
   std::vector<Arrival> arrivals;
-  std::deque<Zone> waiting;
+  std::vector<Turn> turns;
   std::vector<ZonedGraph::Points> seen(graph.state_count());
   const auto arrive = [&](StateId state, Zone points, Arrival arrival) {
-    Zone wider = points;
-    widen(wider);
-    if (std::ranges::any_of(seen[state], [&](const Zone& old) { return old.includes(wider); }))
+    Zone no_better = points;
+    overruns ? kFirstStopwatch.allow_earlier(no_better) : kFirstStopwatch.allow_later(no_better);
+    if (std::ranges::any_of(seen[state], [&](const Zone& old) { return old.includes(no_better); }))
       return;
-    std::erase_if(seen[state], [&](const Zone& old) { return wider.includes(old); });
-    seen[state].push_back(std::move(wider));
-    waiting.push_back(std::move(points));
+    std::erase_if(seen[state], [&](const Zone& old) { return no_better.includes(old); });
+    seen[state].push_back(std::move(no_better));
+    const bool hurries = overruns && arrivals.size() > kMostBreadthFirst;
+    const Duration passed = hurries ? kFirstStopwatch.most_in(points) : 0;
+    turns.push_back({{passed, -std::ssize(arrivals)}, std::move(points)});
+    std::ranges::push_heap(turns, {}, &Turn::rank);
     arrivals.push_back(arrival);
   };
   const StateId start = end_of(run.path, graph);
   std::optional<Zone> first = points_after(run);
   TRAWL_ASSERT(first.has_value());
   kFirstStopwatch.start(*first);
-  arrive(start, std::move(*first), {});
-  for (std::size_t at = 0;; ++at, waiting.pop_front()) {
+  for (arrive(start, std::move(*first), {});;) {
     job_.check();
-    TRAWL_ASSERT(!waiting.empty());
+    TRAWL_ASSERT(!turns.empty());
+    std::ranges::pop_heap(turns, {}, &Turn::rank);
+    const Turn turn = std::move(turns.back());
+    turns.pop_back();
+    std::size_t at = -turn.rank.second;
     const StateId state = at == 0 ? start : graph.target(arrivals[at].edge);
-    if (is_goal(state, waiting.front())) {
+    if (is_goal(state, turn.points)) {
       const std::size_t known = run.path.size();
       for (; at != 0; at = arrivals[at].before) run.path.push_back(arrivals[at].edge);
       std::reverse(run.path.begin() + known, run.path.end());
-      return waiting.front();
+      return turn.points;
     }
     if (!a.contains(state)) continue;
     for (const EdgeId edge : graph.edges(state)) {
-      Zone next = waiting.front();
+      Zone next = turn.points;
       if (zoned_.follow(edge, next) && kFirstStopwatch.keep_within(next, limit))
         arrive(graph.target(edge), std::move(next), {edge, at});
     }
@@ -88,8 +101,8 @@ Zone TimedChart::go_to_nearest(const StateSet& a, Duration limit, const Widen& w
 void TimedChart::show_until(const StateSet& a, const StateSet& b, double limit,
                             Witness& run) const {
   const std::size_t from = run.path.size();
-  go_to_nearest(
-      a, as_duration(limit), [](Zone& points) { kFirstStopwatch.allow_later(points); },
+  go_to_goal(
+      a, as_duration(limit), /*overruns=*/false,
       [&](StateId state, const Zone& /*points*/) { return b.contains(state); }, run);
   run.spans.push_back({from, run.path.size(), limit, false});
 }
@@ -98,8 +111,8 @@ void TimedChart::show_until(const StateSet& a, const StateSet& b, double limit,
 void TimedChart::show_globally(const StateSet& a, double limit, Witness& run) const {
   const Duration most = as_duration(limit);
   const std::size_t from = run.path.size();
-  const Zone last = go_to_nearest(
-      a, most, [](Zone& points) { kFirstStopwatch.allow_earlier(points); },
+  const Zone last = go_to_goal(
+      a, most, /*overruns=*/true,
       [&](StateId state, Zone points) {
         return a.contains(state) && kFirstStopwatch.keep_able_to_wait_past(points, most);
       },

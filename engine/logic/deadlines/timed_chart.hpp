@@ -19,7 +19,7 @@ class TimedChart final : public TimedGraph {
  public:
   TimedChart(Graph graph, Job& job) : zoned_(std::move(graph), job), job_(job) {}
 
-  StateSet exists_until(const StateSet& a, const StateSet& b, double limit) const override;
+  StateSet exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, double limit) const override;
   StateSet exists_globally(const StateSet& a, double limit) const override;
   void show_until(const StateSet& a, const StateSet& b, double limit, Witness& run) const override;
   void show_globally(const StateSet& a, double limit, Witness& run) const override;
@@ -28,11 +28,11 @@ class TimedChart final : public TimedGraph {
  private:
   // The run's spans must not overlap, and all must be kept.
   std::optional<Zone> points_after(const Witness& run) const;
-  // Makes the run go on through `a` to the nearest goal, within the limit, and returns the points
-  // there with the stopwatch. `widen` adds the points that are no better than those given.
-  template <class Widen, class IsGoal>
-  Zone go_to_nearest(const StateSet& a, Duration limit, const Widen& widen, const IsGoal& is_goal,
-                     Witness& run) const;
+  // Makes the run go on through `a` to a goal within the limit, and returns the points there, with
+  // the stopwatch. For a run that overruns, a later point is as good as an earlier one.
+  template <class IsGoal>
+  Zone go_to_goal(const StateSet& a, Duration limit, bool overruns, const IsGoal& is_goal,
+                  Witness& run) const;
 
   ZonedGraph zoned_;
   Job& job_;

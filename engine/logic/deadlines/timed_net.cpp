@@ -95,7 +95,7 @@ double TimedNet::with_rounding(double limit) const {
 }
 
 // An edge's time depends on its source alone, so the first time that a state gets is its least.
-std::vector<double> TimedNet::earliest(const StateSet& a, const StateSet& b, double limit) const {
+std::vector<double> TimedNet::earliest(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, double limit) const {
   const Predecessors before(graph_, job_);
   require_memory(graph_.state_count() * 3 * sizeof(double));
   std::vector<double> times(graph_.state_count(), kForEver);
@@ -103,16 +103,21 @@ std::vector<double> TimedNet::earliest(const StateSet& a, const StateSet& b, dou
   for (const StateId state : now) times[state] = 0;
   using Entry = std::pair<double, StateId>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> later;
+  const auto leave = [&](StateId source, double time_after) {
+    const double time = time_after + waits_[source];
+    if (times[source] != kForEver || time > limit || !a.contains(source)) return;
+    times[source] = time;
+    if (waits_[source] == 0) return now.push_back(source);
+    later.emplace(time, source);
+  };
+  if (cut_to_goal != nullptr) {
+    for (const StateId state : cut_to_goal->members()) leave(state, 0);
+  }
   while (!now.empty() || !later.empty()) {
     job_.check();
     const StateId state = now.empty() ? later.top().second : now.back();
     now.empty() ? later.pop() : now.pop_back();
-    for (const StateId source : before.sources(state)) {
-      const double time = times[state] + waits_[source];
-      if (times[source] != kForEver || time > limit || !a.contains(source)) continue;
-      times[source] = time;
-      waits_[source] == 0 ? now.push_back(source) : void(later.emplace(time, source));
-    }
+    for (const StateId source : before.sources(state)) leave(source, times[state]);
   }
   return times;
 }
@@ -137,8 +142,8 @@ std::vector<double> TimedNet::longest(const StateSet& a) const {
   return times;
 }
 
-StateSet TimedNet::exists_until(const StateSet& a, const StateSet& b, double limit) const {
-  return states_with(earliest(a, b, with_rounding(limit)),
+StateSet TimedNet::exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, double limit) const {
+  return states_with(earliest(a, b, cut_to_goal, with_rounding(limit)),
                      [](double time) { return time != kForEver; });
 }
 
@@ -148,7 +153,7 @@ StateSet TimedNet::exists_globally(const StateSet& a, double limit) const {
 
 // Of the quickest ways it takes the one with the fewest steps.
 void TimedNet::show_until(const StateSet& a, const StateSet& b, double limit, Witness& run) const {
-  const std::vector<double> times = earliest(a, b, with_rounding(limit));
+  const std::vector<double> times = earliest(a, b, nullptr, with_rounding(limit));
   const auto quickest_edges = [&](StateId state, const auto& follow) {
     for (const EdgeId edge : graph_.edges(state)) {
       const StateId next = graph_.target(edge);

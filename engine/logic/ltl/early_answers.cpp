@@ -4,8 +4,10 @@
 #include <optional>
 #include <utility>
 
+#include "engine/graph/explored_part.hpp"
 #include "engine/graph/starts.hpp"
 #include "engine/logic/ctl.hpp"
+#include "engine/logic/deadlines/standstill.hpp"
 #include "engine/logic/ltl/scout.hpp"
 #include "engine/logic/partial_model.hpp"
 #include "engine/logic/split_zones.hpp"
@@ -14,7 +16,7 @@ namespace trawl {
 namespace {
 
 void answer_if_sure(const Graph& part, const OpenQuestion& question, Job& job) {
-  CtlChecker checker(part, job);
+  CtlChecker plain(part, job);
   for (const bool verdict : {false, true}) {
     Formula claim = *question.formula;
     if (!verdict) claim.negation(claim.root());
@@ -22,13 +24,15 @@ void answer_if_sure(const Graph& part, const OpenQuestion& question, Job& job) {
     // A part cannot show that steps only pass through a state.
     sure.is_users = false;
     sure.wants_trace = question.formula->wants_trace;
+    CtlChecker& checker = sure.has_deadlines() ? plain.for_verdict(sure) : plain;
     const Labelling labelling = checker.check(sure);
     if (!labelling.holds()) continue;
     if (const auto witness = sure.wants_trace ? checker.witness(labelling) : std::nullopt) {
-      question.answer->trace = trace_of(part, *witness, job);
+      question.answer->trace = trace_of(checker.graph(), *witness, job);
       question.answer->trace->shortest = witness->path.empty();
     }
     question.answer->holds = verdict;
+    if (sure.wants_trace) question.answer->standstill = standstill_behind(sure, true, plain, job);
     return;
   }
 }
@@ -40,8 +44,8 @@ EarlyAnswers::EarlyAnswers(ModelPtr model, const std::vector<OpenQuestion>& ques
   if (has_entry(*model_) || start_is_open(*model_)) return;
   std::ranges::copy_if(questions, std::back_inserter(open_), [&](const OpenQuestion& question) {
     const Formula& formula = *question.formula;
-    return formula.has(Formula::Op::exists_path) && !formula.has_deadlines() &&
-           !asks_about_points(model_->outline(), formula);
+    return formula.has_deadlines() || (formula.has(Formula::Op::exists_path) &&
+                                       !asks_about_points(model_->outline(), formula));
   });
 }
 
@@ -63,8 +67,12 @@ void EarlyAnswers::run_round() {
     const std::span some = std::span(open_).subspan(first);
     std::vector<std::optional<Graph>> parts(std::min<std::size_t>(job_.threads(), some.size()));
     job_.for_each_block(parts.size(), 1, [&](std::size_t begin, std::size_t end, unsigned) {
-      for (std::size_t i = begin; i < end; ++i)
-        parts[i] = scout_for(remembering_for(model_, {some[i]}), *some[i].formula, visits_, job_);
+      for (std::size_t i = begin; i < end; ++i) {
+        const ModelPtr model = remembering_for(model_, {some[i]});
+        const Formula& formula = *some[i].formula;
+        parts[i] = formula.has_deadlines() ? nearest_part(model, visits_, job_)
+                                           : scout_for(model, formula, visits_, job_);
+      }
     });
     for (std::size_t i = 0; i < parts.size(); ++i) answer_if_sure(*parts[i], some[i], job_);
   }

@@ -4,6 +4,9 @@
 // states of the round before. The steps that leave the part are cuts, and a verdict counts only if
 // it is sure whatever lies behind those (see partial_model.hpp). The rounds are tied to counts of
 // states and not to the clock, so the answers are the same on any number of threads.
+//
+// A finite run shows a missed deadline, so a formula with a deadline, of LTL or of CTL, gets the
+// states nearest to the start.
 #pragma once
 
 #include <cstdint>
