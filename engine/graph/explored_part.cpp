@@ -23,18 +23,33 @@ Arrows ExploredPart::visit(StateId state) {
   return arrows;
 }
 
+void ExploredPart::visit_nearest(std::uint64_t states, const Job& job) {
+  PathSearch<std::size_t> search;
+  for (search.start(kInitialState); search.advance();) {
+    job.check();
+    const StateId state = search.current().state;
+    for (std::size_t arrow = 0, arrows = visit(state).size(); arrow < arrows; ++arrow) {
+      const StateId target = follow(state, arrow);
+      if (search.visits().size() < states) search.reach(arrow, target);
+    }
+  }
+}
+
 Graph ExploredPart::graph(Job& job) {
+  taken_.clear();
   ListedGraph listed;
   listed.model = lazy_.model();
   for (const StateId state : visited_) {
     job.check();
-    for (const Arrow& arrow : lazy_.arrows(state)) {
+    for (std::uint32_t position = 0; const Arrow& arrow : lazy_.arrows(state)) {
       if (arrow.target < numbers_.size() && numbers_[arrow.target] != kNoState) {
         listed.edges.targets.push_back(numbers_[arrow.target]);
         listed.labels.push_back(lazy_.label(arrow));
+        taken_.push_back({arrow.input, position});
       } else {
         listed.cuts.add(numbers_[state], lazy_.label(arrow));
       }
+      ++position;
     }
     for (const LabelId label : lazy_.cuts(state)) listed.cuts.add(numbers_[state], label);
     listed.edges.end_state();
@@ -44,18 +59,16 @@ Graph ExploredPart::graph(Job& job) {
   return ListedGraph::graph_of(std::move(listed), steps_);
 }
 
-Graph nearest_part(ModelPtr model, std::uint64_t states, Job& job) {
-  ExploredPart part(std::move(model));
-  PathSearch<std::size_t> search;
-  for (search.start(kInitialState); search.advance();) {
-    job.check();
-    const StateId state = search.current().state;
-    for (std::size_t arrow = 0, arrows = part.visit(state).size(); arrow < arrows; ++arrow) {
-      const StateId target = part.follow(state, arrow);
-      if (search.visits().size() < states) search.reach(arrow, target);
-    }
-  }
-  return part.graph(job);
+std::vector<ExploredPart::Taken> ExploredPart::taken_along(const Path& path) const {
+  std::vector<Taken> taken;
+  taken.reserve(path.size());
+  for (const EdgeId edge : path) taken.push_back(taken_[edge]);
+  return taken;
+}
+
+void ExploredPart::start_again() {
+  for (const StateId state : std::exchange(visited_, {})) numbers_[state] = kNoState;
+  visit(kInitialState);
 }
 
 }  // namespace trawl

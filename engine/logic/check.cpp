@@ -10,7 +10,6 @@
 #include "engine/logic/deadlines/timed_graph.hpp"
 #include "engine/logic/graph_check.hpp"
 #include "engine/logic/guessed_answers.hpp"
-#include "engine/logic/ltl/automaton.hpp"
 #include "engine/logic/passed_states.hpp"
 #include "engine/logic/restriction/verdicts.hpp"
 #include "engine/logic/safety.hpp"
@@ -59,18 +58,6 @@ Answers verdicts_on(const ModelPtr& model, const std::vector<Question>& question
   return asked.conclude(std::move(answers), job);
 }
 
-Answers verdicts_and_vacuity(const ModelPtr& model, const std::vector<Question>& questions,
-                             Job& job, Ranks* ranks, Archive* archive) {
-  Answers answers = verdicts_on(model, questions, job, ranks, archive);
-  find_unmet_premises(questions, answers, [&](const std::vector<Question>& premises) {
-    const auto is_safety = [&](const Question& one) { return !needs_graph(*model, one.formula); };
-    // If the ranks cannot share the search, each makes it alone.
-    return verdicts_on(model, premises, job,
-                       std::ranges::all_of(premises, is_safety) ? ranks : nullptr, nullptr);
-  });
-  return answers;
-}
-
 }  // namespace
 
 Trace trace_of(const Graph& graph, const Witness& witness, Job& job) {
@@ -91,7 +78,6 @@ void compile_predicates(const Model& model, const Formula& formula) {
   if (formula.has_deadlines()) require_time(model);
   for (const Formula::Node& node : formula.nodes()) {
     if (node.op == Formula::Op::predicate) model.predicate(node.text);
-    if (node.op == Formula::Op::exists_path) Automaton(formula, node.operands[0]);
     for (const auto& [factor, quantity] : node.sum.terms) {
       if (quantity.kind == Quantity::Kind::expression) model.number(quantity.value);
     }
@@ -112,9 +98,21 @@ bool needs_graph(const Model& model, const Formula& formula) {
 Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job& job, Ranks* ranks,
               Archive* archive) {
   const auto ask = [&](const ModelPtr& form, const std::vector<Question>& some) {
-    return verdicts_and_vacuity(form, some, job, ranks, archive);
+    Answers answers = verdicts_on(form, some, job, ranks, archive);
+    check_premises(form, some, answers, job, ranks);
+    return answers;
   };
   return in_relative_time(model, questions, ask, job);
+}
+
+void check_premises(const ModelPtr& model, const std::vector<Question>& questions, Answers& answers,
+                    Job& job, Ranks* ranks) {
+  find_unmet_premises(questions, answers, [&](const std::vector<Question>& premises) {
+    const auto is_safety = [&](const Question& one) { return !needs_graph(*model, one.formula); };
+    // If the ranks cannot share the search, each makes it alone.
+    return verdicts_on(model, premises, job,
+                       std::ranges::all_of(premises, is_safety) ? ranks : nullptr, nullptr);
+  });
 }
 
 Answers check_as_given(const ModelPtr& model, const std::vector<Question>& questions, Job& job,

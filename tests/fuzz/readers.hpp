@@ -14,6 +14,7 @@ std::string use_named_numbers(const std::filesystem::path& path);
 
 // The file holds only the phrase.
 std::string use_formula(const std::filesystem::path& path);
+std::string use_ltl(const std::filesystem::path& path);
 std::string use_arithmetic(const std::filesystem::path& path);
 std::string use_script(const std::filesystem::path& path);
 // "[declarations ;;] expression", or "colour set <- inscription".

@@ -12,10 +12,12 @@
 #include "engine/support/bytes.hpp"
 #include "formats/logic/answer_text.hpp"
 #include "formats/logic/formula_text.hpp"
+#include "formats/logic/judgement_text.hpp"
 #include "formats/logic/mcc.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/checkpoint_options.hpp"
 #include "tools/fairness_options.hpp"
+#include "tools/formula_options.hpp"
 #include "tools/suite_options.hpp"
 #include "tools/traces.hpp"
 
@@ -66,11 +68,12 @@ class Check final : public Command {
  public:
   void declare(Options& options) override {
     options.flag("--deadlock", deadlock_, "Holds if no reachable state is dead");
-    options.add("--ctl", formulas_, "A CTL formula, such as 'AG (p + q <= 1)'; may be repeated");
-    options.add("--ltl", ltl_formulas_, "An LTL formula, such as 'G (p -> F q)'; may be repeated");
+    formulas_.declare(options);
     options.add("--bound", bounds_, "Find the greatest value of a sum, such as 'p + q'");
     options.input("--mcc", contest_files_, "A formula file of the Model Checking Contest");
     options.output("-o,--output", suite_path_, "Save the traces as a suite");
+    requirements_.declare_requirements_file(options);
+    options.standing_only_if([this] { return asks_nothing_else(); }, {"--requirements"});
     fairness_.declare(options);
     options.declare_watch();
     checkpoint_.declare(options);
@@ -79,10 +82,6 @@ class Check final : public Command {
   bool distributes() const override { return true; }
 
   Exit run(Session& session) override {
-    if (!deadlock_ && formulas_.empty() && ltl_formulas_.empty() && bounds_.empty() &&
-        contest_files_.empty()) {
-      throw InputError("nothing to check: give --deadlock, --ctl, --ltl, --bound or --mcc");
-    }
     const ModelPtr model = session.load_model();
     Vocabulary vocabulary(model->outline());
     fairness_.apply(vocabulary);
@@ -90,6 +89,13 @@ class Check final : public Command {
     const std::size_t own = questions.size();
     for (const std::string& file : contest_files_) {
       std::ranges::move(read_mcc_formulas(file, vocabulary), std::back_inserter(questions));
+    }
+    const std::size_t asked = questions.size();
+    add_questions(requirements_.requirements_to_check(asks_nothing_else(), vocabulary, session),
+                  questions);
+    if (questions.empty() && asks_nothing_else()) {
+      throw InputError(
+          "nothing to check: give --deadlock, --ctl, --ltl, --bound, --mcc or --requirements");
     }
     SuiteOrigin origin = origin_of(model, {}, session);
     origin.start_vertex.clear();
@@ -105,7 +111,7 @@ class Check final : public Command {
     const TraceView view = session.trace_view(*model);
     std::string text;
     bool failed = false;
-    for (std::size_t i = 0; i < questions.size(); ++i) {
+    for (std::size_t i = 0; i < asked; ++i) {
       const Answer& answer = answers.list[i];
       failed |= i < own && answer.holds == false;
       if (suite && answer.trace)
@@ -115,6 +121,17 @@ class Check final : public Command {
       text += i < own ? answer_text(questions[i], answer, view, within)
                       : contest_line(questions[i], answer);
     }
+    const std::vector<Judgement> judgements =
+        judgements_of(std::span(questions).subspan(asked), std::span(answers.list).subspan(asked));
+    for (const Judgement& one : judgements) {
+      failed |= one.status() == Status::violated;
+      if (suite && one.answer.trace)
+        add_as_test(one.id, *one.answer.trace, model->outline().start, *suite);
+      json["results"].emplace_back(result_json({one.id}, one.answer, view))["status"] =
+          name_of(one.status());
+      text += judgement_text(one, view, within);
+    }
+    if (!judgements.empty()) text += summary_of(judgements, within);
     const auto was_searched = [](const Answer& answer) { return answer.known() || !answer.exact; };
     if (suite && (std::ranges::all_of(answers.list, was_searched) ||
                   (answers.stopped && answers.stopped->limit() == Limit::guess))) {
@@ -126,6 +143,10 @@ class Check final : public Command {
   }
 
  private:
+  bool asks_nothing_else() const {
+    return !deadlock_ && formulas_.empty() && bounds_.empty() && contest_files_.empty();
+  }
+
   std::unique_ptr<Archive> open_checkpoint(const Model& model,
                                            const std::vector<Question>& questions,
                                            Session& session) const {
@@ -139,24 +160,18 @@ class Check final : public Command {
   }
 
   std::vector<Question> own_questions(Vocabulary& vocabulary) const {
-    std::vector<Question> questions;
-    if (deadlock_) questions.push_back(deadlock_question());
-    const auto ask = [&](const std::string& text, auto parse) {
-      try {
-        questions.push_back({text, parse(text, vocabulary)});
-      } catch (const InputError& error) {
-        throw InputError(fmt::format("'{:.200}': {}", text, error.what()));
-      }
-    };
-    for (const std::string& text : formulas_) ask(text, parse_formula);
-    for (const std::string& text : ltl_formulas_) ask(text, parse_ltl);
-    for (const std::string& sum : bounds_) ask(fmt::format("max({})", sum), parse_formula);
+    std::vector<Question> questions = formulas_.questions(vocabulary);
+    if (deadlock_) questions.insert(questions.begin(), deadlock_question());
+    for (const std::string& sum : bounds_)
+      questions.push_back(read_question(fmt::format("max({})", sum), vocabulary));
     return questions;
   }
 
   bool deadlock_ = false;
-  std::vector<std::string> formulas_, ltl_formulas_, bounds_, contest_files_;
+  FormulaOptions formulas_;
+  std::vector<std::string> bounds_, contest_files_;
   std::string suite_path_;
+  SuiteOptions requirements_;
   FairnessOptions fairness_;
   CheckpointOptions checkpoint_;
 };

@@ -37,6 +37,23 @@ TEST(Check, StopsEarlyWithTheSameShortestTraceOnAnyThreads) {
   EXPECT_EQ(trace.moves[16].state, "c0=1`9, c1=1`0, c2=1`0, c3=1`8");
 }
 
+TEST(Check, ScoutsFindTheSameLassosOnAnyThreads) {
+  std::vector<Question> questions;
+  for (int value = 0; value < 3; ++value) {
+    Formula formula;
+    formula.on_all_paths(
+        formula.globally(Paths::one, formula.finally(Paths::one, counter_is(formula, 0, value))));
+    questions.push_back({"recurs", formula});
+  }
+  std::vector<std::vector<Answer>> answers;
+  for (const unsigned threads : {1, 8}) {
+    Job job({.threads = threads});
+    answers.push_back(check(counters(20, 3), questions, job).list);
+  }
+  EXPECT_TRUE(answers[0] == answers[1]);
+  for (const Answer& answer : answers[1]) EXPECT_EQ(answer.holds, false);
+}
+
 TEST(Check, TellsADistantGoalFromOneThatIsNeverMet) {
   Job job({.threads = 8});
   Formula farthest;
@@ -95,6 +112,7 @@ TEST(Check, GivesTheFirstShortestPathOfTheGraphForEveryKindOfModel) {
     for (const Question& question : questions) {
       const Labelling labelling = checker.check(question.formula);
       Answer& answer = expected.emplace_back(Answer{.holds = labelling.holds()});
+      if (labelling.holds()) answer.unmet_premises.emplace();
       if (const auto witness = checker.witness(labelling)) {
         answer.trace = trace_of(graph, *witness, job);
       }
