@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/graph/listed_graph.hpp"
+#include "engine/graph/path_search.hpp"
 
 namespace trawl {
 
@@ -20,6 +21,18 @@ Arrows ExploredPart::visit(StateId state) {
     visited_.push_back(state);
   }
   return arrows;
+}
+
+void ExploredPart::visit_nearest(std::uint64_t states, const Job& job) {
+  PathSearch<std::size_t> search;
+  for (search.start(kInitialState); search.advance();) {
+    job.check();
+    const StateId state = search.current().state;
+    for (std::size_t arrow = 0, arrows = visit(state).size(); arrow < arrows; ++arrow) {
+      const StateId target = follow(state, arrow);
+      if (search.visits().size() < states) search.reach(arrow, target);
+    }
+  }
 }
 
 Graph ExploredPart::graph(Job& job) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -26,6 +27,8 @@ class ExploredPart {
   StateId follow(StateId state, std::size_t position) {
     return lazy_.target(state, lazy_.arrows(state)[position]);
   }
+  // Visits so many states, from the start. If no others were, graph() is numbered breadth first.
+  void visit_nearest(std::uint64_t states, const Job& job);
   ModelGraph& lazy() { return lazy_; }
   const Step& step(LabelId label) const { return (*steps_)[label]; }
 
