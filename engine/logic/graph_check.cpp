@@ -106,10 +106,13 @@ void GraphCheck::sort_questions() {
 }
 
 void GraphCheck::build(std::optional<FoundStates>* part, const FarEnough& give_up) {
-  const std::unique_ptr<RoundWatcher> watcher =
+  const std::unique_ptr<SafetyWatcher> watcher =
       on_the_way_.empty() ? nullptr : safety_watcher(on_the_way_, job_);
   figures_ = use_graph(
       model_, job_, [this](const Graph& built) { graph_ = built; }, watcher.get(), part, give_up);
+  const std::optional<LimitReached>& cut = figures_.stopped;
+  if (watcher && cut && (cut->limit() == Limit::time || cut->limit() == Limit::interrupt))
+    watcher->accept_any_trace();
 }
 
 Answers GraphCheck::finish() && {

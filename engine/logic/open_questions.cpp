@@ -1,6 +1,7 @@
 #include "engine/logic/open_questions.hpp"
 
 #include <algorithm>
+#include <exception>
 #include <functional>
 #include <span>
 #include <utility>
@@ -141,30 +142,53 @@ void OpenQuestions::review(bool finished) {
   watch_open_questions();
 }
 
-void OpenQuestions::add_proofs(
-    const std::function<std::vector<Proof>(std::span<const Formula>)>& prover) {
-  std::vector<NodeId> nodes;
-  std::vector<Formula> goals;
-  for (const NodeId node : watched_) {
-    if (proofs_[node].ceiling || proofs_[node].trace) continue;
-    nodes.push_back(node);
-    goals.push_back(all_.part(node));
+void OpenQuestions::add_proofs(const std::function<void(std::span<const OpenGoal>)>& solve) {
+  std::vector<NodeId> traced;
+  for (const Asked& open : open_) {
+    if (open.wants_trace) traced.push_back(open.root);
   }
-  std::vector<Proof> found = prover(goals);
-  for (std::size_t i = 0; i < nodes.size(); ++i) proofs_[nodes[i]] = std::move(found[i]);
+  const std::vector<bool> wants_trace = all_.needed_by(traced);
+  std::vector<OpenGoal> goals;
+  for (const NodeId node : watched_) {
+    if (proofs_[node].is_settled()) continue;
+    goals.push_back({node, all_.part(node), &proofs_[node]});
+    goals.back().formula.wants_trace = wants_trace[node];
+  }
+  std::exception_ptr failure;
+  try {
+    solve(goals);
+  } catch (const LimitReached&) {
+    failure = std::current_exception();
+  }
   news_ = true;
   review(false);
+  if (failure) std::rethrow_exception(failure);
+}
+
+bool OpenQuestions::lacks_only_shorter_traces() const {
+  if (std::ranges::none_of(proofs_, &Proof::is_reached)) return false;
+  const std::vector<Knowledge> known = knowledge(/*any_trace=*/true);
+  return std::ranges::all_of(open_, [&](const Asked& open) {
+    return all_[open.root].op == Formula::Op::bound ? proofs_[open.root].is_reached
+                                                    : known[open.root].holds.has_value();
+  });
 }
 
 void OpenQuestions::accept_any_trace() {
-  const auto has_trace = [](const Proof& proof) { return proof.trace.has_value(); };
-  if (std::ranges::none_of(proofs_, has_trace)) return;
+  if (any_trace_ || std::ranges::none_of(proofs_, &Proof::is_reached)) return;
   any_trace_ = news_ = true;
   review(false);
 }
 
-OpenQuestions::Knowledge OpenQuestions::deduce(NodeId id,
-                                               const std::vector<Knowledge>& known) const {
+std::vector<OpenQuestions::Knowledge> OpenQuestions::knowledge(bool any_trace) const {
+  std::vector<Knowledge> known;
+  known.reserve(all_.nodes().size());
+  for (NodeId id = 0; id < all_.nodes().size(); ++id) known.push_back(deduce(id, known, any_trace));
+  return known;
+}
+
+OpenQuestions::Knowledge OpenQuestions::deduce(NodeId id, const std::vector<Knowledge>& known,
+                                               bool any_trace) const {
   const Formula::Node& node = all_[id];
   if (!node.temporal) return {findings_[id].level == 0};
   if (node.op == Formula::Op::exists_until) {
@@ -172,7 +196,7 @@ OpenQuestions::Knowledge OpenQuestions::deduce(NodeId id,
     if (findings_[goal].found()) return {true, goal};
     if (finished_) return {false};
     const Proof& proof = proofs_[goal];
-    if (proof.trace && any_trace_) return {true, goal, proof.method};
+    if (proof.is_reached && any_trace) return {true, goal, proof.method};
     return proof.ceiling ? Knowledge{.holds = false, .method = proof.method} : Knowledge{};
   }
   if (node.op == Formula::Op::negation) {
@@ -195,18 +219,29 @@ OpenQuestions::Knowledge OpenQuestions::deduce(NodeId id,
   return result;
 }
 
+bool OpenQuestions::decide_bound(const Asked& open) {
+  const double value = findings_[open.root].value;
+  const Proof& proof = proofs_[open.root];
+  const bool is_found = finished_ || value == proof.ceiling;
+  const Answer answer{.bound = is_found ? value : proof.ceiling,
+                      .method = finished_ ? "" : proof.method};
+  if (is_found && open.wants_trace) {
+    decided_.push_back({answer, open.root, open.answer});
+  } else if (is_found || (proof.is_reached && (any_trace_ || !open.wants_trace))) {
+    *open.answer = answer;
+    open.answer->trace = proof.trace;
+  } else {
+    return false;
+  }
+  return true;
+}
+
 void OpenQuestions::decide_what_is_known() {
-  std::vector<Knowledge> known;
-  known.reserve(all_.nodes().size());
-  for (NodeId id = 0; id < all_.nodes().size(); ++id) known.push_back(deduce(id, known));
+  const std::vector<Knowledge> traced = knowledge(any_trace_), untraced = knowledge(true);
   std::erase_if(open_, [&](const Asked& open) {
-    if (all_[open.root].op == Formula::Op::bound) {
-      const double value = findings_[open.root].value;
-      if (!finished_ && value != proofs_[open.root].ceiling) return false;
-      decided_.push_back({{.bound = value, .method = finished_ ? "" : proofs_[open.root].method},
-                          open.root,
-                          open.answer});
-    } else if (const Knowledge& verdict = known[open.root]; !verdict.holds) {
+    if (all_[open.root].op == Formula::Op::bound) return decide_bound(open);
+    if (const Knowledge& verdict = (open.wants_trace ? traced : untraced)[open.root];
+        !verdict.holds) {
       return false;
     } else if (open.wants_trace && verdict.shown_by && findings_[*verdict.shown_by].found()) {
       decided_.push_back({{.holds = verdict.holds}, *verdict.shown_by, open.answer});

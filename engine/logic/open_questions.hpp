@@ -40,9 +40,12 @@ class OpenQuestions {
   bool inspect(unsigned worker, const Batch& states, const Successors& edges, std::uint64_t level);
   // Decides what can be decided. The initial state must have been inspected.
   void review(bool finished);
-  // After a review: asks about the goals that are not met and the bounds, and decides what follows.
-  void add_proofs(const std::function<std::vector<Proof>(std::span<const Formula>)>& prover);
-  // Takes the goals to which a proof has a trace as met, although a shorter trace may exist.
+  // After a review: lets `solve` add to the proofs of the goals that are not settled, and decides
+  // what follows, also if it throws.
+  void add_proofs(const std::function<void(std::span<const OpenGoal>)>& solve);
+  // Whether a longer search could give nothing but shorter traces.
+  bool lacks_only_shorter_traces() const;
+  // Takes the goals that a proof has reached as met, although a shorter trace may exist.
   void accept_any_trace();
   // Answers the decided questions. If the tracer throws, the rest still lack their traces.
   void add_traces(const Tracer& tracer);
@@ -82,7 +85,9 @@ class OpenQuestions {
   void add_finding(NodeId node, const Finding& finding);
   void collect();
   void restore_proofs(ByteReader& in);
-  Knowledge deduce(NodeId id, const std::vector<Knowledge>& known) const;
+  std::vector<Knowledge> knowledge(bool any_trace) const;
+  Knowledge deduce(NodeId id, const std::vector<Knowledge>& known, bool any_trace) const;
+  bool decide_bound(const Asked& open);
   void decide_what_is_known();
 
   const Model& model_;

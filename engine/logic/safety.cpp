@@ -1,6 +1,7 @@
 #include "engine/logic/safety.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -13,23 +14,59 @@
 #include "engine/graph/ordered_search.hpp"
 #include "engine/logic/last_step.hpp"
 #include "engine/logic/open_questions.hpp"
+#include "engine/logic/solver/goal_solver.hpp"
 #include "engine/search/search_driver.hpp"
 #include "engine/support/assertion.hpp"
 
 namespace trawl {
 namespace {
 
+// Gives a GoalSolver its turns between the levels of a search. It outlasts the search's packings.
+class SolverTurns {
+ public:
+  SolverTurns(const ModelPtr& model, Job& job) : solver_(model, job) {}
+
+  // The search begins, or begins again. What was proved is known again from the first turn on.
+  void start() { expanded_ = edges_ = 0; }
+
+  // For several workers at once.
+  void count(const Batch& states, const Successors& edges) {
+    expanded_.fetch_add(states.size, std::memory_order_relaxed);
+    edges_.fetch_add(edges.size() + edges.skipped, std::memory_order_relaxed);
+  }
+
+  void keep_up(OpenQuestions& open, std::uint64_t found) {
+    run_while(open, [&] { return solver_.is_due(expanded_, edges_, found); });
+  }
+
+  void go_on_alone(OpenQuestions& open) {
+    run_while(open, [&] { return solver_.is_worth_going_on(); });
+  }
+
+ private:
+  template <class Test>
+  void run_while(OpenQuestions& open, const Test& is_due) {
+    while (is_due() && !open.all_decided() && !open.lacks_only_shorter_traces())
+      open.add_proofs([&](std::span<const OpenGoal> goals) { solver_.run_round(goals); });
+  }
+
+  GoalSolver solver_;
+  std::atomic<std::uint64_t> expanded_{0}, edges_{0};
+};
+
 // The search in one packing.
 class SafetySearch final : public Inspector {
  public:
   SafetySearch(const ModelPtr& model, const std::vector<OpenQuestion>& questions, Job& job,
-               Ranks& ranks, Partition& partition, Archive* archive, std::uint64_t most_states)
+               Ranks& ranks, Partition& partition, Archive* archive, std::uint64_t most_states,
+               SolverTurns* turns)
       : model_(model),
         job_(job),
         ranks_(ranks),
         partition_(partition),
         archive_(archive),
         most_states_(most_states),
+        turns_(turns),
         open_(*model, questions, job.threads()),
         tracer_(ranks.size() > 1 ? rank_tracer(model, job, ranks, partition)
                                  : ordered_tracer(model, job)) {}
@@ -51,7 +88,9 @@ class SafetySearch final : public Inspector {
   bool needs_every_edge() const override { return open_.needs_every_edge(); }
 
   bool inspect(unsigned worker, const Batch& states, const Successors& edges) override {
-    return open_.inspect(worker, states, edges, level_) || last_level_;
+    if (turns_ != nullptr) turns_->count(states, edges);
+    return open_.inspect(worker, states, edges, level_) || last_level_ ||
+           (only_shortens_ && search_->states() >= kStatesForShortestTrace);
   }
 
   void note_unbounded(const LimitReached& proof) override {
@@ -79,13 +118,20 @@ class SafetySearch final : public Inspector {
   // Goes on until every question is decided, or else saves and throws LimitReached.
   Exploration search(const std::optional<SavedHeading>& saved) {
     SearchDriver driver(model_, job_, {.archive = archive_}, ranks_, partition_, this);
+    search_ = &driver.search();
+    if (turns_ != nullptr) turns_->start();
     for (driver.start(saved);; driver.run_level()) {
       if (driver.level_inspected()) {
         share_findings();
         open_.review(driver.finished());
         try_proofs(driver.states());
       }
-      if (driver.stopped() || driver.states() >= kStatesOfInfiniteModel) open_.accept_any_trace();
+      if (driver.stopped() || is_hopeless()) prove_what_is_left(driver);
+      only_shortens_ = open_.lacks_only_shorter_traces();
+      if (driver.stopped() || stopped_proof_ || is_hopeless() ||
+          job_.engine() == Engine::symbolic || driver.states() >= kStatesForShortestTrace) {
+        open_.accept_any_trace();
+      }
       if (open_.all_decided()) return driver.finish(true);
       if (const std::optional<LimitReached> limit = reason_to_stop(driver)) {
         driver.finish();
@@ -115,6 +161,11 @@ class SafetySearch final : public Inspector {
   // A model that may well be finite gets little of the time. Each try has four times the last one's
   // states, so all together cost about as much as the last.
   void try_proofs(std::uint64_t states) try {
+    if (turns_ != nullptr) {
+      // No trace can be made once a limit has struck.
+      if ((stopped_proof_ = add_traces_so_far())) return;
+      turns_->keep_up(open_, states);
+    }
     constexpr std::uint64_t kFirstUnproved = 1 << 18, kFactor = 64, kLeast = 1 << 20,
                             kMost = 1 << 24;
     const std::uint64_t budget = !unbounded_.empty() ? std::clamp(kFactor * states, kLeast, kMost)
@@ -126,9 +177,21 @@ class SafetySearch final : public Inspector {
     }
     proof_budget_ = budget;
     ranks_.together([&] {
-      open_.add_proofs(
-          [&](std::span<const Formula> goals) { return prove(model_, goals, budget, job_); });
+      open_.add_proofs([&](std::span<const OpenGoal> open) {
+        std::vector<Formula> goals;
+        for (const OpenGoal& goal : open) goals.push_back(goal.formula);
+        std::vector<Proof> found = prove(model_, goals, budget, job_);
+        for (std::size_t i = 0; i < open.size(); ++i) open[i].proof->add(std::move(found[i]));
+      });
     });
+  } catch (const LimitReached& limit) {
+    stopped_proof_ = limit;
+  }
+
+  void prove_what_is_left(const SearchDriver& driver) try {
+    const Limit limit = driver.stopped() ? driver.stopped()->limit() : Limit::unbounded;
+    if (turns_ != nullptr && limit != Limit::time && limit != Limit::interrupt && !stopped_proof_)
+      turns_->go_on_alone(open_);
   } catch (const LimitReached& limit) {
     stopped_proof_ = limit;
   }
@@ -139,6 +202,10 @@ class SafetySearch final : public Inspector {
     const bool user_sets_limit = job_.max_states() != JobOptions().max_states;
     return !open_.seeks_goal() ||
            (!user_sets_limit && states_up_to_level_ >= kStatesOfInfiniteModel);
+  }
+
+  std::optional<LimitReached> add_traces_so_far() {
+    return open_.lacks_traces() && !open_.all_decided() ? add_traces() : std::nullopt;
   }
 
   // Returns the limit that stopped any rank.
@@ -170,19 +237,21 @@ class SafetySearch final : public Inspector {
   Partition& partition_;
   Archive* archive_;
   std::uint64_t most_states_;
+  SolverTurns* turns_;  // may be null
   OpenQuestions open_;
   Tracer tracer_;
   std::uint64_t level_ = 0, states_up_to_level_ = 1;  // those of the level itself included
-  bool last_level_ = false;
+  const Search* search_ = nullptr;                    // while it runs
+  bool last_level_ = false, only_shortens_ = false;
   std::uint64_t proof_budget_ = 0;  // of the last try
   std::optional<LimitReached> stopped_proof_;
   std::mutex mutex_;
   std::string unbounded_;  // the proof that the model is infinite, or empty
 };
 
-class SafetyWatcher final : public RoundWatcher {
+class GraphWatcher final : public SafetyWatcher {
  public:
-  SafetyWatcher(const std::vector<OpenQuestion>& questions, Job& job)
+  GraphWatcher(const std::vector<OpenQuestion>& questions, Job& job)
       : questions_(questions), job_(job) {}
 
   void start(const OrderedSearch& search) override {
@@ -190,25 +259,41 @@ class SafetyWatcher final : public RoundWatcher {
     open_.reset();
     model_ = search.model();
     open_ = std::make_unique<OpenQuestions>(*model_, questions_, job_.threads());
+    if (!turns_ && job_.engine() != Engine::explicit_states) turns_.emplace(model_, job_);
+    if (turns_) turns_->start();
   }
 
   void inspect(const OrderedSearch::Block& block) override {
+    if (turns_) turns_->count(block.states, block.edges);
     open_->inspect(block.worker, block.states, block.edges, search_->depth());
   }
 
   void end_round() override {
     open_->review(search_->finished());
+    add_traces();
+    if (turns_) turns_->keep_up(*open_, search_->expanded());
+    if (search_->expanded() >= kStatesForShortestTrace || job_.engine() == Engine::symbolic)
+      accept_any_trace();
+    add_traces();
+  }
+
+  void accept_any_trace() override {
+    if (open_) open_->accept_any_trace();
+  }
+
+ private:
+  void add_traces() {
     if (!open_->lacks_traces()) return;
     open_->add_traces(
         [this](const Goal& goal) { return first_shortest_trace(*search_, goal, job_); });
   }
 
- private:
   std::vector<OpenQuestion> questions_;
   Job& job_;
   const OrderedSearch* search_ = nullptr;
   ModelPtr model_;
   std::unique_ptr<OpenQuestions> open_;
+  std::optional<SolverTurns> turns_;
 };
 
 }  // namespace
@@ -231,16 +316,23 @@ ModelPtr remembering_for(const ModelPtr& model, const std::vector<OpenQuestion>&
 bool answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuestion>& questions,
                              Job& job, Ranks& ranks, Archive* archive, std::uint64_t most_states) {
   bool whole = false;
+  std::optional<SolverTurns> turns;
+  if (job.engine() != Engine::explicit_states && ranks.size() == 1 && archive == nullptr &&
+      most_states == UINT64_MAX) {
+    turns.emplace(model, job);
+  }
   const auto attempt = [&](const ModelPtr& packed, Partition& partition,
                            const std::optional<SavedHeading>& saved) {
-    whole = SafetySearch(packed, questions, job, ranks, partition, archive, most_states).run(saved);
+    whole = SafetySearch(packed, questions, job, ranks, partition, archive, most_states,
+                         turns ? &*turns : nullptr)
+                .run(saved);
   };
   ranks.together([&] { search_until_it_fits(model, ranks, archive, attempt); });
   return whole;
 }
 
-std::unique_ptr<RoundWatcher> safety_watcher(const std::vector<OpenQuestion>& questions, Job& job) {
-  return std::make_unique<SafetyWatcher>(questions, job);
+std::unique_ptr<SafetyWatcher> safety_watcher(const std::vector<OpenQuestion>& questions, Job& job) {
+  return std::make_unique<GraphWatcher>(questions, job);
 }
 
 }  // namespace trawl

@@ -13,11 +13,10 @@
 #include <memory>
 #include <vector>
 
+#include "engine/graph/ordered_search.hpp"
 #include "engine/logic/check.hpp"
 
 namespace trawl {
-
-class RoundWatcher;
 
 // True of a bound, and of any Boolean combination of `EF c`, `AG c` and `c`, where each c speaks of
 // one state alone.
@@ -25,6 +24,9 @@ bool is_safety_question(const Formula& formula);
 
 // How far a model that is known to be infinite is searched, unless the job limits the states.
 inline constexpr std::uint64_t kStatesOfInfiniteModel = 10'000'000;
+
+// How far the search goes for a shortest trace, once another method has found some trace.
+inline constexpr std::uint64_t kStatesForShortestTrace = 10'000'000;
 
 struct OpenQuestion {
   const Formula* formula;
@@ -43,6 +45,11 @@ bool answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuesti
                              std::uint64_t most_states = UINT64_MAX);
 
 // Answers the questions while a graph is built, so that they need no search of their own.
-std::unique_ptr<RoundWatcher> safety_watcher(const std::vector<OpenQuestion>& questions, Job& job);
+class SafetyWatcher : public RoundWatcher {
+ public:
+  // For a search that has stopped: answers what is known but for a shortest trace.
+  virtual void accept_any_trace() = 0;
+};
+std::unique_ptr<SafetyWatcher> safety_watcher(const std::vector<OpenQuestion>& questions, Job& job);
 
 }  // namespace trawl

@@ -21,6 +21,7 @@ TokenGame::TokenGame(const Rules& rules)
 void TokenGame::enable(std::uint32_t rule) {
   position_[rule] = static_cast<std::uint32_t>(enabled_.size());
   enabled_.push_back(rule);
+  if (notes_flips_) flips_.emplace_back(rule, true);
 }
 
 void TokenGame::set(std::uint32_t place, Tokens tokens) {
@@ -36,6 +37,7 @@ void TokenGame::set(std::uint32_t place, Tokens tokens) {
       position_[enabled_.back()] = position_[rule];
       enabled_[position_[rule]] = enabled_.back();
       enabled_.pop_back();
+      if (notes_flips_) flips_.emplace_back(rule, false);
     }
   }
 }
@@ -55,6 +57,11 @@ std::span<const std::uint32_t> TokenGame::enabled() {
     if (urgent_.empty() || priority == rules_.all[urgent_[0]].priority) urgent_.push_back(rule);
   }
   return urgent_;
+}
+
+bool TokenGame::is_enabled(std::uint32_t rule) {
+  return unmet_[rule] == 0 &&
+         (!rules_.prioritised || rules_.all[enabled()[0]].priority == rules_.all[rule].priority);
 }
 
 bool TokenGame::fire(std::uint32_t rule) {

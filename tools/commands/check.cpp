@@ -76,6 +76,7 @@ class Check final : public Command {
     options.standing_only_if([this] { return asks_nothing_else(); }, {"--requirements"});
     fairness_.declare(options);
     options.declare_watch();
+    options.declare_engine();
     checkpoint_.declare(options);
   }
 
@@ -91,6 +92,9 @@ class Check final : public Command {
       std::ranges::move(read_mcc_formulas(file, vocabulary), std::back_inserter(questions));
     }
     const std::size_t asked = questions.size();
+    // The contest's lines show no trace.
+    for (Question& question : std::span(questions).subspan(own))
+      question.formula.wants_trace = session.options().json || !suite_path_.empty();
     add_questions(requirements_.requirements_to_check(asks_nothing_else(), vocabulary, session),
                   questions);
     if (questions.empty() && asks_nothing_else()) {

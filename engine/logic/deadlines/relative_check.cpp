@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "engine/logic/replay.hpp"
 #include "engine/logic/restriction/restricted_model.hpp"
 #include "engine/logic/vacuity.hpp"
 #include "engine/model/relative_time.hpp"
@@ -50,7 +51,7 @@ ModelPtr without_clock(const ModelPtr& model, const Model& net) {
 // Both nets list their edges in one order. The trace stays as it is if rounding makes them differ.
 void show_with_clock(const ModelPtr& model, const ModelPtr& relative, Trace& trace, Job& job) {
   Walker with(model), without(relative);
-  std::vector<std::size_t> taken;
+  Choices taken;
   for (const Trace::Move& move : trace.moves) {
     job.check();
     const auto has_step = [&](Walker& walker, std::size_t edge) {
@@ -67,15 +68,7 @@ void show_with_clock(const ModelPtr& model, const ModelPtr& relative, Trace& tra
     without.take(edge);
     with.take(taken.emplace_back(edge));
   }
-  // The walker's packing now has room for the whole run.
-  with.reset();
-  TraceBuilder builder(*with.model());
-  for (const std::size_t edge : taken) {
-    job.check();
-    builder.add(with.model()->step(with.edges().labels()[edge]), with.edges().state(edge));
-    with.take(edge);
-  }
-  Trace shown = std::move(builder).finish();
+  Trace shown = trace_along(model, taken, job);
   shown.loop_start = trace.loop_start;
   shown.shortest = trace.shortest;
   shown.overrun = trace.overrun;

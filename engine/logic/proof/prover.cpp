@@ -130,6 +130,7 @@ class Attempt {
       } else if (trace && !goals_[i].asks_for_bound()) {
         proofs_[i] = {.trace = confirmed(model_, *trace, goals_[i], job_),
                       .method = "found on an abstraction and confirmed; a shorter trace may exist"};
+        proofs_[i].is_reached = proofs_[i].trace.has_value();
       }
     }
     std::erase_if(open_, [&](std::size_t i) { return is_settled(proofs_[i]); });

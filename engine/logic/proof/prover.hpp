@@ -9,24 +9,14 @@
 // All limits are counts of states, so the outcome is the same on any machine and number of threads.
 
 #include <cstdint>
-#include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "engine/logic/formula.hpp"
-#include "engine/logic/trace.hpp"
+#include "engine/logic/proof/proof.hpp"
 #include "engine/support/job.hpp"
 
 namespace trawl {
-
-// What the prover has found out about a condition or a bound. It may be nothing.
-struct Proof {
-  // No state has a greater value. For a condition it is minus infinity: no state meets it.
-  std::optional<double> ceiling;
-  std::optional<Trace> trace;  // a run of the model to the condition; a shorter one may exist
-  std::string method;          // for the user
-};
 
 // Each goal is a condition on one state, or a bound. No search takes more than about `states`.
 // Throws LimitReached only for an interrupt or the time limit.

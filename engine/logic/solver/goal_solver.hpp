@@ -1,0 +1,53 @@
+// Settles the goals of safety questions without listing the states: random walks find a run to a
+// goal, the state equation proves that there is none, and a decision diagram does either.
+//
+// Nobody can tell beforehand which method suits a model, or whether the search of the states will
+// end first. So the methods get rounds of work, each twice the last, in step with the work of that
+// search. All work is counted and not timed, so the answers are the same on any number of threads.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/graph/excerpt.hpp"
+#include "engine/logic/proof/proof.hpp"
+#include "engine/logic/solver/net_methods.hpp"
+
+namespace trawl {
+
+class GoalSolver {
+ public:
+  GoalSolver(ModelPtr model, Job& job);
+
+  // Whether the next round is due, now that the search has expanded so many states with so many
+  // edges, and has found `found`.
+  bool is_due(std::uint64_t expanded, std::uint64_t edges, std::uint64_t found) const;
+  // Whether it is worth another round, now that the search has ended without the answers.
+  bool is_worth_going_on() const;
+
+  // A goal keeps its node from round to round, and no later round has a new one.
+  void run_round(std::span<const OpenGoal> goals);
+
+ private:
+  void begin(std::span<const OpenGoal> goals);
+  void work_in_net(std::span<const OpenGoal> goals, Work work);
+  void work_in_model(std::span<const OpenGoal> goals, Work work);
+  void show(const OpenGoal& goal, std::size_t steps, std::string method,
+            const std::function<Choices()>& run) const;
+
+  ModelPtr model_;
+  Job& job_;
+  Work spent_ = 0, round_, edge_cost_ = 0;
+  bool begun_ = false;
+  std::shared_ptr<const PlainNet> net_;
+  // The goals that the net can tell, and the others, each by its number in the methods.
+  std::vector<Formula::NodeId> net_goals_, model_goals_;
+  std::optional<NetMethods> in_net_;
+  std::optional<RandomWalks> in_model_;
+};
+
+}  // namespace trawl

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/symbolic/net_question.hpp"
+#include "engine/symbolic/walks/random_walks.hpp"
+
+namespace trawl {
+
+// All methods for the goals of one plain net. What one finds out spares the others work.
+class NetMethods {
+ public:
+  // The goals are in the net's terms, and have no `initial`.
+  NetMethods(std::shared_ptr<const PlainNet> net, std::vector<Formula> goals, Job& job);
+
+  // Gives each method its share of about so much work.
+  void run_round(Work work);
+  void close(std::size_t goal);
+
+  // It has a run only if that meets the condition, or reaches the ceiling. The run has been
+  // replayed in the net.
+  const NetProof& proof(std::size_t goal) const { return proofs_[goal]; }
+  RuleRun shortened_run(std::size_t goal) const;
+
+ private:
+  struct Reached {
+    double score = -HUGE_VAL;
+    RuleRun run = {};
+    std::string method = {};
+  };
+
+  void note_run(std::size_t goal, const RuleRun& run, const std::string& method);
+  void conclude();
+
+  std::shared_ptr<const PlainNet> net_;
+  std::vector<Formula> goals_;
+  Job& job_;
+  std::vector<RandomWalks> walks_;
+  std::vector<NetProof> proofs_;  // these three by goal
+  std::vector<Reached> reached_;
+  std::vector<bool> closed_;
+};
+
+}  // namespace trawl
