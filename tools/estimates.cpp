@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "tools/terminal.hpp"
 #include "tools/formula_options.hpp"
+#include "tools/terminal.hpp"
 
 namespace trawl {
 namespace {
@@ -95,7 +95,8 @@ std::vector<Formula> parse_conditions(const std::vector<std::string>& texts,
                                       Vocabulary& vocabulary) {
   std::vector<Formula> conditions;
   conditions.reserve(texts.size());
-  for (const std::string& text : texts) conditions.push_back(read_question(text, vocabulary).formula);
+  for (const std::string& text : texts)
+    conditions.push_back(read_question(text, vocabulary).formula);
   return conditions;
 }
 

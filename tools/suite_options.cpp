@@ -38,7 +38,7 @@ TestOptions SuiteOptions::resolve(std::string_view criterion, Vocabulary& vocabu
     throw InputError(fmt::format("--chain must be from 1 to {}", kLongestChain));
   }
   TestOptions options{.chain = chain_};
-  if (!vocabulary.fairness()) apply_fairness(vocabulary);
+  if (!vocabulary.fairness()) apply_fairness(vocabulary);  // unless the command has done so
   if (const std::filesystem::path file = requirements_file(session);
       criterion == "requirements" && !file.empty()) {
     if (requirements_path_.empty()) session.tell("reading the requirements in " + file.string());

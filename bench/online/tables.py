@@ -19,6 +19,11 @@ MODEL = [str(POSIX / "posix.cpn"), "--inputs", "sys_*", "--outputs", "Return,Fai
 ADAPTER = [sys.executable, "-B", str(POSIX / "adapter.py")]
 FAULTS = [sys.executable, "-B", str(POSIX / "faults.py")]
 CAMPAIGNS = [(1000, 20), (250, 80), (100, 200)]
+WATCHED = [
+    "ltl G (fired(sys_open) -> !fired(sys_close) W fired(Return, Fail))",
+    "ctl AG (Called -> !Idle)",
+    "ltl G (fired(Fail) -> X !fired(Return))",
+]
 
 
 def trawl(*arguments: object) -> Any:
@@ -71,6 +76,19 @@ def speed(scratch: Path) -> None:
         row(f"{tests} x {steps}", f"{own:.2f} s", *cells)
 
 
+def watching(scratch: Path) -> None:
+    heading("requirements watched", "250 x 80 steps")
+    path = scratch / "posix.requirements"
+    run = ["run", *MODEL, "--tests", 250, "--steps", 80, "--adapter", shlex.join(ADAPTER)]
+    for count in (0, 3, 60):
+        path.write_text("".join(f"R{i}: {WATCHED[i % len(WATCHED)]}\n" for i in range(count)))
+        result = trawl(*run, "--requirements", path)
+        if result["failed"] or len(result["watched"]) != count:
+            sys.exit("the requirements are violated, or not watched")
+        best = min(seconds(lambda: trawl(*run, "--requirements", path)) for _ in range(4))
+        row(count, f"{best:.2f} s")
+
+
 def faults(scratch: Path) -> None:
     suite = scratch / "offline.jsonl"
     made = trawl("tests", *MODEL, "--set", "calls=2", "--criterion", "edges", "-o", suite)
@@ -117,13 +135,13 @@ def coverage(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=["speed", "faults", "coverage"])
+    parser.add_argument("table", choices=["speed", "watching", "faults", "coverage"])
     parser.add_argument("--machines", type=Path, default=ROOT / "data", help="a folder of .dot files")
     options = parser.parse_args()
     if options.table == "coverage":
         return coverage(options.machines)
     with tempfile.TemporaryDirectory() as scratch:
-        (speed if options.table == "speed" else faults)(Path(scratch))
+        {"speed": speed, "watching": watching, "faults": faults}[options.table](Path(scratch))
 
 
 if __name__ == "__main__":

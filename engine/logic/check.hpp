@@ -68,8 +68,8 @@ Answers check(const ModelPtr& model, const std::vector<Question>& questions, Job
 // The last step of check(), which sets Answer::unmet_premises.
 void check_premises(const ModelPtr& model, const std::vector<Question>& questions, Answers& answers,
                     Job& job, Ranks* ranks = nullptr);
-// As check(), without the premises, and for just the steps that the model has, whatever was guessed about its inputs and
-// whatever lies behind its cuts.
+// As check(), without the premises, and for just the steps that the model has, whatever was guessed
+// about its inputs and whatever lies behind its cuts.
 Answers check_as_given(const ModelPtr& model, const std::vector<Question>& questions, Job& job,
                        Ranks* ranks = nullptr, Archive* archive = nullptr);
 

@@ -144,8 +144,7 @@ class Check final : public Command {
 
  private:
   bool asks_nothing_else() const {
-    return !deadlock_ && formulas_.empty() && bounds_.empty() &&
-           contest_files_.empty();
+    return !deadlock_ && formulas_.empty() && bounds_.empty() && contest_files_.empty();
   }
 
   std::unique_ptr<Archive> open_checkpoint(const Model& model,

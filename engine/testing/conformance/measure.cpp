@@ -5,6 +5,7 @@
 #include <atomic>
 #include <bitset>
 #include <optional>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -12,13 +13,12 @@
 #include "engine/graph/excerpt.hpp"
 #include "engine/graph/reached.hpp"
 #include "engine/graph/starts.hpp"
-#include "engine/logic/safety.hpp"
 #include "engine/support/memory.hpp"
 #include "engine/testing/active_parts.hpp"
 #include "engine/testing/conformance/nodes_met.hpp"
 #include "engine/testing/conformance/runs.hpp"
+#include "engine/testing/partial/claim_checker.hpp"
 #include "engine/testing/requirements.hpp"
-#include "engine/testing/requirements/exercises.hpp"
 #include "engine/testing/requirements/goals.hpp"
 
 namespace trawl {
@@ -94,73 +94,80 @@ Measured measure_nodes(const Subject& subject) {
   return measured;
 }
 
-// None if a test may have taken more than one run.
-std::optional<Graph> graph_along_runs(const Subject& subject) {
-  if (subject.options.roles.marked() || has_entry(*subject.model)) return std::nullopt;
+// The graph has the tests' runs, and is null if no goal has a formula.
+std::vector<bool> requirements_covered(const Subject& subject, const RequirementGoals& goals,
+                                       const Graph* graph) {
+  const std::vector<Requirement>& all = goals.options().requirements;
+  const std::vector<bool> fired = fired_transitions(subject);
+  std::vector<bool> shown(all.size());
+  for (std::size_t goal = 0; goal < all.size(); ++goal)
+    shown[goal] =
+        std::ranges::any_of(all[goal].transitions, [&](std::uint32_t own) { return fired[own]; });
+  if (graph != nullptr) {
+    const Runs runs(*graph, subject.replayed.runs, subject.job);
+    const std::vector<CoverageCondition> conditions = coverage_conditions(*graph, all, subject.job);
+    for (std::size_t goal = 0; goal < all.size(); ++goal)
+      shown[goal] = shown[goal] || conditions[goal].met_by(runs);
+  }
+  return goals.covered(shown);
+}
+
+Measured tally_of(const RequirementGoals& goals, const std::vector<bool>& covered) {
+  Measured measured{.vacuous = goals.vacuous()};
+  for (std::size_t i = 0; i < goals.size(); ++i)
+    tally(measured, covered[i], [&] { return goals.id(i); });
+  return measured;
+}
+
+Graph graph_along_runs(const Subject& subject) {
   std::vector<Choices> runs(subject.replayed.runs.size());
   std::ranges::transform(subject.replayed.runs, runs.begin(), &TestRun::choices);
   return excerpt_along(subject.replayed.model, runs, subject.job).graph;
 }
 
-template <class Test>
-bool all_formulas(const TestOptions& options, const Test& test) {
-  return std::ranges::all_of(options.requirements, [&](const Requirement& one) {
-    return std::ranges::all_of(one.formulas, test);
-  });
-}
-
-// Conditions on one state need only the states that the tests pass, so the model may be infinite.
-// So it may for an invariant, once check() has settled that: its exercises are conditions too.
-std::optional<RequirementGoals> goals_along_runs(const Subject& subject,
-                                                 std::optional<Graph>& passed) {
-  const auto is_simple = [&](const Formula& formula) {
-    if (!is_claim(formula)) return !formula.premises && condition_to_reach(formula);
-    return is_safety_question(formula) && !subject.model->has_guesses();
-  };
-  if (subject.explored != nullptr || !all_formulas(subject.options, is_simple)) return std::nullopt;
-  if (passed = graph_along_runs(subject); !passed) return std::nullopt;
-  TestOptions options = subject.options;
-  for (Requirement& one : options.requirements) {
-    for (Formula& formula : one.formulas)
-      formula.is_users &= is_claim(formula);  // a goal's names need the whole graph
+// The claims are decided as for generating a suite. None if that leaves the coverage open.
+std::optional<Measured> measure_in_infinite_model(const Subject& subject) {
+  const Beginning beginning =
+      explore_beginning(subject.model, requirement_aims(*subject.model, subject.options), true,
+                        kUnlimited, subject.job);
+  const RequirementGoals goals(subject.model->outline(), subject.options,
+                               claim_checker(subject.model, beginning, subject.job),
+                               beginning.part ? &beginning.part->graph : nullptr, subject.job);
+  const Graph passed = graph_along_runs(subject);
+  const std::vector<bool> covered = requirements_covered(subject, goals, &passed);
+  for (std::size_t i = 0; i < goals.size(); ++i) {
+    if (!covered[i] && goals.has_open_claim(i)) return std::nullopt;
   }
-  const auto checker = [&](const std::vector<Question>& claims) {
-    Answers answers = check(subject.model, claims, subject.job);
-    if (answers.stopped) throw LimitReached(*answers.stopped);
-    for (Answer& answer : answers.list) answer.exact = true;  // coverage is within the restriction
-    return answers;
-  };
-  return RequirementGoals(subject.model->outline(), options, checker, nullptr, subject.job);
+  return tally_of(goals, covered);
 }
 
 Measured measure_requirements(const Subject& subject) {
-  const bool has_formulas = !all_formulas(subject.options, [](const Formula&) { return false; });
-  std::optional<Graph> graph;
-  std::optional<RequirementGoals> found =
-      has_formulas
-          ? goals_along_runs(subject, graph)
-          : RequirementGoals(subject.model->outline(), subject.options, {}, nullptr, subject.job);
-  const RequirementGoals goals =
-      found ? std::move(*found)
-            : RequirementGoals(graph.emplace(subject.graph()), subject.options, subject.job);
-  const std::vector<Requirement>& all = goals.options().requirements;
-  std::vector<bool> shown(all.size());
-  if (graph) {
-    const Runs runs(*graph, subject.replayed.runs, subject.job);
-    const std::vector<CoverageCondition> conditions = coverage_conditions(*graph, all, subject.job);
-    for (std::size_t goal = 0; goal < all.size(); ++goal)
-      shown[goal] = conditions[goal].met_by(runs);
+  bool has_formulas = false, has_only_conditions = true;
+  for (const Requirement& requirement : subject.options.requirements) {
+    for (const Formula& formula : requirement.formulas) {
+      has_formulas = true;
+      has_only_conditions &= condition_to_reach(formula) && !formula.premises;
+    }
   }
-  const std::vector<bool> fired = fired_transitions(subject);
-  for (std::size_t goal = 0; goal < all.size(); ++goal) {
-    if (std::ranges::any_of(all[goal].transitions, [&](std::uint32_t own) { return fired[own]; }))
-      shown[goal] = true;
+  const bool has_one_run_a_test = !subject.options.roles.marked() && !has_entry(*subject.model);
+  // Conditions on one state need only the states that the tests pass, so the model may be infinite.
+  if (!has_formulas || (has_only_conditions && has_one_run_a_test && subject.explored == nullptr)) {
+    const RequirementGoals goals(subject.model->outline(), subject.options, {}, nullptr,
+                                 subject.job);
+    const auto passed = has_formulas ? std::optional(graph_along_runs(subject)) : std::nullopt;
+    return tally_of(goals, requirements_covered(subject, goals, passed ? &*passed : nullptr));
   }
-  const std::vector<bool> covered = goals.covered(shown);
-  Measured measured{.vacuous = goals.vacuous()};
-  for (std::size_t i = 0; i < goals.size(); ++i)
-    tally(measured, covered[i], [&] { return goals.id(i); });
-  return measured;
+  try {
+    const Graph graph = subject.graph();
+    const RequirementGoals goals(graph, subject.options, subject.job);
+    return tally_of(goals, requirements_covered(subject, goals, &graph));
+  } catch (const GraphCutShort& cut) {
+    if (!has_one_run_a_test || (cut.limit() != Limit::unbounded && cut.limit() != Limit::states))
+      throw;
+    std::optional<Measured> measured = measure_in_infinite_model(subject);
+    if (!measured) throw;
+    return std::move(*measured);
+  }
 }
 
 // Numbers the chains of adjacent edges in lexicographic order, and ticks off those in the runs.

@@ -7,7 +7,6 @@
 
 #include "engine/logic/check.hpp"
 #include "engine/logic/ctl.hpp"
-#include "engine/logic/partial_model.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/testing/cut_goals.hpp"
 #include "engine/testing/partial/claim_checker.hpp"
@@ -106,14 +105,8 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   const Goal goals = aims.size();
   std::vector<Hazard> hazards;
   if (required) hazards = add_hazards(all_requirements(model->outline(), options), aims);
-  TestOptions provable = required ? required->options() : options;
-  for (Requirement& requirement : provable.requirements) {
-    std::erase_if(requirement.formulas, [](const Formula& formula) {
-      return !condition_to_reach(formula) && !survives_more_edges(formula);
-    });
-    // A part of the graph cannot show that a formula names a state which is never active at rest.
-    for (Formula& formula : requirement.formulas) formula.is_users = false;
-  }
+  const TestOptions& provable = required ? required->options() : options;
+  // A part of the graph cannot show that a formula names a state which is never active at rest.
   for (Aims::Condition& condition : aims.conditions) condition.formula.is_users = false;
 
   std::vector<Choices> runs;

@@ -1,7 +1,7 @@
 #include "engine/testing/requirements/goals.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <memory>
 #include <set>
 #include <utility>
 
@@ -9,6 +9,7 @@
 
 #include "engine/graph/starts.hpp"
 #include "engine/logic/ctl.hpp"
+#include "engine/logic/partial_model.hpp"
 #include "engine/logic/vacuity.hpp"
 #include "engine/testing/requirements.hpp"
 #include "engine/testing/requirements/exercises.hpp"
@@ -44,29 +45,40 @@ bool has_witness(const Formula& goal, CtlChecker& plain) {
              : labelling.holds();
 }
 
-std::vector<Formula> goals_of(const Question& claim, std::optional<CtlChecker>& explored) try {
-  if (!is_claim(claim.formula)) return {claim.formula};
-  std::vector<Formula> goals;
-  for (Exercise& exercise : exercises_of(claim.formula)) {
-    const bool responds = explored && has_witness(exercise.with_response, *explored);
-    const Formula& goal = responds ? exercise.with_response : exercise.premise_alone;
-    goals.push_back(goal.part(condition_to_reach(goal).value_or(goal.root())));
-  }
-  return goals;
-} catch (const InputError& error) {
-  throw InputError(fmt::format("'{:.200}': {}", claim.name, error.what()));
+bool serves_in_a_part(const Formula& goal) {
+  return condition_to_reach(goal) || survives_more_edges(goal);
+}
+
+TestOptions with_all_requirements(const Outline& outline, TestOptions options) {
+  options.requirements = all_requirements(outline, options);
+  return options;
 }
 
 }  // namespace
 
 RequirementGoals::RequirementGoals(const Graph& graph, const TestOptions& options, Job& job)
-    : RequirementGoals(graph.outline(), options, checker_on(graph, job), &graph, job) {}
+    : options_(with_all_requirements(graph.outline(), options)),
+      size_(options_.requirements.size()) {
+  add_claims(checker_on(graph, job), &graph, job);
+}
 
 RequirementGoals::RequirementGoals(const Outline& outline, const TestOptions& options,
-                                   const Checker& checker, const Graph* explored, Job& job)
-    : options_(options) {
-  std::vector<Requirement>& goals = options_.requirements = all_requirements(outline, options);
-  size_ = goals.size();
+                                   const Checker& checker, const Graph* beginning, Job& job)
+    : options_(with_all_requirements(outline, options)),
+      size_(options_.requirements.size()),
+      is_whole_(false) {
+  add_claims(checker, beginning, job);
+  for (std::size_t goal = 0; goal < options_.requirements.size(); ++goal) {
+    std::vector<Formula>& formulas = options_.requirements[goal].formulas;
+    if (std::erase_if(formulas, std::not_fn(serves_in_a_part)) > 0)
+      add_claim(requirement_of(goal), {}, false);
+    // A part of the graph cannot show that a formula names a state which is never active at rest.
+    for (Formula& formula : formulas) formula.is_users = false;
+  }
+}
+
+void RequirementGoals::add_claims(const Checker& checker, const Graph* explored, Job& job) {
+  std::vector<Requirement>& goals = options_.requirements;
   std::vector<Question> claims;
   std::vector<std::size_t> first_claims{0};  // by requirement, and then their number
   std::vector<bool> violable;
@@ -81,26 +93,45 @@ RequirementGoals::RequirementGoals(const Outline& outline, const TestOptions& op
   if (claims.empty()) return;
 
   const std::vector<Answer> answers = checker(claims).list;
-  std::optional<CtlChecker> on_explored;
-  if (explored != nullptr) on_explored.emplace(*explored, job);
+  const auto on_explored =
+      explored != nullptr ? std::make_unique<CtlChecker>(*explored, job) : nullptr;
   for (std::size_t at = 0; at < size_; ++at) {
-    bool is_settled = goals[at].transitions.empty() && goals[at].formulas.empty();
-    bool has_counterexamples = violable[at];
+    bool gets_no_test = goals[at].transitions.empty() && goals[at].formulas.empty();
+    bool is_violated = violable[at];
     const Answer* vacuous = nullptr;
     for (std::size_t i = first_claims[at]; i < first_claims[at + 1]; ++i) {
       const Status status = answers[i].exact ? status_of(answers[i]) : Status::open;
-      has_counterexamples &= status == Status::violated && answers[i].trace;
+      is_violated &= status == Status::violated && answers[i].trace;
       if (status == Status::vacuous) vacuous = &answers[i];
       if (status != Status::proved && status != Status::open) continue;
-      is_settled = false;
-      add_claim(at, goals_of(claims[i], on_explored),
-                status == Status::proved || !is_claim(claims[i].formula));
+      gets_no_test = false;
+      add_goals(at, claims[i], status == Status::proved, on_explored.get());
     }
-    if (!is_settled || first_claims[at] == first_claims[at + 1]) continue;
+    if (!gets_no_test || first_claims[at] == first_claims[at + 1]) continue;
     if (vacuous != nullptr) vacuous_.push_back({id(at), vacuous->unmet_premises.value()});
-    if (has_counterexamples)
-      violations_.push_back({id(at), answers[first_claims[at]].trace.value()});
+    if (is_violated) violations_.push_back({id(at), answers[first_claims[at]].trace.value()});
   }
+}
+
+void RequirementGoals::add_goals(std::size_t requirement, const Question& claim, bool is_proved,
+                                 CtlChecker* explored) try {
+  if (!is_claim(claim.formula)) {
+    add_claim(requirement, {claim.formula}, true);  // its witness is its proof
+    return;
+  }
+  std::vector<Formula> goals;
+  bool has_all_responses = true;
+  for (const auto& [with_response, premise_alone] : exercises_of(claim.formula)) {
+    // A search finds a condition beyond the beginning too.
+    const bool responds = (!is_whole_ && is_proved && condition_to_reach(with_response)) ||
+                          (explored != nullptr && has_witness(with_response, *explored));
+    has_all_responses &= responds;
+    const Formula& goal = responds ? with_response : premise_alone;
+    goals.push_back(goal.part(condition_to_reach(goal).value_or(goal.root())));
+  }
+  add_claim(requirement, std::move(goals), is_proved && (is_whole_ || has_all_responses));
+} catch (const InputError& error) {
+  throw InputError(fmt::format("'{:.200}': {}", claim.name, error.what()));
 }
 
 // As one more alternative, a goal gets no test if another alternative has one.
@@ -129,7 +160,13 @@ std::vector<bool> RequirementGoals::covered(const std::vector<bool>& by_goal) co
 }
 
 bool RequirementGoals::has_one_goal(std::size_t requirement) const {
-  return !std::ranges::binary_search(served_, requirement);
+  return std::ranges::count(claims_, requirement, &Claim::requirement) == 0;
+}
+
+bool RequirementGoals::has_open_claim(std::size_t requirement) const {
+  return std::ranges::any_of(claims_, [&](const Claim& claim) {
+    return claim.requirement == requirement && !claim.is_proved;
+  });
 }
 
 std::vector<Vacuity> find_vacuous(const Graph& graph, const TestOptions& options, Job& job) {

@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "engine/logic/check.hpp"
@@ -17,6 +18,8 @@
 
 namespace trawl {
 
+class CtlChecker;
+
 class RequirementGoals {
  public:
   // Gives the verdicts and their unmet premises. Only an exact verdict proves a claim.
@@ -24,9 +27,10 @@ class RequirementGoals {
 
   // On a graph that is taken for the whole model.
   RequirementGoals(const Graph& graph, const TestOptions& options, Job& job);
-  // A claim's response is a goal only if `explored`, a part of the model's graph, has it.
+  // With only the beginning of the model's graph, or none. The goals then keep their witnesses in
+  // any larger part, and a claim whose response lies beyond the beginning is open.
   RequirementGoals(const Outline& outline, const TestOptions& options, const Checker& checker,
-                   const Graph* explored, Job& job);
+                   const Graph* beginning, Job& job);
 
   // The given options, with goals as their requirements. The first size() of those have the ids of
   // all_requirements().
@@ -42,8 +46,10 @@ class RequirementGoals {
   std::size_t requirement_of(std::size_t goal) const {
     return goal < size_ ? goal : served_[goal - size_];
   }
-  // Whether only the requirement's first goal can cover it: no claim is open or has several goals.
+  // Whether the goal with the requirement's own id is the only way to cover it.
   bool has_one_goal(std::size_t requirement) const;
+  // Whether a suite that does not cover the requirement might do so if more were known.
+  bool has_open_claim(std::size_t requirement) const;
 
   // The requirements that have only claims, of which one holds vacuously and the rest fail.
   const std::vector<Vacuity>& vacuous() const { return vacuous_; }
@@ -57,10 +63,14 @@ class RequirementGoals {
     bool is_proved;
   };
 
+  void add_claims(const Checker& checker, const Graph* explored, Job& job);
+  void add_goals(std::size_t requirement, const Question& claim, bool is_proved,
+                 CtlChecker* explored);
   void add_claim(std::size_t requirement, std::vector<Formula> goals, bool is_proved);
 
   TestOptions options_;
   std::size_t size_ = 0;
+  bool is_whole_ = true;  // the graph
   std::vector<std::size_t> served_;
   std::vector<Claim> claims_;
   std::vector<Vacuity> vacuous_;

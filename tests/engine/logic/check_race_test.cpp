@@ -41,8 +41,8 @@ TEST(Check, ScoutsFindTheSameLassosOnAnyThreads) {
   std::vector<Question> questions;
   for (int value = 0; value < 3; ++value) {
     Formula formula;
-    formula.on_all_paths(formula.globally(
-        Paths::one, formula.finally(Paths::one, counter_is(formula, 0, value))));
+    formula.on_all_paths(
+        formula.globally(Paths::one, formula.finally(Paths::one, counter_is(formula, 0, value))));
     questions.push_back({"recurs", formula});
   }
   std::vector<std::vector<Answer>> answers;

@@ -4,8 +4,10 @@
 
 #include <gtest/gtest.h>
 
+#include "engine/models/coloured/model.hpp"
 #include "formats/logic/formula_text.hpp"
 #include "tests/engine/online/simulated.hpp"
+#include "tests/support/coloured_nets.hpp"
 
 namespace trawl::online {
 namespace {
@@ -156,6 +158,46 @@ TEST(Watch, CountsThePremisesOfADeterministicSystem) {
   EXPECT_EQ(ran.totals.failed, 0);
   EXPECT_GT(ran.count("b"), 0);
   EXPECT_EQ(watchlist.entries()[0].premises[0].occurred, ran.count("b"));
+}
+
+ModelPtr watched_net(const std::string& next) {
+  return coloured::make_model(
+      test::coloured_net("colset INT = int;\nvar n : INT;\nplace N : INT = 0\ntransition Up\n"
+                         "take N n\ngive N " +
+                         next),
+      {});
+}
+
+TEST(Watch, GoesOnWhileTheModelIsOutgrownForgottenAndLoadedAfresh) {
+  Job job({.threads = 1});
+  const ModelPtr model = watched_net("n + 1");
+  const Requirement requirement =
+      requirement_of("G ({ms_to_col N mod 2 = 1} -> X {ms_to_col N < 80000})", model->outline());
+  Watchlist watchlist(model, {&requirement, 1}, job);
+  int reloads = 0;
+  const auto reload = [&] {
+    ++reloads;
+    return watched_net("n + 1");
+  };
+  const Ran ran(model, {.tests = 1, .steps = 100'000, .watchlist = &watchlist, .reload = reload});
+  EXPECT_GT(reloads, 0);
+  EXPECT_EQ(ran.totals.steps, 80'000);
+  EXPECT_EQ(watchlist.entries()[0].violations, 1);
+  EXPECT_EQ(watchlist.entries()[0].premises[0].occurred, 40'000);
+}
+
+TEST(Watch, GivesUpOnADrawThatTheAnswersDoNotTell) {
+  Job job({.threads = 1});
+  const ModelPtr model = watched_net("n + 1 + floor(exponential(1.0))");
+  const Requirement requirement = requirement_of("AG {ms_to_col N < 3}", model->outline());
+  for (const bool marked : {false, true}) {
+    Watchlist watchlist(model, {&requirement, 1}, job);
+    const Ran ran(
+        model,
+        {.roles = marked ? Roles({Role::input}) : Roles(), .tests = 1, .watchlist = &watchlist});
+    EXPECT_EQ(ran.totals.failed, marked ? 0 : 1);
+    EXPECT_EQ(watchlist.entries()[0].is_watched, !marked);
+  }
 }
 
 }  // namespace

@@ -156,6 +156,7 @@ TEST_F(Requirements, AnInfiniteModelGetsTestsForProvedAndOpenClaims) {
   EXPECT_EQ(made["violations"][0]["name"], "LIVE");
   EXPECT_EQ(made["open_list"], nlohmann::json({"BACK"}));
   EXPECT_THAT(contents_of(suite_), HasSubstr("jobs=5"));
+  EXPECT_EQ(run_trawl({"replay", counter_, suite_, "--criterion=requirements"}).exit, 3);
   require(invariants);
   const Outcome replayed = run_trawl({"replay", counter_, suite_, "--criterion=requirements"});
   EXPECT_THAT(replayed.out, HasSubstr("covered 1 of 2"));
@@ -223,6 +224,18 @@ TEST(TimedPump, ProvesAllItsRequirementsAndNeedsItsFairness) {
   const Outcome unfair = run_trawl({"check", pump, "--setup=/dev/null", "--time=relative"});
   EXPECT_THAT(unfair.out, HasSubstr("acknowledged in the end: violated"));
   EXPECT_THAT(unfair.out, HasSubstr("4 proved, 1 violated"));
+}
+
+TEST(TimedPump, IsCoveredInAbsoluteTimeThoughThatIsInfinite) {
+  const Scratch scratch;
+  const std::string pump = source_file("data/timed-pump.cpn"), suite = scratch.path("s.jsonl");
+  for (const std::string command : {"tests", "replay"}) {
+    const Outcome outcome =
+        run_trawl({command, pump, (command == "tests" ? "--output=" : "") + suite,
+                   "--criterion=requirements", "--time=absolute"});
+    EXPECT_THAT(outcome.out, HasSubstr("covered 5 of 5"));
+    EXPECT_EQ(outcome.exit, 0);
+  }
 }
 
 TEST(TimedPump, ASeededFaultViolatesEachKindOfRequirement) {
