@@ -57,6 +57,7 @@ class SafetyWriter {
       for (const bool value : {false, true}) {
         if (!node.temporal) break;
         std::vector<Form> operands;
+        operands.reserve(node.operands.size());
         for (const NodeId operand : node.operands)
           operands.push_back(forms[operand].at(value != (node.op == Op::negation)));
         const bool is_finally = node.operands.size() == 2 && formula[node.operands[0]].is_true();

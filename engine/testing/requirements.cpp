@@ -22,6 +22,10 @@ std::optional<Formula::NodeId> condition_to_reach(const Formula& formula) {
   return std::nullopt;
 }
 
+bool holds_in_a_start(const Labelling& labelling, const Graph& graph) {
+  return labelling.states().contains_any(starts_of(graph));
+}
+
 Formula as_asked(Formula formula) {
   if (formula[formula.root()].temporal) return formula;
   formula.finally(Paths::some, formula.root());
@@ -78,12 +82,9 @@ CoverageCondition::CoverageCondition(const Graph& graph, const Requirement& requ
     : graph_(graph) {
   for (const Formula& formula : requirement.formulas) {
     CtlChecker& own = checker.for_formula(formula);
-    // A goal that only some of the starts lead to does not make its EF hold.
-    if (has_entry(graph) && formula[formula.root()].temporal && !own.check(formula).holds())
-      continue;
     if (const auto condition = condition_to_reach(formula)) {
       add_condition(own.check(formula.part(*condition)).states(), own.last_step().get());
-    } else if (Labelling labelling = own.judge(formula); labelling.holds()) {
+    } else if (Labelling labelling = own.judge(formula); holds_in_a_start(labelling, own.graph())) {
       Search search{{std::move(labelling), own.graph(), job}, own.last_step()};
       if (search.occurs_in(Runs(graph, Walk()))) {
         at_start_ = true;

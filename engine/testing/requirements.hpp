@@ -19,6 +19,9 @@ std::vector<Requirement> all_requirements(const Outline& outline, const TestOpti
 // For a condition on one state, alone or under EF: that condition.
 std::optional<Formula::NodeId> condition_to_reach(const Formula& formula);
 
+// A test takes one start, so that is enough for a witness.
+bool holds_in_a_start(const Labelling& labelling, const Graph& graph);
+
 // What a formula of a requirement asks of the model: a condition asks to be reached.
 Formula as_asked(Formula formula);
 

@@ -24,13 +24,13 @@ std::string summary_of(std::span<const Judgement> judgements, std::string_view w
   std::vector<std::string> counts;
   for (const Status status : kStatuses) {
     if (const auto count = std::ranges::count(judgements, status, &Judgement::status); count > 0)
-      counts.push_back(fmt::format("{} {}", count, name_of(status)));
+      counts.push_back(fmt::format("{} {}", fmt::group_digits(count), name_of(status)));
   }
   const auto inexact = std::ranges::count_if(
       judgements, [](const Judgement& one) { return one.answer.known() && !one.answer.exact; });
-  return fmt::format("{}: {}{}\n", counted(judgements.size(), "requirement"),
-                     fmt::join(counts, ", "),
-                     inexact > 0 ? fmt::format("; {} only within {}", inexact, within) : "");
+  return fmt::format(
+      "{}: {}{}\n", counted(judgements.size(), "requirement"), fmt::join(counts, ", "),
+      inexact > 0 ? fmt::format("; {} only within {}", fmt::group_digits(inexact), within) : "");
 }
 
 }  // namespace trawl

@@ -20,18 +20,20 @@
 namespace trawl {
 namespace {
 
-// A requirement that is violated if all these goals are met, which follow the criterion's own.
+// An open requirement that is violated if all these goals are met, which follow the criterion's
+// own.
 struct Hazard {
   Goal requirement = 0;
   std::vector<Goal> breaches;
 };
 
-std::vector<Hazard> add_hazards(const std::vector<Requirement>& requirements, Aims& aims) {
+std::vector<Hazard> add_hazards(const std::vector<Requirement>& requirements,
+                                const RequirementGoals& goals, Aims& aims) {
   std::vector<Hazard> hazards;
   for (Goal goal = 0; goal < requirements.size(); ++goal) {
     const Requirement& one = requirements[goal];
     const auto has_breach = [](const Formula& formula) { return breach_of(formula).has_value(); };
-    if (one.formulas.empty() || !can_be_violated(one) ||
+    if (!goals.has_open_claim(goal) || !can_be_violated(one) ||
         !std::ranges::all_of(one.formulas, has_breach))
       continue;
     Hazard& hazard = hazards.emplace_back(Hazard{goal});
@@ -104,7 +106,8 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   }
   const Goal goals = aims.size();
   std::vector<Hazard> hazards;
-  if (required) hazards = add_hazards(all_requirements(model->outline(), options), aims);
+  if (required && !beginning.is_exhaustive)
+    hazards = add_hazards(all_requirements(model->outline(), options), *required, aims);
   const TestOptions& provable = required ? required->options() : options;
   // A part of the graph cannot show that a formula names a state which is never active at rest.
   for (Aims::Condition& condition : aims.conditions) condition.formula.is_users = false;

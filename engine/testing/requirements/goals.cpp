@@ -18,9 +18,6 @@
 namespace trawl {
 namespace {
 
-// A goal with a premise is asked too, since it may be vacuous.
-bool needs_verdict(const Formula& formula) { return is_claim(formula) || formula.premises; }
-
 RequirementGoals::Checker checker_on(const Graph& graph, Job& job) {
   return [&](const std::vector<Question>& questions) {
     CtlChecker checker(graph, job);
@@ -38,11 +35,7 @@ RequirementGoals::Checker checker_on(const Graph& graph, Job& job) {
 
 bool has_witness(const Formula& goal, CtlChecker& plain) {
   CtlChecker& checker = plain.for_verdict(goal);
-  const Labelling labelling = checker.check(goal);
-  // Any start serves for a condition.
-  return has_entry(checker.graph()) && condition_to_reach(goal)
-             ? !labelling.states().members().empty()
-             : labelling.holds();
+  return holds_in_a_start(checker.check(goal), checker.graph());
 }
 
 bool serves_in_a_part(const Formula& goal) {
@@ -79,6 +72,12 @@ RequirementGoals::RequirementGoals(const Outline& outline, const TestOptions& op
 
 void RequirementGoals::add_claims(const Checker& checker, const Graph* explored, Job& job) {
   std::vector<Requirement>& goals = options_.requirements;
+  // A goal is asked too if it may be vacuous, or must hold in several starts.
+  const bool has_starts = explored != nullptr && has_entry(*explored);
+  const auto needs_verdict = [&](const Formula& formula) {
+    return is_claim(formula) || formula.premises ||
+           (has_starts && formula[formula.root()].temporal);
+  };
   std::vector<Question> claims;
   std::vector<std::size_t> first_claims{0};  // by requirement, and then their number
   std::vector<bool> violable;
@@ -116,7 +115,7 @@ void RequirementGoals::add_claims(const Checker& checker, const Graph* explored,
 void RequirementGoals::add_goals(std::size_t requirement, const Question& claim, bool is_proved,
                                  CtlChecker* explored) try {
   if (!is_claim(claim.formula)) {
-    add_claim(requirement, {claim.formula}, true);  // its witness is its proof
+    add_claim(requirement, {claim.formula}, is_proved);
     return;
   }
   std::vector<Formula> goals;

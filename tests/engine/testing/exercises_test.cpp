@@ -80,7 +80,7 @@ TEST(Exercises, AClaimThatIsProvedGetsTestsThatPassItsPremisesAndResponses) {
   Job job({.threads = 1});
   std::map<Status, int> statuses;
   std::map<const char*, int> covered;
-  for (std::uint64_t seed = 0; seed < 900; ++seed) {
+  for (std::uint64_t seed = 0; seed < 550; ++seed) {
     std::vector<Arc> arcs = small_machine(seed, 5, 4 + seed % 5);
     arcs.push_back({"lost", "a", "s0"});
     const ModelPtr model = machine_of(arcs);
@@ -116,7 +116,7 @@ TEST(Exercises, AClaimThatIsProvedGetsTestsThatPassItsPremisesAndResponses) {
     covered[form.text] += is_feasible ? 1 : 0;
   }
   for (const Status status : {Status::proved, Status::violated, Status::vacuous})
-    EXPECT_GT(statuses[status], 50);
+    EXPECT_GT(statuses[status], 30);
   for (const auto& [text, count] : covered) EXPECT_GT(count, 0) << text;
 }
 

@@ -163,6 +163,15 @@ TEST_F(Requirements, AnInfiniteModelGetsTestsForProvedAndOpenClaims) {
   EXPECT_EQ(replayed.exit, 0);
 }
 
+TEST_F(Requirements, AResponseIsTestedFromTheOneStartThatLeadsToItsPremise) {
+  const std::string chain = scratch_.write("m.tra", "4 4\n0 0 1\n1 2 1\n2 3 1\n3 3 1\n");
+  scratch_.write("m.lab", "0=\"init\" 1=\"a\" 2=\"b\"\n0: 0\n1: 0 1\n3: 2\n");
+  require("R: ctl AG (a -> AF b)\nSOME: ctl EF b");
+  EXPECT_THAT(
+      run_trawl({"tests", chain, "--criterion=requirements"}).out,
+      testing::StartsWith("1 test, 3 steps, cost 4\ncovered 1 of 2\n1 infeasible:\n  SOME"));
+}
+
 TEST_F(Requirements, ARestrictionMakesNoClaimVacuous) {
   require("R: ltl G (jobs = 7 -> X jobs >= 7)");
   const nlohmann::json made =
