@@ -5,6 +5,7 @@
 #include <iterator>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -36,6 +37,13 @@ std::vector<Zone> outside(const Zone& zone, std::span<const Zone> others) {
   return rest;
 }
 
+// Nothing if none of the points can wait for the step.
+std::optional<Zone> after_cut(Zone points, const Timing& step) {
+  require_sound(step.ends.empty() || step.ends.back() < points.timers(), kTimingsClash);
+  points.let_time_pass();
+  return points.take(step) ? std::optional(std::move(points)) : std::nullopt;
+}
+
 std::vector<ZonedGraph::Points> as_stopwatch_starts(std::vector<ZonedGraph::Points> wanted) {
   for (ZonedGraph::Points& points : wanted) {
     for (Zone& zone : std::exchange(points, {})) {
@@ -63,6 +71,7 @@ struct SplitStates final : PackedStates {
   std::vector<Zone> zones;
   OwnedGraph edges;
   std::vector<LabelId> labels;
+  Cuts cuts{whole.cut_steps()};
 };
 
 Graph graph_of(const std::shared_ptr<SplitStates>& split) {
@@ -76,7 +85,7 @@ Graph graph_of(const std::shared_ptr<SplitStates>& split) {
                 .model = split->whole.model(),
                 .states = split,
                 .figures = figures,
-                .cuts = std::make_shared<Cuts>(split->whole.all_cuts().of_copies(split->wholes))});
+                .cuts = {split, &split->cuts}});
 }
 
 }  // namespace
@@ -189,11 +198,9 @@ void ZonedGraph::add_before_cuts(const Test& is_wanted, std::vector<Points>& wan
     if (!is_wanted(source, step)) continue;
     const Timing timing =
         behind(watching_ == Watching::nothing ? 0 : 1, Timing::from_bytes(step.timing));
-    Zone after = zones_[source];
-    require_sound(timing.ends.empty() || timing.ends.back() < after.timers(), kTimingsClash);
-    after.let_time_pass();
-    if (watching_ != Watching::nothing) kFirstStopwatch.keep_within(after, kFirstStopwatch.most_in(zones_[source]));
-    if (after.take(timing)) add_before(source, timing, std::move(after), wanted[source]);
+    std::optional<Zone> after = after_cut(zones_[source], timing);
+    if (after && (watching_ == Watching::nothing || kFirstStopwatch.keep_within(*after, kFirstStopwatch.most_in(zones_[source]))))
+      add_before(source, timing, std::move(*after), wanted[source]);
   }
 }
 
@@ -384,6 +391,10 @@ bool ZonedGraph::split_along(std::span<const Points> wanted) {
       split->labels.resize(split->edges.targets.size(), graph_.label(edge));
     }
     split->edges.end_state();
+    for (const LabelId cut : graph_.cuts(split->wholes[state])) {
+      if (after_cut(zones[state], Timing::from_bytes(graph_.cut_steps()[cut].timing)))
+        split->cuts.add(state, cut);
+    }
   }
   if (std::ranges::find(kinds_met, 3) == kinds_met.end()) return false;
 

@@ -4,17 +4,14 @@
 #include <bit>
 #include <cstdint>
 #include <deque>
-#include <iterator>
 #include <utility>
 #include <vector>
 
-#include "engine/graph/paths.hpp"
 #include "engine/logic/deadlines/timed_chart.hpp"
 #include "engine/logic/deadlines/timed_net.hpp"
 #include "engine/logic/fairness/fair_cycles.hpp"
 #include "engine/logic/ltl/automaton.hpp"
 #include "engine/model/stopwatch.hpp"
-#include "engine/support/assertion.hpp"
 #include "engine/support/bytes.hpp"
 #include "engine/support/memory.hpp"
 #include "engine/support/texts.hpp"
@@ -98,34 +95,23 @@ class TimedProduct {
         cuts_(node.operands.size() > 1 ? &labelling.states_of(node.operands[1]) : nullptr) {}
 
   std::optional<Witness> accepted_run() && {
-    number({.state = kInitialState}, readings_.at_start());
+    number({.state = kInitialState}, readings_.at_start(), {});
     std::optional<StateId> dying;
     for (StateId at = 0; at < nodes_.size(); ++at, waiting_.pop_front(), unfolded_.end_state()) {
       job_.check();
       const Node node = nodes_[at];
+      const bool is_cut = cuts_ != nullptr && cuts_->contains(node.state);
       const Automaton::Letter letter = letter_of(node.state);
       for (const Move& move : automaton_.moves(node.stage, with_late(letter, node.late))) {
-        if (automaton_.is_universal(move.target) || (cuts_ != nullptr && cuts_->contains(node.state)))
-          return run_along(way_to(at, unfolded_), unfolded_);
+        if (is_cut || automaton_.is_universal(move.target)) return run_along(way_to(at), at);
         if (!dying && graph_.is_dead(node.state) &&
-            automaton_.accepts_for_ever(move.target, automaton_.id_of(letter)))
+            automaton_.accepts_for_ever(move.target, automaton_.id_of(letter))) {
           dying = at;
-        add_edges(node, move);
+        }
+        add_edges(at, move);
       }
     }
-    if (dying) return run_along(way_to(*dying, unfolded_), unfolded_);
-
-    const FairCycles cycles(graph_, std::move(unfolded_), fairness_, job_);
-    for (StateId at = 0; at < nodes_.size(); ++at) {
-      if (!cycles.passes(at)) continue;
-      Path lasso = way_to(at, cycles.unfolded());
-      const std::size_t stem = lasso.size();
-      std::ranges::copy(cycles.unfolded_cycle_from(at), std::back_inserter(lasso));
-      Witness run = run_along(lasso, cycles.unfolded());
-      run.loop_start = stem;
-      return run;
-    }
-    return std::nullopt;
+    return dying ? run_along(way_to(*dying), *dying) : lasso();
   }
 
  private:
@@ -136,6 +122,13 @@ class TimedProduct {
     StateId state;
     Automaton::State stage = Automaton::kStart;
     Watches running = 0, late = 0;  // none is both
+  };
+
+  // How a node is left.
+  struct Link {
+    StateId source = 0;
+    std::uint32_t position = 0;  // among the edges of its state
+    Watches started = 0;
   };
 
   static Watches bit(std::size_t watch) { return Watches{1} << watch; }
@@ -159,7 +152,11 @@ class TimedProduct {
     return automaton_.id_of(letter);
   }
 
-  void add_edges(const Node& from, const Move& move) {
+  // Only the edges on which an accepted run may stay are stored.
+  void add_edges(StateId source, const Move& move) {
+    const Node from = nodes_[source];
+    const bool may_stay =
+        automaton_.can_stay(from.stage) && automaton_.same_component(from.stage, move.target);
     const Watches wanted = automaton_.running_in(move.target);
     Watches starts = 0;
     for_each_watch(wanted, [&](std::size_t watch) {
@@ -189,18 +186,21 @@ class TimedProduct {
       if (!readings_.follow(from.state, edge, next)) continue;
       const Promises promises =
           move.promises | (readings_.takes_time(from.state, edge) ? 0 : promised);
-      const auto add = [&](StateId target) {
-        unfolded_.add_edge(target, edge - graph_.edges(from.state).first, promises);
+      const Link link{source, static_cast<std::uint32_t>(edge - graph_.edges(from.state).first), started};
+      const auto add = [&](const Node& node, Times& at) {
+        const StateId target = number(node, std::move(at), link);
+        if (!may_stay) return;
+        unfolded_.add_edge(target, link.position, promises);
         started_.push_back(started);
       };
       read_watches({graph_.target(edge), move.target, running}, std::move(next), running, add);
     }
   }
 
-  // Gives `add` a node for each way in which the unread stopwatches can be late or not.
+  // Gives `add` a node and its times for each way in which the unread stopwatches can be late or not.
   template <class Add>
   void read_watches(Node node, Times times, Watches unread, const Add& add) {
-    if (unread == 0) return add(number(node, std::move(times)));
+    if (unread == 0) return add(node, times);
     const std::size_t watch = std::countr_zero(unread), at = position(node.running, watch);
     unread &= ~bit(watch);
     if (Times early = times; readings_.keep(early, at, about(watch).limit, false))
@@ -212,7 +212,7 @@ class TimedProduct {
     read_watches(node, std::move(times), unread, add);
   }
 
-  StateId number(const Node& node, Times times) {
+  StateId number(const Node& node, Times times, const Link& arrival) {
     key_.bytes.clear();
     Readings::write(times,
                     key_.number(node.state).number(node.stage).number(node.running).number(node.late));
@@ -224,32 +224,46 @@ class TimedProduct {
       require_memory(keys_.bytes() + id * (4 * sizeof(Node)) + 32 * started_.size());
     nodes_.push_back(node);
     unfolded_.states.push_back(node.state);
-    arrivals_.push_back(started_.size());
+    arrivals_.push_back(arrival);
     waiting_.push_back(std::move(times));
     return id;
   }
 
-  // As edges of the product.
-  Path way_to(StateId node, const Unfolded& product) const {
-    Path way;
-    while (node != 0) node = product.view().source(way.emplace_back(arrivals_[node]));
+  std::vector<Link> way_to(StateId node) const {
+    std::vector<Link> way;
+    while (node != 0) node = way.emplace_back(arrivals_[node]).source;
     std::ranges::reverse(way);
     return way;
   }
 
-  Witness run_along(const Path& edges, const Unfolded& product) const {
-    Witness run{.shortest = edges.empty()};
-    std::vector<std::size_t> starts(2 * kSeconds), spans(kSeconds);  // by stopwatch
+  std::optional<Witness> lasso() {
+    const FairCycles cycles(graph_, std::move(unfolded_), fairness_, job_);
+    if (!cycles.any()) return std::nullopt;
     StateId at = 0;
-    for (const EdgeId edge : edges) {
-      for_each_watch(started_[edge], [&](std::size_t watch) {
+    while (!cycles.passes(at)) ++at;
+    std::vector<Link> way = way_to(at);
+    const std::size_t stem = way.size();
+    for (const EdgeId edge : cycles.unfolded_cycle_from(at)) {
+      way.push_back({at, cycles.unfolded().positions[edge], started_[edge]});
+      at = cycles.unfolded().targets[edge];
+    }
+    Witness run = run_along(way, at);
+    run.loop_start = stem;
+    return run;
+  }
+
+  Witness run_along(const std::vector<Link>& way, StateId end) const {
+    Witness run{.shortest = way.empty()};
+    std::vector<std::size_t> starts(2 * kSeconds), spans(kSeconds);  // by stopwatch
+    for (const Link& link : way) {
+      for_each_watch(link.started, [&](std::size_t watch) {
         starts[watch] = run.path.size();
         if (about(watch).must_pass) return;
         spans[watch] = run.spans.size();
         run.spans.push_back({run.path.size(), run.path.size(), about(watch).limit, false});
       });
-      run.path.push_back(graph_.edges(nodes_[at].state).first + product.positions[edge]);
-      at = product.targets[edge];
+      run.path.push_back(graph_.edges(nodes_[link.source].state).first + link.position);
+      const StateId at = run.path.size() < way.size() ? way[run.path.size()].source : end;
       for_each_watch(nodes_[at].running, [&](std::size_t watch) {
         if (!about(watch).must_pass) run.spans[spans[watch]].to = run.path.size();
       });
@@ -271,7 +285,7 @@ class TimedProduct {
   Texts keys_;
   ByteWriter key_;
   std::vector<Node> nodes_;       // breadth first
-  std::vector<EdgeId> arrivals_;  // by node: the first edge into it
+  std::vector<Link> arrivals_;  // by node: the first edge into it
   std::deque<Times> waiting_;     // of the nodes that have no edges yet
   Unfolded unfolded_;
   std::vector<Watches> started_;  // by edge

@@ -242,7 +242,15 @@ Automaton::Automaton(const Formula& formula, Formula::NodeId path) {
 void Automaton::drop_useless_edges() {
   std::vector<std::vector<Move>> all(size());
   for (State state = 0; state < size(); ++state) {
-    for (const Edge& edge : states_[state].edges) all[state].push_back(edge.move);
+    for (const Edge& edge : states_[state].edges) {
+      Move& move = all[state].emplace_back(edge.move);
+      // A stopwatch that must pass its limit cannot run on for ever.
+      const Stopwatches runs_on = running_in(state) & running_in(move.target) & ~move.burdens;
+      for (std::uint32_t watch = 0; watch < stopwatches_.size(); ++watch) {
+        if (stopwatches_[watch].must_pass && (runs_on >> watch & 1) != 0)
+          move.promises |= Promises{1} << NormalForm::late_bit(watch);
+      }
+    }
   }
   const Acceptance acceptance(all);
   for (State state = 0; state < size(); ++state) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/logic/ltl/automaton.hpp"
+#include "engine/logic/dead_repeats.hpp"
 #include "engine/logic/safety.hpp"
 
 namespace trawl {
@@ -56,7 +57,10 @@ class LtlRewriter {
     const auto on_paths =
         std::ranges::count_if(node.operands, [&](NodeId id) { return given_[id].on_path; });
     if (node.op == Op::negation) return {forms.own, first.never, first.always};
-    if (node.op == Op::until && on_paths == 0) {
+    if (node.op == Op::next) {
+      forms.always = at_next_position(first.always);
+      forms.never = at_next_position(first.never);
+    } else if (node.op == Op::until && on_paths == 0) {
       forms.always = out_[first.own].is_true()
                          ? out_.finally(Paths::all, last.own, node.deadline)
                          : out_.until(Paths::all, first.own, last.own, node.deadline);
@@ -71,6 +75,16 @@ class LtlRewriter {
       if (on_paths == 1) forms.always = joined(Op::disjunction, node, &Forms::always);
     }
     return forms;
+  }
+
+  // AX is true in a dead state, but X goes on to its repeats.
+  std::optional<NodeId> at_next_position(std::optional<NodeId> ctl) {
+    if (!ctl) return std::nullopt;
+    const Formula claim = out_.part(*ctl);
+    if (!claim.has_deadlines()) return std::nullopt;
+    const NodeId repeated = speaks_of_last_step(claim) ? out_.include(while_repeating(claim)) : *ctl;
+    const NodeId if_dead = out_.implication(out_.add({Op::deadlock}), repeated);
+    return out_.all_of({out_.next(Paths::all, *ctl), if_dead});
   }
 
   // The conditions in one conjunction or disjunction are grouped, so that an automaton reads them

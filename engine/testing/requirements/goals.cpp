@@ -1,3 +1,4 @@
+#include "engine/model/timing.hpp"
 #include "engine/testing/requirements/goals.hpp"
 
 #include <algorithm>

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -15,6 +14,7 @@
 
 #include "engine/logic/check.hpp"
 #include "formats/logic/formula_text.hpp"
+#include "formats/restrict.hpp"
 #include "tests/engine/logic/deadlines/timed_systems.hpp"
 #include "tests/engine/logic/deadlines/timed_words.hpp"
 
@@ -195,10 +195,14 @@ class BudgetGraph {
   std::vector<Node> nodes_;
 };
 
-// Returns how many formulas held and failed.
-std::array<int, 2> compare_with_budgets(const TimedSystem& system, unsigned seed) {
+struct Tally {
+  int held = 0, failed = 0, sure_despite_cuts = 0;
+};
+
+// A verdict that a restriction leaves exact must be that of the whole model.
+void compare_with_budgets(const TimedSystem& system, unsigned seed, Tally& tally) {
   const BudgetGraph oracle(system, 1500);
-  if (!oracle.is_complete()) return {};
+  if (!oracle.is_complete()) return;
   const ModelPtr model = system.model();
   Vocabulary names(model->outline());
   const auto fairness = std::make_shared<FairnessConstraints>(
@@ -215,26 +219,25 @@ std::array<int, 2> compare_with_budgets(const TimedSystem& system, unsigned seed
   }
   Job job({.threads = 1});
   const Answers answers = check(model, questions, job);
-  std::array<int, 2> verdicts{};
+  const Restrictions near = seed % 2 == 0 ? Restrictions{.horizon = "3"} : Restrictions{.max_depth = 3};
+  const Answers within = check(restricted(model, near), questions, job);
   for (std::size_t i = 0; i < questions.size(); ++i) {
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, questions[i].name));
     EXPECT_EQ(answers.list[i].holds, expected[i]);
     EXPECT_TRUE(replayed(system, answers.list[i].trace.value_or(Trace())));
     EXPECT_TRUE(replayed(system, answers.list[i].standstill.value_or(Trace())));
-    ++verdicts[expected[i] ? 1 : 0];
+    ++(expected[i] ? tally.held : tally.failed);
+    if (!within.list[i].known() || !within.list[i].exact) continue;
+    EXPECT_EQ(within.list[i].holds, expected[i]) << near.text();
+    ++tally.sure_despite_cuts;
   }
-  return verdicts;
 }
 
 template <class System>
 void compare_on_seeds(unsigned seeds) {
-  int held = 0, failed = 0;
-  for (unsigned seed = 0; seed < seeds; ++seed) {
-    const auto [fails, holds] = compare_with_budgets(System(seed), seed);
-    failed += fails;
-    held += holds;
-  }
-  EXPECT_GT(std::min(held, failed), 50);
+  Tally tally;
+  for (unsigned seed = 0; seed < seeds; ++seed) compare_with_budgets(System(seed), seed, tally);
+  EXPECT_GT(std::min({tally.held, tally.failed, tally.sure_despite_cuts}), 50);
 }
 
 TEST(TimedCtl, NetsAgreeWithExplicitClocks) { compare_on_seeds<RandomNet>(SEEDS(60)); }

@@ -11,6 +11,7 @@
 
 #include "engine/logic/check.hpp"
 #include "formats/logic/formula_text.hpp"
+#include "formats/restrict.hpp"
 #include "tests/engine/logic/deadlines/timed_systems.hpp"
 #include "tests/engine/logic/deadlines/timed_words.hpp"
 
@@ -127,6 +128,7 @@ void judge_on_seeds(unsigned seeds) {
     }
     Job job({.threads = 1});
     const Answers answers = check(model, questions, job);
+    const Answers within = check(restricted(model, {.max_depth = 3}), questions, job);
     for (std::size_t i = 0; i < questions.size(); ++i) {
       SCOPED_TRACE(fmt::format("seed {}: {}", seed, questions[i].name));
       const Answer& answer = answers.list[i];
@@ -134,6 +136,7 @@ void judge_on_seeds(unsigned seeds) {
       ASSERT_TRUE(answer.holds);
       EXPECT_EQ(answer.holds, answers.list[i ^ 1].holds);
       EXPECT_EQ(answer.standstill.has_value(), answers.list[i ^ 1].standstill.has_value());
+      EXPECT_TRUE(!within.list[i].exact || within.list[i].holds == answer.holds);
       ++(*answer.holds ? held : failed);
       if (*answer.holds) {
         for (const TimedWord& lasso : lassos) ASSERT_FALSE(formula.shows({system, lasso}, 0, false));
