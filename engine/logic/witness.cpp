@@ -134,6 +134,7 @@ class WitnessBuilder {
       return std::nullopt;
     }
     if (node.operands.size() > 2) return std::nullopt;  // the goal may lie behind a cut
+    if (node.operands.size() > 2) return std::nullopt;  // the goal may lie behind a cut
     const NodeId goal = node.operands[1];
     labelling_.timed_graph().show_until(through, labelling_.states_of(goal), *node.deadline,
                                         witness_);
@@ -352,6 +353,7 @@ class WitnessSearch::Product {
 WitnessSearch::WitnessSearch(Labelling labelling, const Graph& graph, Job& job)
     : labelling_(std::move(labelling)), graph_(graph), has_entry_(has_entry(graph)), job_(&job) {
   const Formula& formula = labelling_.formula();
+  TRAWL_ASSERT(!formula.has_deadlines());
   for (NodeId id = 0; id <= formula.root(); ++id) {
     needs_run_.push_back(formula[id].temporal ? states_that_need_a_run(id) : StateSet());
     std::optional<Components>& loops = loops_.emplace_back();

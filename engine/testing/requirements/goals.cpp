@@ -1,4 +1,3 @@
-#include "engine/model/timing.hpp"
 #include "engine/testing/requirements/goals.hpp"
 
 #include <algorithm>
