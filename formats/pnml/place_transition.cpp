@@ -11,6 +11,7 @@
 #include "engine/support/suggestion.hpp"
 #include "formats/io/text.hpp"
 #include "formats/pnml/dialects.hpp"
+#include "formats/pnml/nested_units.hpp"
 #include "formats/pnml/net_elements.hpp"
 #include "formats/pnml/stochastic_dialects.hpp"
 
@@ -44,6 +45,7 @@ class PlaceTransitionReader {
     }
     for (const NetElements::Arc& arc : elements.arcs)
       add(arc, net.transitions[arc.transition].arcs);
+    read_nested_units(elements, net);
     read_stochastic_labels(file_, xml, elements, net);
     try {
       net.final_markings = final_markings(elements);

@@ -94,6 +94,7 @@ struct Core::Lasting {
   StepTable steps{net, tokens};
   ReferenceHistory references;
   std::exception_ptr refusal;
+  PlainNetCache plain_net;
 };
 
 Core::Core(std::shared_ptr<Lasting> lasting)
@@ -104,6 +105,7 @@ Core::Core(std::shared_ptr<Lasting> lasting)
       steps(lasting_->steps),
       references(lasting_->references),
       refusal(lasting_->refusal),
+      plain_net(lasting_->plain_net),
       pool(outline.parts.size(), tokens) {
   if (net.time == TimeMode::absolute) clock_slot = net.end_of_references();
   if ((net.effects & ml::kAssigns) != 0) references_slot = outline.parts.size();

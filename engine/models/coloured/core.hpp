@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/model/plain_net_cache.hpp"
 #include "engine/models/coloured/compiled_net.hpp"
 #include "engine/models/coloured/pools/multiset_pool.hpp"
 #include "engine/models/coloured/pools/step_table.hpp"
@@ -63,6 +64,7 @@ struct Core {
   StepTable& steps;
   ReferenceHistory& references;
   std::exception_ptr& refusal;
+  PlainNetCache& plain_net;
 
   std::optional<std::uint32_t> clock_slot, references_slot;
   MultisetPool pool;

@@ -4,6 +4,7 @@
 #include "engine/models/coloured/expanders.hpp"
 #include "engine/models/coloured/model.hpp"
 #include "engine/models/coloured/pumping.hpp"
+#include "engine/models/coloured/unfolding.hpp"
 #include "engine/models/coloured/walks.hpp"
 
 namespace trawl::coloured {
@@ -57,6 +58,10 @@ StateNumber PooledModel::waiting_time() const {
     }
     return stepper->waiting_time();
   };
+}
+
+std::shared_ptr<const PlainNet> PooledModel::plain_net(Job& job) const {
+  return core()->plain_net.get(job, [&] { return unfold_to_plain_net(*core()); });
 }
 
 ModelPtr PooledModel::with_relative_time() const {

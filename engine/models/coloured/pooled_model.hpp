@@ -27,6 +27,7 @@ class PooledModel final : public ColouredModel, public RelativeTime {
   PumpTest pump_test() const override;
   PartBits bits_of(std::span<const std::uint32_t> parts) const override;
   StateNumber waiting_time() const override;
+  std::shared_ptr<const PlainNet> plain_net(Job& job) const override;
   std::unique_ptr<StateCodec> codec() const override;
   ModelPtr with_relative_time() const override;
 

@@ -39,6 +39,11 @@ class UnfoldedModel final : public ColouredModel, public Wrapper {
   }
   Step step(StepId id) const override { return core()->steps[unfolding_->steps[id]]; }
 
+  std::shared_ptr<const PlainNet> plain_net(Job& job) const override {
+    return core()->plain_net.get(
+        job, [&] { return as_plain_net(*core(), *unfolding_, inner().plain_net(job)->rules); });
+  }
+
   void contents(StateView state, std::vector<Holding>& out) const override {
     const std::size_t first = out.size();
     inner().contents(state, out);

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/model/plain_net.hpp"
+#include "engine/models/coloured/colour_groups.hpp"
 #include "engine/models/coloured/stepper.hpp"
+#include "engine/models/petri/rules_of_net.hpp"
 #include "engine/support/call_meter.hpp"
+#include "engine/support/job.hpp"
 
 namespace trawl::coloured {
 namespace {
@@ -17,19 +21,24 @@ constexpr Budget kForFiniteColours{20'000, 400'000, 400'000, 4'000'000, 16'000'0
 // These seldom close.
 constexpr Budget kForInfiniteColours{2'000, 40'000, 40'000, 400'000, 400'000, 10'000'000};
 
-const Budget& budget_for(const CompiledNet& net) {
+constexpr std::size_t kEffortOnDemand = 10;
+
+Budget budget_for(const CompiledNet& net, std::size_t effort) {
   const auto finite = [](const CompiledPlace& place) { return place.colours->size.has_value(); };
-  return std::ranges::all_of(net.places, finite) ? kForFiniteColours : kForInfiniteColours;
+  const auto [colours, arcs, bindings, tried, bytes, calls] =
+      std::ranges::all_of(net.places, finite) ? kForFiniteColours : kForInfiniteColours;
+  return {effort * colours, effort * arcs,  effort * bindings,
+          effort * tried,   effort * bytes, effort * calls};
 }
 
 // Fires every binding on a marking that holds all colours seen so far, in unlimited numbers, until
 // no new colour appears. No reachable marking has any other.
 class Unfolder {
  public:
-  Unfolder(Core& core, const std::vector<std::size_t>& most_colours)
+  Unfolder(Core& core, const std::vector<std::size_t>& most_colours, std::size_t effort)
       : core_(core),
         net_(core.net),
-        budget_(budget_for(net_)),
+        budget_(budget_for(net_, effort)),
         most_colours_(most_colours),
         interpreter_(core, Edges::every, 0),
         binder_(core, interpreter_),
@@ -86,6 +95,7 @@ class Unfolder {
 
  private:
   bool within_limits() {
+    WorkingFor::check();
     return !crowded_ && colour_count_ <= budget_.colours && arc_count_ <= budget_.arcs &&
            interpreter_.tokens().bytes_seen() <= budget_.bytes && meter_.calls() <= budget_.calls;
   }
@@ -151,7 +161,7 @@ class Unfolder {
 
   Core& core_;
   const CompiledNet& net_;
-  const Budget& budget_;
+  Budget budget_;
   const std::vector<std::size_t>& most_colours_;
   CallMeter meter_;
   Interpreter interpreter_;
@@ -168,16 +178,15 @@ class Unfolder {
   bool crowded_ = false;
 };
 
-}  // namespace
-
-std::optional<Unfolding> unfold(Core& core, const std::vector<std::size_t>& most_colours) {
+std::optional<Unfolding> unfold_with(Core& core, const std::vector<std::size_t>& most_colours,
+                                     std::size_t effort) {
   if (core.net.time != TimeMode::ignore || core.refusal ||
       (core.net.effects & (ml::kDraws | ml::kAssigns)) != 0 || core.net.uses_drawn_value) {
     return std::nullopt;
   }
   // A binding that fails here may never be enabled, so its fault is for a search to report.
   try {
-    Unfolder unfolder(core, most_colours);
+    Unfolder unfolder(core, most_colours, effort);
     return unfolder.close() ? std::optional(unfolder.build()) : std::nullopt;
   } catch (const InputError&) {
     return std::nullopt;
@@ -185,6 +194,34 @@ std::optional<Unfolding> unfold(Core& core, const std::vector<std::size_t>& most
     if (limit.limit() != Limit::size) throw;
     return std::nullopt;
   }
+}
+
+}  // namespace
+
+std::optional<Unfolding> unfold(Core& core, const std::vector<std::size_t>& most_colours) {
+  return unfold_with(core, most_colours, 1);
+}
+
+std::shared_ptr<const PlainNet> as_plain_net(const Core& core, const Unfolding& unfolding,
+                                             std::shared_ptr<const petri::Rules> rules) {
+  PlainNet plain{.rules = std::move(rules),
+                 .groupings = group_by_components(core, unfolding.origins)};
+  for (const auto [place, colour] : unfolding.origins) plain.shows.push_back({{place, colour, 1}});
+  std::vector<StepId> ids;
+  for (const petri::Rule& rule : plain.rules->all) ids.push_back(unfolding.steps[rule.transition]);
+  plain.step = [&steps = core.steps, ids = std::move(ids)](std::uint32_t rule) {
+    return steps[ids[rule]];
+  };
+  return std::make_shared<const PlainNet>(std::move(plain));
+}
+
+std::shared_ptr<const PlainNet> unfold_to_plain_net(Core& core) {
+  const std::optional<Unfolding> unfolding =
+      unfold_with(core, std::vector(core.net.places.size(), SIZE_MAX), kEffortOnDemand);
+  if (!unfolding) return nullptr;
+  // Rules cannot be moved, so make_shared() is of no use.
+  std::shared_ptr<const petri::Rules> rules(new petri::Rules(petri::rules_of(unfolding->net)));
+  return as_plain_net(core, *unfolding, std::move(rules));
 }
 
 }  // namespace trawl::coloured

@@ -6,6 +6,7 @@
 // Colour sets may therefore be infinite, as long as the net uses few of their values.
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -30,5 +31,14 @@ struct Unfolding {
 // None if the net has time or draws, or if its colours do not stop growing soon. `most_colours`
 // limits those of each place.
 std::optional<Unfolding> unfold(Core& core, const std::vector<std::size_t>& most_colours);
+
+// The unfolding in the coloured net's terms, given the rules of its net. It refers to the steps of
+// the core, which all renewed cores share.
+std::shared_ptr<const PlainNet> as_plain_net(const Core& core, const Unfolding& unfolding,
+                                             std::shared_ptr<const petri::Rules> rules);
+
+// For a net that runs pooled. It tries harder than unfold(), since only the user of a net that is
+// too large to list waits for it. Null if that fails.
+std::shared_ptr<const PlainNet> unfold_to_plain_net(Core& core);
 
 }  // namespace trawl::coloured

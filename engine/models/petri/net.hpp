@@ -26,6 +26,7 @@ struct Net {
     std::string name, id;
     Tokens tokens = 0;
     Tokens capacity = kUnlimited;  // no firing may leave more
+    std::uint32_t unit = 0;        // as in PlainNet::groupings
   };
   struct Arc {
     std::uint32_t place = 0;

@@ -1,6 +1,7 @@
 #include "engine/models/petri/packed_net.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -117,8 +118,13 @@ std::unique_ptr<Abstraction> PackedNet::abstraction(const Interest& interest) co
 // A rate that depends on the marking is left out of the steps.
 std::shared_ptr<const PlainNet> PackedNet::plain_net(Job& /*job*/) const {
   PlainNet plain{.rules = {plan_, &plan_->rules}};
-  for (std::uint32_t place = 0; place < net().places.size(); ++place)
+  std::vector<std::uint32_t> units;
+  for (std::uint32_t place = 0; place < net().places.size(); ++place) {
     plain.shows.push_back({{.part = place, .count = 1}});
+    units.push_back(net().places[place].unit);
+  }
+  if (std::ranges::adjacent_find(units, std::not_equal_to()) != units.end())
+    plain.groupings.push_back(std::move(units));
   plain.step = [plan = plan_](std::uint32_t rule) {
     return step_of(plan->net, plan->rules.all[rule].transition);
   };
