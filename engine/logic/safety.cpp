@@ -331,7 +331,8 @@ bool answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuesti
   return whole;
 }
 
-std::unique_ptr<SafetyWatcher> safety_watcher(const std::vector<OpenQuestion>& questions, Job& job) {
+std::unique_ptr<SafetyWatcher> safety_watcher(const std::vector<OpenQuestion>& questions,
+                                              Job& job) {
   return std::make_unique<GraphWatcher>(questions, job);
 }
 

@@ -27,7 +27,8 @@ GoalSolver::GoalSolver(ModelPtr model, Job& job)
 // methods for nets are the better hope. Walks alone can prove nothing, and stay at a small share.
 bool GoalSolver::is_due(std::uint64_t expanded, std::uint64_t edges, std::uint64_t found) const {
   constexpr double kSmallShare = 1.0 / 8, kLargeShare = 3, kSoon = 200 * kMillisecondOfWork;
-  if (job_.engine() == Engine::symbolic && (!begun_ || in_net_) && spent_ < kMostWorkAlone) return true;
+  if (job_.engine() == Engine::symbolic && (!begun_ || in_net_) && spent_ < kMostWorkAlone)
+    return true;
   // The states that wait for the next level count already, since that may take very long.
   const double listing = (static_cast<double>(edges) / expanded + 1) * found * edge_cost_;
   const double share = in_net_ ? kLargeShare : kSmallShare;
@@ -38,8 +39,8 @@ bool GoalSolver::is_due(std::uint64_t expanded, std::uint64_t edges, std::uint64
 bool GoalSolver::is_worth_going_on() const {
   constexpr Work kLeast = 64 * kMillisecondOfWork;
   constexpr Work kForArc = 2 * kMillisecondOfWork;
-  return spent_ <
-         std::clamp<Work>(in_net_ ? kForArc * net_->rules->effect_count : 0, kLeast, kMostWorkAlone);
+  return spent_ < std::clamp<Work>(in_net_ ? kForArc * net_->rules->effect_count : 0, kLeast,
+                                   kMostWorkAlone);
 }
 
 void GoalSolver::begin(std::span<const OpenGoal> goals) {
