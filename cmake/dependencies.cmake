@@ -16,3 +16,6 @@ set_target_properties(PkgConfig::re2 PROPERTIES INTERFACE_COMPILE_OPTIONS "")
 
 # Duktape's step limit is an option of its build, so it is compiled from the installed source.
 find_path(DUKTAPE_SOURCE_DIR duktape.c PATH_SUFFIXES share/duktape ../share/duktape REQUIRED)
+
+# Z3 is opened when it is first needed, so the build takes only its header.
+find_path(Z3_INCLUDE_DIR z3.h PATH_SUFFIXES z3 REQUIRED)

@@ -10,10 +10,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 
-# dpkg-shlibdeps adds the shared libraries. Graphviz draws the pictures, and the others are what
-# trawlConfig.cmake looks for.
+# dpkg-shlibdeps adds the shared libraries that are linked. Graphviz draws the pictures, Z3 is opened
+# when it is needed, and the others are what trawlConfig.cmake looks for.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, pkg-config, libtbb-dev, libfmt-dev, libpugixml-dev, \
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, libz3-4, pkg-config, libtbb-dev, libfmt-dev, libpugixml-dev, \
 libxxhash-dev, libmd-dev, libre2-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin, python3")
 include(CPack)

@@ -9,3 +9,4 @@ target_link_libraries(trawl_engine
   PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> ${CMAKE_DL_LIBS})
 set_source_files_properties(models/script/duktape_source.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON INCLUDE_DIRECTORIES ${DUKTAPE_SOURCE_DIR})
+target_include_directories(trawl_engine SYSTEM PRIVATE ${Z3_INCLUDE_DIR})
