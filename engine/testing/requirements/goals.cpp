@@ -84,12 +84,6 @@ void RequirementGoals::add_claims(const Checker& checker, const Graph* explored,
   for (Requirement& requirement : goals) {
     violable.push_back(can_be_violated(requirement));
     for (const Formula& formula : requirement.formulas) {
-      if (formula.has_deadlines() && !is_claim(formula) && has_timers(outline)) {
-        throw InputError(fmt::format(
-            "'{:.200}': a chart's test cannot be made to keep a deadline. Leave the deadline out of "
-            "this goal, or get its run, with the waits, from 'check -o'",
-            requirement.id));
-      }
       if (needs_verdict(formula)) claims.push_back({requirement.id, formula});
     }
     std::erase_if(requirement.formulas, needs_verdict);
