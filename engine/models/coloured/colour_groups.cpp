@@ -20,7 +20,7 @@ class ColourGrouper {
   std::vector<std::vector<std::uint32_t>> groupings() const {
     constexpr std::size_t kMostGroupings = 6;
     std::vector<std::vector<std::uint32_t>> found;
-    for (const Choice choice : choices()) {
+    for (const Choice& choice : choices()) {
       std::vector<std::uint32_t> groups = grouping(choice);
       if (std::ranges::count(found, groups) == 0) found.push_back(std::move(groups));
       if (found.size() == kMostGroupings) break;
