@@ -10,10 +10,12 @@
 #include <unistd.h>
 
 #include "bench/timing.hpp"
+#include "engine/logic/check.hpp"
 #include "engine/models/petri/net.hpp"
 #include "engine/search/explore.hpp"
 #include "formats/io/files.hpp"
 #include "formats/load.hpp"
+#include "formats/logic/formula_text.hpp"
 
 namespace trawl {
 namespace {
@@ -135,6 +137,42 @@ void TenTimers(benchmark::State& state) {
 BENCHMARK(TenTimers)
     ->ArgName("longest_first")
     ->DenseRange(0, 1)
+    ->UseManualTime()
+    ->Iterations(3)
+    ->Unit(benchmark::kMillisecond);
+
+// A sensor is polled every so many milliseconds, and confirms an occlusion after 20 s, beside a light
+// with a timer of its own. The baseline is the same response without its deadline.
+void Deadline(benchmark::State& state) {
+  const ModelFile file(".scxml", fmt::format(R"xml(<scxml><parallel>
+      <state><state id="ok"><transition event="occlude" target="occluded"/></state>
+        <state id="occluded"><transition event="free" target="ok"/></state></state>
+      <state><onentry><send event="poll" delay="{0}ms"/></onentry>
+        <transition event="poll"><send event="poll" delay="{0}ms"/></transition></state>
+      <state><state id="calm"><transition event="poll" cond="In('occluded')" target="suspect"/></state>
+        <state id="suspect"><onentry><send id="c" event="confirm" delay="20s"/></onentry>
+          <onexit><cancel sendid="c"/></onexit><transition event="confirm" target="alarm"/>
+          <transition event="poll" cond="In('ok')" target="calm"/></state>
+        <state id="alarm"><transition event="ack" target="calm"/></state></state>
+      <state><state id="off"><transition event="press" target="on"/></state>
+        <state id="on"><onentry><send id="l" event="dark" delay="7s"/></onentry>
+          <onexit><cancel sendid="l"/></onexit><transition event="dark" target="off"/>
+          <transition event="press" target="on"/></state></state></parallel></scxml>)xml",
+                                             state.range(0)));
+  const ModelPtr model = load_model(file.path);
+  Vocabulary names(model->outline());
+  Job job;
+  const auto ask = [&](const char* deadline) {
+    const std::string text = fmt::format("AG (occluded -> AF{} (alarm | ok))", deadline);
+    check(model, {{text, parse_formula(text, names)}}, job);
+  };
+  race(state, [&] { ask("<=30s"); }, [&] { ask(""); });
+  state.counters["states"] = static_cast<double>(explore(model, job).states);
+}
+BENCHMARK(Deadline)
+    ->ArgName("poll_ms")
+    ->Arg(1000)
+    ->Arg(100)
     ->UseManualTime()
     ->Iterations(3)
     ->Unit(benchmark::kMillisecond);

@@ -11,7 +11,7 @@
 namespace trawl {
 
 // Checkpoints of format 1 have revision 0.
-inline constexpr std::uint64_t kRevision = 2;
+inline constexpr std::uint64_t kRevision = 3;
 
 struct Correction {
   std::uint64_t revision = 0;  // the first that has it

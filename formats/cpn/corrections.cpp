@@ -263,6 +263,8 @@ Corrections corrections_of(const coloured::CompiledNet& net,
   if (net.source.real_time && code.has_unqualified("toString")) {
     found.push_back({1, "toString of a real time now does what it does in CPN Tools"});
   }
+  if (net.source.real_time && net.time == TimeMode::relative)
+    found.push_back({3, "relative time now subtracts decimal fractions exactly"});
   if (code.has("+++") && code.has("++")) {
     found.push_back({1, "the first delay in a sum now applies to all that stands before it"});
   }

@@ -84,11 +84,15 @@ void EarlyAnswers::keep_up_with(std::uint64_t states_found) {
 }
 
 void EarlyAnswers::search_on() {
-  constexpr std::uint64_t kMostVisits = 1 << 21;
+  constexpr std::uint64_t kMostVisits = 1 << 21, kMostForDeadlines = 1 << 17;
   const bool user_sets_limit = job_.max_states() != JobOptions().max_states;
   const std::uint64_t most = user_sets_limit ? job_.max_states() : kMostVisits;
   visits_ = std::min(visits_, most);
-  while (!open_.empty() && visits_ <= most) run_round();
+  while (!open_.empty() && visits_ <= most) {
+    run_round();
+    if (!user_sets_limit && visits_ > kMostForDeadlines)
+      std::erase_if(open_, [](const OpenQuestion& one) { return one.formula->has_deadlines(); });
+  }
 }
 
 void EarlyAnswers::run_round() {

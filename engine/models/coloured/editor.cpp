@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/models/coloured/decimal_time.hpp"
+
 namespace trawl::coloured {
 namespace {
 
@@ -73,7 +75,7 @@ Code Editor::shift(std::uint32_t place, Code code, Moment now) {
   shifted_.clear();
   for (const auto& [id, count] : core_.pool.at(place, code, room_)) {
     const Token& token = core_.tokens[id];
-    const TokenMove waiting{place, token.colour, count, true, token.stamp - now.time};
+    const TokenMove waiting{place, token.colour, count, true, as_decimal(token.stamp - now.time, token.stamp)};
     add_tokens(shifted_, interpreter_.arriving(waiting, 0), core_.tokens);
   }
   return remember(key, pool_.intern(place, shifted_));

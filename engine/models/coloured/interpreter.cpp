@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/models/coloured/decimal_time.hpp"
 #include "engine/models/coloured/pools/bytes.hpp"
 #include "engine/models/ml/fault.hpp"
 
@@ -209,7 +210,7 @@ std::vector<TokenMove> Interpreter::initial_tokens(std::uint32_t place) {
 Held Interpreter::arriving(const TokenMove& given, double now) {
   if (!net_.places[given.place].timed) return {given.colour, given.count};
   double stamp = given.time + (given.stamped ? 0 : now);
-  if (net_.time == TimeMode::relative) stamp = std::max(stamp, 0.0);
+  if (net_.time == TimeMode::relative) stamp = std::max(as_decimal(stamp, stamp), 0.0);
   if (std::abs(stamp) >= kMaxExactTime) {
     throw LimitReached(Limit::size, fmt::format("a time stamp on {} has reached 2^53",
                                                 net_.source.places[given.place].name));

@@ -83,6 +83,24 @@ TEST(Deadlines, RealTimesAddUpWithoutRoundingFaults) {
   }
 }
 
+TEST(Deadlines, DecimalPeriodsComeRoundAgain) {
+  coloured::Net net = coloured_net(R"(
+      colset U = unit timed;
+      place P : U = ()
+      place Q : U = ()
+      transition Quick
+      take P ()
+      give P ()@+0.3
+      transition Slow
+      delay @+0.7
+      take Q ()
+      give Q ()@+0.4)");
+  net.real_time = true;
+  const ModelPtr model = coloured::make_model(std::move(net));
+  EXPECT_EQ(answer_to(model, "G F<=1.1 fired(Slow)").holds, true);
+  EXPECT_EQ(answer_to(model, "G F<=0.99 fired(Slow)").holds, false);
+}
+
 TEST(Deadlines, AnInfiniteNetGetsWhatAFiniteRunShows) {
   const ModelPtr slower = ring("n@+n", "n+1");
   EXPECT_EQ(answer_to(slower, "G (B -> F<=3 C)").trace.value().moves.size(), 14);

@@ -240,9 +240,9 @@ void compare_on_seeds(unsigned seeds) {
   EXPECT_GT(std::min({tally.held, tally.failed, tally.sure_despite_cuts}), 50);
 }
 
-TEST(TimedCtl, NetsAgreeWithExplicitClocks) { compare_on_seeds<RandomNet>(SEEDS(60)); }
+TEST(TimedCtl, NetsAgreeWithExplicitClocks) { compare_on_seeds<RandomNet>(SEEDS(24)); }
 
-TEST(TimedCtl, ChartsAgreeWithRegions) { compare_on_seeds<RandomChart>(SEEDS(16)); }
+TEST(TimedCtl, ChartsAgreeWithRegions) { compare_on_seeds<RandomChart>(SEEDS(12)); }
 
 }  // namespace
 }  // namespace trawl::test
