@@ -24,8 +24,11 @@ Sum random_sum(const petri::Net& net, std::mt19937& random) {
   return sum;
 }
 
-Formula::NodeId add_condition(const petri::Net& net, int depth, std::mt19937& random, Formula& out) {
-  const auto transition = [&] { return static_cast<std::uint32_t>(random() % net.transitions.size()); };
+Formula::NodeId add_condition(const petri::Net& net, int depth, std::mt19937& random,
+                              Formula& out) {
+  const auto transition = [&] {
+    return static_cast<std::uint32_t>(random() % net.transitions.size());
+  };
   switch (random() % (depth == 0 ? 5 : 9)) {
     case 0:
       return out.add({Formula::Op::deadlock});
