@@ -140,10 +140,14 @@ Game::Move RandomWalks::best_of_some(std::span<const Game::Move> moves, std::siz
 
 RandomWalks::Run shorter_run(Game& game, RandomWalks::Run run, std::size_t goal, double score,
                              const Job& job) {
-  constexpr std::size_t kMostTries = 1024, kMostSteps = 1 << 21;
-  constexpr Work kMostWork = 20'000'000;
-  const Work until = game.work() + kMostWork;
+  constexpr std::size_t kMostTries = 1024, kMostSteps = 1 << 22;
+  // A long run shrinks fast at first, so it may be replayed a few times whatever that costs.
+  constexpr Work kMostWork = 30'000'000;
+  constexpr std::size_t kFreeTries = 24;
+  Work until = 0;
+  std::size_t tries = 0;
   const auto replay = [&](const std::vector<bool>& dropped) -> std::optional<StepKinds> {
+    if (++tries <= kFreeTries) until = game.work() + kMostWork;
     if (game.work() > until) return std::nullopt;
     game.restart();
     RandomWalks::Run kept;

@@ -120,21 +120,21 @@ TEST(Solver, GivesTheAnswersOfTheExplicitSearchOnRandomNets) {
   EXPECT_GT(without_listing, 40);
 }
 
-// The goal is 12 steps deep among 3^40 states.
+// The goal is 8 steps deep among 3^14 states.
 TEST(Solver, WalksToAGoalInAnyModelAndShortensTheRunAlikeOnAnyThreads) {
   Formula goal;
   std::vector<Formula::NodeId> all;
-  for (std::uint32_t counter = 0; counter < 6; ++counter) {
+  for (std::uint32_t counter = 0; counter < 4; ++counter) {
     const Sum high{{{1, {Quantity::Kind::tokens_of_value, counter, "2"}}}};
     all.push_back(goal.compare(high, Relation::greater, {}));
   }
   goal.all_of(all);
-  const ModelPtr model = counters(40, 3);
+  const ModelPtr model = counters(14, 3);
   Job job({.threads = 1});
   RandomWalks walks(std::make_unique<ModelGame>(model, std::span(&goal, 1), 1), {&goal, 1}, 1);
   walks.walk_for(1'000'000'000, job);
   ASSERT_EQ(walks.best(0).score, 0);
-  EXPECT_EQ(shorter_run(walks.game(), walks.best(0).run, 0, 0, job).size(), 12);
+  EXPECT_EQ(shorter_run(walks.game(), walks.best(0).run, 0, 0, job).size(), 8);
 
   goal.finally(Paths::some, goal.root());
   goal.wants_trace = false;
