@@ -1,0 +1,25 @@
+#include "engine/symbolic/diagrams/pair_cache.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "engine/support/job.hpp"
+
+namespace trawl::diagrams {
+
+void PairCache::grow() {
+  PairCache larger;
+  larger.slots_ = std::max<std::size_t>(1024, slots_ * 2);
+  larger.shift_ = std::countl_zero(larger.slots_) + 1;
+  larger.pages_ = Pages(larger.slots_ * sizeof(Entry));
+  larger.used_ = used_;
+  for (std::size_t at = 0; at < slots_; ++at) {
+    if (at % 65536 == 0) WorkingFor::check();
+    const Entry& entry = pages_.as<Entry>()[at];
+    if (entry.first != 0) larger.slot(entry.first, entry.second) = entry;
+  }
+  *this = std::move(larger);
+}
+
+}  // namespace trawl::diagrams
