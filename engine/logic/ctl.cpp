@@ -22,18 +22,6 @@ namespace {
 
 constexpr std::size_t kLabellingGrain = 64 * StateSet::kWordBits;
 
-// The greatest parts of the formula that speak of one state alone.
-std::vector<Formula::NodeId> conditions_in(const Formula& formula) {
-  if (!formula[formula.root()].temporal) return {formula.root()};
-  std::vector<Formula::NodeId> conditions;
-  for (const Formula::Node& node : formula.nodes()) {
-    for (const Formula::NodeId operand : node.operands) {
-      if (node.temporal && !formula[operand].temporal) conditions.push_back(operand);
-    }
-  }
-  return conditions;
-}
-
 // Whether each LTL formula in it is `G f`, and so means the same in states that lead to each other.
 bool is_about_all_futures(const Formula& formula) {
   return std::ranges::all_of(formula.nodes(), [&](const Formula::Node& node) {
@@ -58,6 +46,17 @@ StateSet states_where(const Graph& graph, Job& job, const Test& test) {
 }
 
 }  // namespace
+
+std::vector<Formula::NodeId> conditions_in(const Formula& formula) {
+  if (!formula[formula.root()].temporal) return {formula.root()};
+  std::vector<Formula::NodeId> conditions;
+  for (const Formula::Node& node : formula.nodes()) {
+    for (const Formula::NodeId operand : node.operands) {
+      if (node.temporal && !formula[operand].temporal) conditions.push_back(operand);
+    }
+  }
+  return conditions;
+}
 
 CtlChecker::CtlChecker(Graph graph, Job& job)
     : graph_(std::move(graph)), starts_(starts_of(graph_)), job_(job) {}

@@ -23,6 +23,9 @@
 
 namespace trawl {
 
+// The greatest parts of the formula that speak of one state alone.
+std::vector<Formula::NodeId> conditions_in(const Formula& formula);
+
 // Checks formulas on one graph, each in time proportional to its size times the graph's.
 class CtlChecker {
  public:

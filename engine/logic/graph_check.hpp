@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "engine/graph/build.hpp"
-#include "engine/logic/ltl/early_answers.hpp"
+#include "engine/logic/early/early_answers.hpp"
 #include "engine/logic/safety.hpp"
 
 namespace trawl {

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <optional>
 #include <unordered_set>
 #include <utility>
 #include <vector>
 
-#include "engine/logic/conditions.hpp"
+#include "engine/logic/early/part_conditions.hpp"
 #include "engine/logic/ltl/automaton.hpp"
 #include "engine/support/random.hpp"
 
@@ -17,7 +16,10 @@ namespace {
 class Scout {
  public:
   Scout(ExploredPart& part, const Formula& formula, Formula::NodeId path, Job& job)
-      : part_(part), formula_(formula), automaton_(formula, path), job_(job) {}
+      : part_(part),
+        automaton_(formula, path),
+        job_(job),
+        conditions_(part, formula, {automaton_.atoms().begin(), automaton_.atoms().end()}) {}
 
   // Returns whether it has seen all that matters.
   bool spread(std::uint64_t visits) {
@@ -75,21 +77,10 @@ class Scout {
   }
 
   Automaton::LetterId read_letter(StateId state) {
-    ModelGraph& lazy = part_.lazy();
-    const Arrows arrows = part_.visit(state);
-    if (lazy.model() != model_) {
-      conditions_.emplace(*lazy.model(), formula_, automaton_.atoms());
-      model_ = lazy.model();
-    }
-    const auto step_of = [&](LabelId label) -> const Step& { return part_.step(label); };
-    conditions_->clear();
-    conditions_->add_state(lazy.packed(state), state == kInitialState);
-    for (const Arrow& arrow : arrows) conditions_->add_edge(lazy.label(arrow), step_of);
-    for (const LabelId cut : lazy.cuts(state)) conditions_->add_edge(cut, step_of);
-    conditions_->evaluate();
+    const Conditions& conditions = conditions_.read(state);
     Automaton::Letter letter = 0;
     for (std::size_t bit = 0; bit < automaton_.atoms().size(); ++bit)
-      letter |= conditions_->lanes(automaton_.atoms()[bit]) << bit;
+      letter |= conditions.lanes(automaton_.atoms()[bit]) << bit;
     return automaton_.id_of(letter);
   }
 
@@ -150,11 +141,9 @@ class Scout {
   static constexpr std::uint64_t kRanks = std::uint64_t{1} << 40;
 
   ExploredPart& part_;
-  const Formula& formula_;
   Automaton automaton_;
   Job& job_;
-  ModelPtr model_;  // that the conditions read
-  std::optional<Conditions> conditions_;
+  PartConditions conditions_;
   std::vector<Automaton::LetterId> letters_;  // by state
   bool settled_ = false;                      // some run satisfies the formula however it goes on
   std::unordered_set<std::uint64_t> seen_;

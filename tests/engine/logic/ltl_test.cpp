@@ -9,7 +9,7 @@
 
 #include "engine/logic/check.hpp"
 #include "engine/logic/ltl/automaton.hpp"
-#include "engine/logic/ltl/early_answers.hpp"
+#include "engine/logic/early/early_answers.hpp"
 #include "formats/logic/formula_text.hpp"
 #include "formats/restrict.hpp"
 #include "tests/engine/logic/ltl_oracle.hpp"

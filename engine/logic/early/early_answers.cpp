@@ -1,4 +1,4 @@
-#include "engine/logic/ltl/early_answers.hpp"
+#include "engine/logic/early/early_answers.hpp"
 
 #include <algorithm>
 #include <optional>
