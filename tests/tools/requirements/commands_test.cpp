@@ -156,10 +156,20 @@ TEST_F(Requirements, AnInfiniteModelGetsTestsForProvedAndOpenClaims) {
   EXPECT_EQ(made["violations"][0]["name"], "LIVE");
   EXPECT_EQ(made["open_list"], nlohmann::json({"BACK"}));
   EXPECT_THAT(contents_of(suite_), HasSubstr("jobs=5"));
+  EXPECT_EQ(run_trawl({"replay", counter_, suite_, "--criterion=requirements"}).exit, 3);
   require(invariants);
   const Outcome replayed = run_trawl({"replay", counter_, suite_, "--criterion=requirements"});
   EXPECT_THAT(replayed.out, HasSubstr("covered 1 of 2"));
   EXPECT_EQ(replayed.exit, 0);
+}
+
+TEST_F(Requirements, AResponseIsTestedFromTheOneStartThatLeadsToItsPremise) {
+  const std::string chain = scratch_.write("m.tra", "4 4\n0 0 1\n1 2 1\n2 3 1\n3 3 1\n");
+  scratch_.write("m.lab", "0=\"init\" 1=\"a\" 2=\"b\"\n0: 0\n1: 0 1\n3: 2\n");
+  require("R: ctl AG (a -> AF b)\nSOME: ctl EF b");
+  EXPECT_THAT(
+      run_trawl({"tests", chain, "--criterion=requirements"}).out,
+      testing::StartsWith("1 test, 3 steps, cost 4\ncovered 1 of 2\n1 infeasible:\n  SOME"));
 }
 
 TEST_F(Requirements, ARestrictionMakesNoClaimVacuous) {
@@ -223,6 +233,18 @@ TEST(TimedPump, ProvesAllItsRequirementsAndNeedsItsFairness) {
   const Outcome unfair = run_trawl({"check", pump, "--setup=/dev/null", "--time=relative"});
   EXPECT_THAT(unfair.out, HasSubstr("acknowledged in the end: violated"));
   EXPECT_THAT(unfair.out, HasSubstr("4 proved, 1 violated"));
+}
+
+TEST(TimedPump, IsCoveredInAbsoluteTimeThoughThatIsInfinite) {
+  const Scratch scratch;
+  const std::string pump = source_file("data/timed-pump.cpn"), suite = scratch.path("s.jsonl");
+  for (const std::string command : {"tests", "replay"}) {
+    const Outcome outcome =
+        run_trawl({command, pump, (command == "tests" ? "--output=" : "") + suite,
+                   "--criterion=requirements", "--time=absolute"});
+    EXPECT_THAT(outcome.out, HasSubstr("covered 5 of 5"));
+    EXPECT_EQ(outcome.exit, 0);
+  }
 }
 
 TEST(TimedPump, ASeededFaultViolatesEachKindOfRequirement) {
