@@ -45,7 +45,9 @@ Answer bound_on_graph(const Graph& graph, const Formula& formula, Job& job) {
 void answer_on_graph(const Graph& graph, const std::vector<OpenQuestion>& questions, Job& job) {
   CtlChecker plain(graph, job);
   for (const auto [formula, answer] : questions) {
-    if (answer->known()) continue;
+    // The whole graph gives a better trace than a part did.
+    const bool is_roundabout = answer->trace && !answer->trace->shortest;
+    if (answer->known() && (!is_roundabout || answer->method.empty())) continue;
     if (formula->asks_for_bound()) {
       *answer = bound_on_graph(graph, *formula, job);
       continue;
@@ -57,8 +59,9 @@ void answer_on_graph(const Graph& graph, const std::vector<OpenQuestion>& questi
     // A failure without a path still has a start that is to blame.
     if (!witness && !labelling.holds() && has_entry(graph))
       witness = {{edge_to_start(labelling.deciding_start())}};
-    if (witness) answer->trace = trace_of(checker.graph(), *witness, job);
-    answer->holds = labelling.holds();
+    std::optional<Trace> trace;
+    if (witness) trace = trace_of(checker.graph(), *witness, job);
+    *answer = {.holds = labelling.holds(), .trace = std::move(trace)};
     if (formula->wants_trace)
       answer->standstill = standstill_behind(*formula, *answer->holds, plain, job);
   }
@@ -75,8 +78,12 @@ GraphCheck::GraphCheck(ModelPtr model, const std::vector<Question>& questions, J
   sort_questions();
   build(nullptr, [this](const OrderedSearch& search, const std::vector<Step>& /*steps*/) {
     if (search.unbounded()) throw LimitReached(*search.unbounded());
-    early_->keep_up_with(search.found());
-    if (!any_is_open(on_graph_)) throw LimitReached(Limit::size, "the graph is no longer needed");
+    if (job_.engine() == Engine::symbolic) early_->search_on();
+    early_->keep_up_with(search);
+    const bool may_shorten = early_->graph_may_shorten() && job_.engine() != Engine::symbolic &&
+                             search.found() <= kStatesForShortestTrace;
+    if (!any_is_open(on_graph_) && !may_shorten)
+      throw LimitReached(Limit::size, "the graph is no longer needed");
     return false;
   });
 }

@@ -3,7 +3,7 @@
 // Builds a model's graph once, and answers all questions with it.
 //
 // Safety questions are answered while the graph grows, so a counterexample is known even if a limit
-// then stops the building. LTL formulas are tried on parts of the model in between. The rest is
+// then stops the building. Other formulas are tried without the graph in between. The rest is
 // checked on the finished graph.
 
 #include <optional>

@@ -14,15 +14,15 @@ namespace {
 
 class LocalSearch {
  public:
-  LocalSearch(const Formula& formula, ExploredPart& part, LocalEffort effort, Job& job)
+  LocalSearch(const Formula& formula, ExploredPart& part, Work work, Job& job)
       : formula_(formula),
         part_(part),
-        effort_(effort),
+        budget_(work),
         job_(job),
         roots_(conditions_in(formula)),
         conditions_(part, formula, roots_),
         columns_(formula.nodes().size()),
-        random_(effort.work) {
+        random_(work + job.seed()) {
     constexpr Work kForState = 600, kForPart = 4, kForTerm = 25, kForNode = 30;
     for (const NodeId root : roots_) columns_[root] = width_++;
     work_to_read_ = kForState + kForPart * part.lazy().model()->outline().parts.size();
@@ -35,12 +35,12 @@ class LocalSearch {
   // Each size of attempt gets the same share of the work, for each verdict.
   std::optional<bool> verdict() {
     constexpr std::uint64_t kLeastVisits = 32, kFactor = 8;
-    const std::uint64_t most_visits = effort_.work / work_to_read_;
+    const std::uint64_t most_visits = budget_ / work_to_read_;
     const int sizes = std::max(1, static_cast<int>(std::bit_width(most_visits / kLeastVisits)) / 3);
     std::uint64_t visits = kLeastVisits;
     for (int size = 1; size <= sizes; ++size, visits *= kFactor) {
       for (const bool wanted : {true, false}) {
-        const Work share = (effort_.work - std::min(work_, effort_.work)) /
+        const Work share = (budget_ - std::min(work_, budget_)) /
                            (2 * (sizes - size) + (wanted ? 2 : 1));
         for (stop_ = work_ + share; !is_spent();) {
           // The last size has no limit, so that a search of all that lies ahead can end.
@@ -83,7 +83,7 @@ class LocalSearch {
     return truth == Truth::unknown ? truth : truth_of(truth == Truth::no);
   }
 
-  bool is_spent() const { return work_ >= stop_ || read_count_ >= effort_.states; }
+  bool is_spent() const { return work_ >= stop_; }
 
   Truth attempt(bool wanted, std::uint64_t visits) {
     const int bits = std::bit_width(visits);
@@ -103,10 +103,8 @@ class LocalSearch {
     return truth;
   }
 
-  Work work_to_expand(StateId state) {
-    constexpr Work kForEdge = 40, kForWord = 2;
-    const std::size_t words = part_.lazy().model()->state_words();
-    return (part_.visit(state).size() + 4) * (kForEdge + kForWord * words);
+  Work work_for(StateId state) {
+    return work_to_expand(*part_.lazy().model(), part_.visit(state).size());
   }
 
   void read(StateId state) {
@@ -114,8 +112,7 @@ class LocalSearch {
     if (known(roots_[0], state) != Truth::unknown) return;
     const Conditions& conditions = conditions_.read(state);
     for (const NodeId root : roots_) settle(root, state, truth_of(conditions.lanes(root) != 0));
-    work_ += work_to_read_ + work_to_expand(state);
-    ++read_count_;
+    work_ += work_to_read_ + work_for(state);
     expanded_last_ = state;
   }
 
@@ -127,7 +124,7 @@ class LocalSearch {
     work_ += kForVisit;
     const auto number = [&](std::uint32_t position) {
       if (part_.visit(state)[position].target != kNoState) return;
-      if (std::exchange(expanded_last_, state) != state) work_ += work_to_expand(state);
+      if (std::exchange(expanded_last_, state) != state) work_ += work_for(state);
       work_ += kForTarget + kForWord * part_.lazy().model()->state_words();
       part_.follow(state, position);
     };
@@ -339,7 +336,7 @@ class LocalSearch {
 
   const Formula& formula_;
   ExploredPart& part_;
-  LocalEffort effort_;
+  Work budget_;
   Job& job_;
   std::vector<NodeId> roots_;  // of the conditions
   PartConditions conditions_;
@@ -348,7 +345,7 @@ class LocalSearch {
   std::vector<std::uint32_t> cells_;  // by state and column
   std::uint32_t marks_ = static_cast<std::uint32_t>(Truth::yes);
   Work work_ = 0, stop_ = 0, work_to_read_ = 0;
-  std::uint64_t visits_ = 0, read_count_ = 0;
+  std::uint64_t visits_ = 0;
   StateId expanded_last_ = kNoState;
 
   Random random_;
@@ -371,9 +368,14 @@ bool suits_local_search(const Formula& formula) {
   return depths.back() <= kMostDepth && !formula.asks_for_bound();
 }
 
-std::optional<bool> search_locally(const Formula& formula, ExploredPart& part, LocalEffort effort,
+Work work_to_expand(const Model& model, double degree) {
+  constexpr Work kForEdge = 40, kForWord = 2;
+  return (degree + 4) * (kForEdge + kForWord * model.state_words());
+}
+
+std::optional<bool> search_locally(const Formula& formula, ExploredPart& part, Work work,
                                    Job& job) {
-  return LocalSearch(formula, part, effort, job).verdict();
+  return LocalSearch(formula, part, work, job).verdict();
 }
 
 }  // namespace trawl

@@ -71,7 +71,7 @@ class Simplifier {
       case Op::until:
         return until(operands[0], operands[1]);
       case Op::exists_path:
-        if (operands.size() == 1 && !out_[operands[0]].on_path) return operands[0];
+        if (operands.size() == 1) return exists_path(operands[0], node.fairness);
         return make(node.op, operands, node.fairness);
       case Op::deadlock:
         return deadlock();
@@ -196,6 +196,14 @@ class Simplifier {
     return make(Op::until, {a, a == kTrue && out_[b].op == Op::until ? out_[b].operands[1] : b});
   }
 
+  NodeId exists_path(NodeId a, const Fairness& fairness) {
+    if (!out_[a].on_path) return a;
+    const NodeId first = out_[a].operands.front(), last = out_[a].operands.back();
+    if (out_[a].op == Op::until && !out_[first].on_path && !out_[last].on_path)
+      return exists_until(first, last);
+    return make(Op::exists_path, {a}, fairness);
+  }
+
   // Of the given formula: `!E[!b U !a & !b] & !EG !b`.
   bool is_until_on_all_paths(const Formula::Node& node) const {
     const auto below = [&](NodeId id, Op op) -> const Formula::Node* {
@@ -218,7 +226,7 @@ class Simplifier {
     const NodeId b = settled(negation(moved_[breaks.operands[0]]));
     if (a == kFalse || moved_[node.operands[1]] == b) return b;
     const NodeId id = join(Op::conjunction, {moved_[node.operands[0]], moved_[node.operands[1]]});
-    if (id > b) untils_.emplace(id, b);
+    if (id > b && out_[id].op == Op::conjunction) untils_.emplace(id, b);
     return id;
   }
 
