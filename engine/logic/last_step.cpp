@@ -92,12 +92,12 @@ std::optional<std::size_t> bit_of_event(const Model& model, const StepEvent& eve
   return std::nullopt;
 }
 
+}  // namespace
+
 const Model& without_memory(const Model& model) {
   const auto* last = dynamic_cast<const LastStep*>(&model);
   return last != nullptr ? without_memory(last->inner()) : model;
 }
-
-}  // namespace
 
 StepEvent event_in(const Formula::Node& atom) {
   if (atom.op == Formula::Op::entered) return {.members = {atom.part}};

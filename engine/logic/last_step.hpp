@@ -43,6 +43,8 @@ void add_untold_events(const Model& model, const Formula& formula, StepEvents& e
 
 // The model itself if there are no events.
 ModelPtr remembering(ModelPtr model, StepEvents events);
+const Model& without_memory(const Model& model);
+
 // The words that remembering() puts in front of the model's state after this step. They hold how
 // the step differs from the start, since a wrapper's words are 0 in the initial state.
 std::vector<Word> memory_of(const Step& step, const Step& start, const StepEvents& events);

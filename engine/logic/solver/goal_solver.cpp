@@ -5,7 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "engine/logic/fairness/constraints.hpp"
 #include "engine/logic/goal.hpp"
+#include "engine/logic/last_step.hpp"
 #include "engine/logic/replay.hpp"
 #include "engine/logic/solver/model_game.hpp"
 #include "engine/support/assertion.hpp"
@@ -14,6 +16,23 @@ namespace trawl {
 namespace {
 
 constexpr Work kMillisecondOfWork = 1'000'000, kMostWorkAlone = 30'000 * kMillisecondOfWork;
+
+// For a goal that only asks whether the last step fired one of some transitions: that one of them
+// is enabled, which a marking tells.
+std::optional<Formula> before_firing(const Formula& goal, const Step& start) {
+  using Op = Formula::Op;
+  Formula::NodeId top = goal.root();
+  bool positive = true;
+  for (; goal[top].operands.size() == 1; top = goal[top].operands[0])
+    positive = positive != (goal[top].op == Op::negation);
+  Formula::Node atom = goal[top];
+  if (!positive || atom.op != Op::fired || Action{atom.transitions, atom.text}.is_taken_by(start))
+    return std::nullopt;
+  atom.op = Op::enabled;
+  Formula before;
+  before.add(std::move(atom));
+  return before;
+}
 
 }  // namespace
 
@@ -45,19 +64,19 @@ bool GoalSolver::is_worth_going_on() const {
 
 void GoalSolver::begin(std::span<const OpenGoal> goals) {
   begun_ = true;
-  net_ = model_->plain_net(job_);
+  net_ = without_memory(*model_).plain_net(job_);
   if (!net_ && job_.engine() == Engine::symbolic) {
     throw InputError(
         "the symbolic engine needs a net, a coloured net that unfolds or a chart whose steps are "
-        "local, and no restriction or question about the last step");
+        "local, and no restriction");
   }
   std::optional<NetTranslator> translator;
   if (net_) translator.emplace(*model_, *net_);
   std::vector<Formula> for_net, for_model;
   for (const OpenGoal& goal : goals) {
-    std::optional<Formula> translated = translator && !goal.formula.has(Formula::Op::initial)
-                                            ? translator->translate(goal.formula)
-                                            : std::nullopt;
+    const Formula asked = before_firing(goal.formula, model_->outline().start).value_or(goal.formula);
+    const std::optional<Formula> translated =
+        translator && !asked.has(Formula::Op::initial) ? translator->translate(asked) : std::nullopt;
     (translated ? net_goals_ : model_goals_).push_back(goal.node);
     (translated ? for_net : for_model).push_back(translated.value_or(goal.formula));
   }
@@ -94,7 +113,9 @@ void GoalSolver::work_in_net(std::span<const OpenGoal> goals, Work work) {
   std::erase_if(open, [&](const auto& one) { return !in_net_->proof(one.first).run; });
   job_.for_each_block(open.size(), 1, [&](std::size_t at, std::size_t, unsigned) {
     const auto [number, goal] = open[at];
-    const RuleRun run = goal->formula.wants_trace ? in_net_->shortened_run(number) : RuleRun();
+    RuleRun run;
+    if (goal->formula.wants_trace)
+      run = in_net_->shortened_run(number, /*then_fire=*/goal->formula.has(Formula::Op::fired));
     show(*goal, run.size(), in_net_->proof(number).method,
          [&] { return choices_of(model_, *net_, run, job_); });
   });

@@ -68,9 +68,16 @@ void NetMethods::close(std::size_t goal) {
   for (RandomWalks& walks : walks_) walks.close(goal);
 }
 
-RuleRun NetMethods::shortened_run(std::size_t goal) const {
+RuleRun NetMethods::shortened_run(std::size_t goal, bool then_fire) const {
   NetGame game(*net_->rules, {&goals_[goal], 1});
-  return shorter_run(game, proofs_[goal].run.value_or(RuleRun()), 0, reached_[goal].score, job_);
+  RuleRun run =
+      shorter_run(game, proofs_[goal].run.value_or(RuleRun()), 0, reached_[goal].score, job_);
+  if (!then_fire) return run;
+  game.restart();
+  for (const std::uint32_t rule : run) game.make(rule);
+  const std::vector<std::uint32_t>& rules = goals_[goal].nodes().back().transitions;
+  run.push_back(*std::ranges::find_first_of(rules, game.moves()));
+  return run;
 }
 
 }  // namespace trawl

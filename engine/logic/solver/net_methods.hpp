@@ -22,7 +22,8 @@ class NetMethods {
   // It has a run only if that meets the condition, or reaches the ceiling. The run has been
   // replayed in the net.
   const NetProof& proof(std::size_t goal) const { return proofs_[goal]; }
-  RuleRun shortened_run(std::size_t goal) const;
+  // If the goal is one `enabled`, the run may then fire such a rule.
+  RuleRun shortened_run(std::size_t goal, bool then_fire) const;
 
  private:
   struct Reached {
