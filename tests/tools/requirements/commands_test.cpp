@@ -146,6 +146,7 @@ TEST_F(Requirements, ASuiteCoversAClaimOnlyWithAllItsPremisesAndResponses) {
 TEST_F(Requirements, AnInfiniteModelGetsTestsForProvedAndOpenClaims) {
   const std::string invariants =
       "SAFE: ltl G (busy -> jobs > 2)\nVOID: ctl AG (jobs < 0 -> busy)\n";
+  scratch_.write("m.trawl.toml", "max-states = 2000");
   require(invariants + "LIVE: ltl G (busy -> F idle)\nBACK: ctl AG (jobs = 5 -> EF busy)\n");
   const Outcome outcome =
       run_trawl({"tests", counter_, "--criterion=requirements", "-o", suite_, "--json"});
@@ -241,7 +242,7 @@ TEST(TimedPump, IsCoveredInAbsoluteTimeThoughThatIsInfinite) {
   for (const std::string command : {"tests", "replay"}) {
     const Outcome outcome =
         run_trawl({command, pump, (command == "tests" ? "--output=" : "") + suite,
-                   "--criterion=requirements", "--time=absolute"});
+                   "--criterion=requirements", "--time=absolute", "--max-states=2000"});
     EXPECT_THAT(outcome.out, HasSubstr("covered 5 of 5"));
     EXPECT_EQ(outcome.exit, 0);
   }
