@@ -57,7 +57,7 @@ void once(benchmark::internal::Benchmark* one) {
 }
 BENCHMARK_CAPTURE(deadline, as_ctl, "G (Busy0 -> F<=10 Idle0)")->Apply(once);
 BENCHMARK_CAPTURE(deadline, far_as_ctl, "G (Busy0 -> F<=1000000 Idle0)")->Apply(once);
-BENCHMARK_CAPTURE(deadline, with_stopwatches, "G (Busy0 -> F<=10 (Idle0 & F Busy0))")->Apply(once);
+BENCHMARK_CAPTURE(deadline, with_stopwatches, "G (Busy0 -> F<=10 Idle0 | F<=3 Idle1)")->Apply(once);
 
 }  // namespace
 }  // namespace trawl

@@ -15,6 +15,7 @@
 #include "engine/support/bytes.hpp"
 #include "engine/support/memory.hpp"
 #include "engine/support/texts.hpp"
+#include "engine/support/word_map.hpp"
 
 namespace trawl {
 namespace {
@@ -49,9 +50,9 @@ class NetReadings {
   bool keep(Times& times, std::size_t at, double limit, bool late) const {
     return (times[at] > net_.with_rounding(limit)) == late;
   }
-  // A net has finitely many waits, so it needs no second stopwatch.
-  static constexpr bool kNeedsSeconds = false;
-  bool takes_time(StateId source, EdgeId /*edge*/) const { return net_.wait(source) > 0; }
+  // A net has finitely many waits, so any that comes again and again lets each deadline pass.
+  static constexpr bool kNeedsSeconds = false, kEdgesAreAlike = true;
+  bool surely_waits(StateId source) const { return net_.wait(source) > 0; }
 
  private:
   TimedNet net_;
@@ -75,8 +76,8 @@ class ChartReadings {
     return late ? Stopwatch(at).keep_past(zone, as_duration(limit))
                 : Stopwatch(at).keep_within(zone, as_duration(limit));
   }
-  static constexpr bool kNeedsSeconds = true;
-  static bool takes_time(StateId /*source*/, EdgeId /*edge*/) { return false; }
+  static constexpr bool kNeedsSeconds = true, kEdgesAreAlike = false;
+  static bool surely_waits(StateId /*source*/) { return false; }
 
  private:
   ZonedGraph zoned_;
@@ -95,33 +96,36 @@ class TimedProduct {
         cuts_(node.operands.size() > 1 ? &labelling.states_of(node.operands[1]) : nullptr) {}
 
   std::optional<Witness> accepted_run() && {
-    number({.state = kInitialState}, readings_.at_start(), {});
+    node_of(kInitialState, id_of({.times = readings_.at_start()}), {});
     std::optional<StateId> dying;
-    for (StateId at = 0; at < nodes_.size(); ++at, waiting_.pop_front(), unfolded_.end_state()) {
+    for (StateId at = 0; at < memory_ids_.size(); ++at, unfolded_.end_state()) {
       job_.check();
-      const Node node = nodes_[at];
-      const bool is_cut = cuts_ != nullptr && cuts_->contains(node.state);
-      const Automaton::Letter letter = letter_of(node.state);
-      for (const Move& move : automaton_.moves(node.stage, with_late(letter, node.late))) {
-        if (is_cut || automaton_.is_universal(move.target)) return run_along(way_to(at), at);
-        if (!dying && graph_.is_dead(node.state) &&
+      const StateId state = unfolded_.states[at];
+      const Memory& memory = memory_of(at);
+      const bool is_cut = cuts_ != nullptr && cuts_->contains(state);
+      const Automaton::Letter letter = letter_of(state);
+      for (const Move& move : automaton_.moves(memory.stage, with_late(letter, memory.late))) {
+        if (is_cut || automaton_.is_universal(move.target))
+          return run_along(way_to(at), at, unfolded_);
+        if (!dying && graph_.is_dead(state) &&
             automaton_.accepts_for_ever(move.target, automaton_.id_of(letter))) {
           dying = at;
         }
         add_edges(at, move);
       }
     }
-    return dying ? run_along(way_to(*dying), *dying) : lasso();
+    return dying ? run_along(way_to(*dying), *dying, unfolded_) : lasso();
   }
 
  private:
   using Move = Automaton::Move;
   using Times = typename Readings::Times;
 
-  struct Node {
-    StateId state;
+  // What a node adds to its state of the graph.
+  struct Memory {
     Automaton::State stage = Automaton::kStart;
     Watches running = 0, late = 0;  // none is both
+    Times times;
   };
 
   // How a node is left.
@@ -131,6 +135,7 @@ class TimedProduct {
     Watches started = 0;
   };
 
+  const Memory& memory_of(StateId node) const { return memories_[memory_ids_[node]]; }
   static Watches bit(std::size_t watch) { return Watches{1} << watch; }
   static std::uint64_t late_bit(std::size_t watch) { return bit(NormalForm::late_bit(watch)); }
   static std::size_t position(Watches running, std::size_t watch) {
@@ -154,7 +159,8 @@ class TimedProduct {
 
   // Only the edges on which an accepted run may stay are stored.
   void add_edges(StateId source, const Move& move) {
-    const Node from = nodes_[source];
+    const StateId state = unfolded_.states[source];
+    const Memory& from = memory_of(source);
     const bool may_stay =
         automaton_.can_stay(from.stage) && automaton_.same_component(from.stage, move.target);
     const Watches wanted = automaton_.running_in(move.target);
@@ -173,7 +179,7 @@ class TimedProduct {
     const Watches seconds = Readings::kNeedsSeconds ? (unpassed & starts) << kSeconds : 0;
     const Watches started = (starts | seconds) & ~kept;
 
-    Times times = waiting_.front();
+    Times times = from.times;
     Watches running = from.running;
     for_each_watch(from.running & ~kept, [&](std::size_t watch) {
       Readings::stop(times, position(running &= ~bit(watch), watch));
@@ -181,52 +187,62 @@ class TimedProduct {
     for_each_watch(started, [&](std::size_t watch) {
       Readings::start(times, position(running |= bit(watch), watch));
     });
-    for (const EdgeId edge : graph_.edges(from.state)) {
-      Times next = times;
-      if (!readings_.follow(from.state, edge, next)) continue;
-      const Promises promises =
-          move.promises | (readings_.takes_time(from.state, edge) ? 0 : promised);
-      const Link link{source, static_cast<std::uint32_t>(edge - graph_.edges(from.state).first), started};
-      const auto add = [&](const Node& node, Times& at) {
-        const StateId target = number(node, std::move(at), link);
-        if (!may_stay) return;
+    const Promises promises = move.promises | (readings_.surely_waits(state) ? 0 : promised);
+    const EdgeRange edges = graph_.edges(state);
+    for (const EdgeId edge : edges) {
+      if (edge == edges.first || !Readings::kEdgesAreAlike) {
+        reached_.clear();
+        Memory next{move.target, running, 0, times};
+        if (readings_.follow(state, edge, next.times)) read_watches(std::move(next), running);
+      }
+      const Link link{source, static_cast<std::uint32_t>(edge - edges.first), started};
+      for (const TextId memory : reached_) {
+        const StateId target = node_of(graph_.target(edge), memory, link);
+        if (!may_stay) continue;
         unfolded_.add_edge(target, link.position, promises);
         started_.push_back(started);
-      };
-      read_watches({graph_.target(edge), move.target, running}, std::move(next), running, add);
+      }
     }
   }
 
-  // Gives `add` a node and its times for each way in which the unread stopwatches can be late or not.
-  template <class Add>
-  void read_watches(Node node, Times times, Watches unread, const Add& add) {
-    if (unread == 0) return add(node, times);
-    const std::size_t watch = std::countr_zero(unread), at = position(node.running, watch);
+  // Adds to `reached_` each way in which the unread stopwatches can be late or not.
+  void read_watches(Memory memory, Watches unread) {
+    if (unread == 0) return reached_.push_back(id_of(std::move(memory)));
+    const std::size_t watch = std::countr_zero(unread), at = position(memory.running, watch);
     unread &= ~bit(watch);
-    if (Times early = times; readings_.keep(early, at, about(watch).limit, false))
-      read_watches(node, std::move(early), unread, add);
-    if (!about(watch).must_pass || !readings_.keep(times, at, about(watch).limit, true)) return;
-    Readings::stop(times, at);
-    node.running &= ~bit(watch);
-    node.late |= bit(watch);
-    read_watches(node, std::move(times), unread, add);
+    if (Memory early = memory; readings_.keep(early.times, at, about(watch).limit, false))
+      read_watches(std::move(early), unread);
+    if (!about(watch).must_pass || !readings_.keep(memory.times, at, about(watch).limit, true))
+      return;
+    Readings::stop(memory.times, at);
+    memory.running &= ~bit(watch);
+    memory.late |= bit(watch);
+    read_watches(std::move(memory), unread);
   }
 
-  StateId number(const Node& node, Times times, const Link& arrival) {
+  TextId id_of(Memory memory) {
     key_.bytes.clear();
-    Readings::write(times,
-                    key_.number(node.state).number(node.stage).number(node.running).number(node.late));
-    const StateId id = keys_.intern(key_.bytes);
-    if (id < nodes_.size()) return id;
-    if (id + 1 == kNoState)
-      throw LimitReached(Limit::size, "with the deadlines there are over 4 billion states");
-    if (std::has_single_bit(id))
-      require_memory(keys_.bytes() + id * (4 * sizeof(Node)) + 32 * started_.size());
-    nodes_.push_back(node);
-    unfolded_.states.push_back(node.state);
-    arrivals_.push_back(arrival);
-    waiting_.push_back(std::move(times));
+    key_.number(memory.stage).number(memory.running).number(memory.late);
+    Readings::write(memory.times, key_);
+    const TextId id = keys_.intern(key_.bytes);
+    if (id == memories_.size()) memories_.push_back(std::move(memory));
     return id;
+  }
+
+  StateId node_of(StateId state, TextId memory, const Link& arrival) {
+    const Word key = pair_key(memory, state);
+    if (const StateId known = nodes_.find(key); known != WordMap::kAbsent) return known;
+    const StateId node = memory_ids_.size();
+    if (node + 1 == kNoState)
+      throw LimitReached(Limit::size, "with the deadlines there are over 4 billion states");
+    constexpr std::size_t kBytesForNode = 96, kBytesForEdge = 24;
+    if (std::has_single_bit(node))
+      require_memory(node * kBytesForNode + started_.size() * kBytesForEdge);
+    nodes_.set(key, node);
+    unfolded_.states.push_back(state);
+    memory_ids_.push_back(memory);
+    arrivals_.push_back(arrival);
+    return node;
   }
 
   std::vector<Link> way_to(StateId node) const {
@@ -247,12 +263,12 @@ class TimedProduct {
       way.push_back({at, cycles.unfolded().positions[edge], started_[edge]});
       at = cycles.unfolded().targets[edge];
     }
-    Witness run = run_along(way, at);
+    Witness run = run_along(way, at, cycles.unfolded());
     run.loop_start = stem;
     return run;
   }
 
-  Witness run_along(const std::vector<Link>& way, StateId end) const {
+  Witness run_along(const std::vector<Link>& way, StateId end, const Unfolded& product) const {
     Witness run{.shortest = way.empty()};
     std::vector<std::size_t> starts(2 * kSeconds), spans(kSeconds);  // by stopwatch
     for (const Link& link : way) {
@@ -262,12 +278,12 @@ class TimedProduct {
         spans[watch] = run.spans.size();
         run.spans.push_back({run.path.size(), run.path.size(), about(watch).limit, false});
       });
-      run.path.push_back(graph_.edges(nodes_[link.source].state).first + link.position);
+      run.path.push_back(graph_.edges(product.states[link.source]).first + link.position);
       const StateId at = run.path.size() < way.size() ? way[run.path.size()].source : end;
-      for_each_watch(nodes_[at].running, [&](std::size_t watch) {
+      for_each_watch(memory_of(at).running, [&](std::size_t watch) {
         if (!about(watch).must_pass) run.spans[spans[watch]].to = run.path.size();
       });
-      for_each_watch(nodes_[at].late, [&](std::size_t watch) {
+      for_each_watch(memory_of(at).late, [&](std::size_t watch) {
         run.spans.push_back({starts[watch], run.path.size(), about(watch).limit, true});
       });
     }
@@ -284,9 +300,11 @@ class TimedProduct {
 
   Texts keys_;
   ByteWriter key_;
-  std::vector<Node> nodes_;       // breadth first
-  std::vector<Link> arrivals_;  // by node: the first edge into it
-  std::deque<Times> waiting_;     // of the nodes that have no edges yet
+  std::deque<Memory> memories_;  // by the numbers of their keys
+  std::vector<TextId> reached_;
+  WordMap nodes_;                   // by memory and state; they are numbered breadth first
+  std::vector<TextId> memory_ids_;  // by node
+  std::vector<Link> arrivals_;      // by node: the first edge into it
   Unfolded unfolded_;
   std::vector<Watches> started_;  // by edge
 };

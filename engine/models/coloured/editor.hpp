@@ -6,7 +6,7 @@
 
 #include "engine/models/coloured/interpreter.hpp"
 #include "engine/models/coloured/pools/retention.hpp"
-#include "engine/models/coloured/pools/word_map.hpp"
+#include "engine/support/word_map.hpp"
 
 namespace trawl::coloured {
 

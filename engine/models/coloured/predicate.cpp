@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include "engine/models/coloured/pooled_model.hpp"
-#include "engine/models/coloured/pools/word_map.hpp"
+#include "engine/support/word_map.hpp"
 #include "engine/models/ml/basis/library.hpp"
 #include "engine/support/sorted.hpp"
 

@@ -117,7 +117,10 @@ void judge_on_seeds(unsigned seeds) {
     const ModelPtr model = system.model();
     Vocabulary names(model->outline());
     std::mt19937 random(seed);
-    const std::vector<TimedWord> lassos = random_lassos(system, random);
+    // The walks need not be fair, so under fairness only the two forms are compared.
+    const bool fairly = seed % 4 == 3;
+    if (fairly) names.assume({{system.action(2)}, {system.action(3)}});
+    const auto lassos = fairly ? std::vector<TimedWord>() : random_lassos(system, random);
     std::vector<TimedFormula> formulas;
     std::vector<Question> questions;
     for (int count = 0; count < 8; ++count) {
@@ -136,7 +139,7 @@ void judge_on_seeds(unsigned seeds) {
       ASSERT_TRUE(answer.holds);
       EXPECT_EQ(answer.holds, answers.list[i ^ 1].holds);
       EXPECT_EQ(answer.standstill.has_value(), answers.list[i ^ 1].standstill.has_value());
-      EXPECT_TRUE(!within.list[i].exact || within.list[i].holds == answer.holds);
+      EXPECT_TRUE(!within.list[i].known() || !within.list[i].exact || within.list[i].holds == answer.holds);
       ++(*answer.holds ? held : failed);
       if (*answer.holds) {
         for (const TimedWord& lasso : lassos) ASSERT_FALSE(formula.shows({system, lasso}, 0, false));

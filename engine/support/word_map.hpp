@@ -8,7 +8,7 @@
 
 #include "engine/support/cpu.hpp"
 
-namespace trawl::coloured {
+namespace trawl {
 
 constexpr Word pair_key(std::uint32_t high, std::uint32_t low) { return Word{high} << 32 | low; }
 
@@ -59,4 +59,4 @@ class WordMap {
   std::size_t size_ = 0;
 };
 
-}  // namespace trawl::coloured
+}  // namespace trawl
