@@ -7,7 +7,6 @@
 
 #include "engine/logic/check.hpp"
 #include "engine/logic/ctl.hpp"
-#include "engine/logic/partial_model.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/testing/cut_goals.hpp"
 #include "engine/testing/partial/claim_checker.hpp"
@@ -21,18 +20,20 @@
 namespace trawl {
 namespace {
 
-// A requirement that is violated if all these goals are met, which follow the criterion's own.
+// An open requirement that is violated if all these goals are met, which follow the criterion's
+// own.
 struct Hazard {
   Goal requirement = 0;
   std::vector<Goal> breaches;
 };
 
-std::vector<Hazard> add_hazards(const std::vector<Requirement>& requirements, Aims& aims) {
+std::vector<Hazard> add_hazards(const std::vector<Requirement>& requirements,
+                                const RequirementGoals& goals, Aims& aims) {
   std::vector<Hazard> hazards;
   for (Goal goal = 0; goal < requirements.size(); ++goal) {
     const Requirement& one = requirements[goal];
     const auto has_breach = [](const Formula& formula) { return breach_of(formula).has_value(); };
-    if (one.formulas.empty() || !can_be_violated(one) ||
+    if (!goals.has_open_claim(goal) || !can_be_violated(one) ||
         !std::ranges::all_of(one.formulas, has_breach))
       continue;
     Hazard& hazard = hazards.emplace_back(Hazard{goal});
@@ -105,15 +106,10 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   }
   const Goal goals = aims.size();
   std::vector<Hazard> hazards;
-  if (required) hazards = add_hazards(all_requirements(model->outline(), options), aims);
-  TestOptions provable = required ? required->options() : options;
-  for (Requirement& requirement : provable.requirements) {
-    std::erase_if(requirement.formulas, [](const Formula& formula) {
-      return !condition_to_reach(formula) && !survives_more_edges(formula);
-    });
-    // A part of the graph cannot show that a formula names a state which is never active at rest.
-    for (Formula& formula : requirement.formulas) formula.is_users = false;
-  }
+  if (required && !beginning.is_exhaustive)
+    hazards = add_hazards(all_requirements(model->outline(), options), *required, aims);
+  const TestOptions& provable = required ? required->options() : options;
+  // A part of the graph cannot show that a formula names a state which is never active at rest.
   for (Aims::Condition& condition : aims.conditions) condition.formula.is_users = false;
 
   std::vector<Choices> runs;
