@@ -30,7 +30,7 @@ std::optional<Formula> NetTranslator::translate(const Formula& formula) {
   return out;
 }
 
-// A variable is taken to have a value in every state, so exactly one of its places is marked.
+// Exactly one of a variable's places is marked. One without a value is no number, and so no sum.
 bool NetTranslator::add_places(const Sum::Term& term, Sum& sum) {
   const auto& [kind, part, value] = term.quantity;
   if (kind == Quantity::Kind::expression) return false;
@@ -43,6 +43,7 @@ bool NetTranslator::add_places(const Sum::Term& term, Sum& sum) {
   const std::string spelling = plain_spelling(value);
   for (const auto& [place, shown] : places_[part]) {
     double amount = shown.count;
+    if (kind == Quantity::Kind::number && shown.count == 0) return false;
     if (kind == Quantity::Kind::number && shown.value != kPlainToken) {
       amount = number_in(model_.value_text(shown.value)).value_or(NAN);
       if (std::trunc(amount) != amount) return false;

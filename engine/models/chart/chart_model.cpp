@@ -8,11 +8,13 @@
 #include <fmt/core.h>
 
 #include "engine/model/passing_states.hpp"
+#include "engine/model/plain_net_cache.hpp"
 #include "engine/model/value_syntax.hpp"
 #include "engine/models/chart/abstraction.hpp"
 #include "engine/models/chart/agenda.hpp"
 #include "engine/models/chart/chart_codec.hpp"
 #include "engine/models/chart/chart_expander.hpp"
+#include "engine/models/chart/chart_net.hpp"
 #include "engine/models/chart/chart_outline.hpp"
 #include "engine/models/chart/footprints.hpp"
 #include "engine/models/chart/further_inputs.hpp"
@@ -42,6 +44,19 @@ Step with_partners(Step step, const Statechart& chart, std::size_t parts) {
     for_each_partner(chart, step.entered[at], parts,
                      [&](auto part) { step.entered.push_back(part); });
   return step;
+}
+
+PlainNet with_partners(PlainNet net, const Statechart& chart, std::size_t parts) {
+  for (std::vector<Holding>& shown : net.shows) {
+    for (std::size_t at = 0, own = shown.size(); at < own; ++at) {
+      for_each_partner(chart, shown[at].part, parts,
+                       [&](auto part) { shown.push_back({part, kPlainToken, 1}); });
+    }
+  }
+  net.step = [own = std::move(net.step), &chart, parts](std::uint32_t rule) {
+    return with_partners(own(rule), chart, parts);
+  };
+  return net;
 }
 
 // A cover chooses each zone by all else that the state holds.
@@ -74,6 +89,7 @@ struct SharedChart {
   Outline outline;
   ChartSteps steps;
   Snapshot first;
+  PlainNetCache plain_net;
 };
 
 // Runs a formula's script on states, for one thread.
@@ -234,6 +250,15 @@ class ChartModel : public Model, public PassingStates {
     quiet.warn = [](const Location& /*where*/, std::string_view /*warning*/) {};
     const ModelPtr copy = make_model(std::move(quiet));
     return abstraction_of(copy, dynamic_cast<const ChartModel&>(*copy).chart_, interest);
+  }
+
+  std::shared_ptr<const PlainNet> plain_net(Job& job) const override {
+    return shared_->plain_net.get(job, [&] {
+      std::optional<PlainNet> net = plain_net_of(chart_);
+      return net ? std::make_shared<const PlainNet>(
+                       with_partners(std::move(*net), chart_, outline().parts.size()))
+                 : nullptr;
+    });
   }
 
   std::unique_ptr<StateCodec> codec() const override {

@@ -193,7 +193,8 @@ std::optional<std::uint32_t> Interpreter::enabled_at(std::uint32_t state,
     const Statechart::Transition& transition = chart_.transitions[id];
     const bool matches =
         event ? std::ranges::binary_search(transition.events, *event) : transition.events.empty();
-    if (!matches || !executor_.holds(transition.guard)) continue;
+    if (!matches || (confined_to_ && !std::ranges::binary_search(*confined_to_, id))) continue;
+    if (!executor_.holds(transition.guard)) continue;
     if (!chart_.nondeterministic) return id;
     enabled_.push_back(id);
   }

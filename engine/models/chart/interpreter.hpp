@@ -41,7 +41,12 @@ class Interpreter {
 
   void observe(Executor::Observer observer) { executor_.observe(std::move(observer)); }
 
+  // From now on it takes only these transitions, which are sorted and must last. So it can run an
+  // input's footprint in a state whose other parts are arbitrary, and need not be at rest.
+  void confine_to(std::span<const std::uint32_t> transitions) { confined_to_ = transitions; }
+
   const Macrostep& start();
+  bool has_halted(const Snapshot& snapshot) const;
   // The inputs that may start a step, sorted. Guards are not yet asked.
   void offered(const Snapshot& from, std::vector<std::uint32_t>& inputs) const;
   // Reports each step that an offered input can make. Throws InputError or LimitReached.
@@ -57,7 +62,6 @@ class Interpreter {
     std::size_t taken, options;
   };
 
-  bool has_halted(const Snapshot& snapshot) const;
   bool run_input(const Statechart::Input& input);
   bool expire(std::uint32_t timer);
   void settle();
@@ -86,6 +90,7 @@ class Interpreter {
   Macrostep step_;
   Snapshot& now_ = step_.after;
   Executor executor_;
+  std::optional<std::span<const std::uint32_t>> confined_to_;
   std::vector<Choice> choices_;
   std::size_t choices_made_ = 0;
   std::vector<Selected> selected_;
