@@ -17,8 +17,13 @@ ModelGame::ModelGame(const ModelPtr& model, std::span<const Formula> goals, std:
 }
 
 void ModelGame::restart() {
-  walker_.reset();
+  start_packed_ ? walker_.go_to(*start_packed_, start_) : walker_.reset();
   arrive();
+}
+
+void ModelGame::start_here() {
+  start_packed_ = packed_;
+  start_.assign(state().begin(), state().end());
 }
 
 bool ModelGame::make(Move move) {

@@ -24,6 +24,15 @@ class ModelGame final : public Game {
   std::span<const std::uint32_t> news() override { return all_goals_; }
   Work work() const override { return work_; }
 
+  // Where restart() goes from now on. At first that is the initial state.
+  void start_here();
+  void start_at_initial_state() { start_packed_ = nullptr; }
+
+  // These are for the present state. The edges are in the order of moves().
+  const ModelPtr& packed() const { return packed_; }
+  StateView state() const { return walker_.state(); }
+  const Successors& edges() { return walker_.edges(); }
+
   Choices choices_of(std::span<const Move> run);
 
  private:
@@ -31,6 +40,8 @@ class ModelGame final : public Game {
   Move move_of(StepId step, std::uint32_t outcome);
 
   Walker walker_;
+  ModelPtr start_packed_;  // for `start_`; null for the initial state
+  std::vector<Word> start_;
   Formula all_;
   std::vector<Formula::NodeId> roots_;  // by goal
   std::vector<std::uint32_t> all_goals_;

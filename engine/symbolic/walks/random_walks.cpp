@@ -12,7 +12,7 @@ constexpr std::size_t kNoLength = SIZE_MAX;
 
 }  // namespace
 
-RandomWalks::RandomWalks(std::unique_ptr<Game> game, std::span<const Formula> goals,
+RandomWalks::RandomWalks(std::shared_ptr<Game> game, std::span<const Formula> goals,
                          std::uint64_t seed)
     : game_(std::move(game)),
       best_(goals.size()),

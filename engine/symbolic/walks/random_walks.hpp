@@ -26,7 +26,7 @@ class RandomWalks {
     Run run = {};  // to a state of that score
   };
 
-  RandomWalks(std::unique_ptr<Game> game, std::span<const Formula> goals, std::uint64_t seed);
+  RandomWalks(std::shared_ptr<Game> game, std::span<const Formula> goals, std::uint64_t seed);
 
   Game& game() const { return *game_; }
   // A condition has one only once it is met.
@@ -56,7 +56,7 @@ class RandomWalks {
   Game::Move best_of_some(std::span<const Game::Move> moves, std::size_t most, const Merit& merit);
   void look_at_goals();
 
-  std::unique_ptr<Game> game_;
+  std::shared_ptr<Game> game_;
   std::vector<bool> is_bound_;
   std::vector<Best> best_;
   std::vector<double> enough_;

@@ -1,12 +1,11 @@
 // The criteria `ordered-state-pairs` and `ordered-transition-pairs`: s, and then or at once t.
 
 #include <algorithm>
-#include <bit>
 
 #include "engine/graph/components.hpp"
-#include "engine/graph/growing_array.hpp"
 #include "engine/graph/path_search.hpp"
 #include "engine/testing/active_parts.hpp"
+#include "engine/testing/coverage/bit_rows.hpp"
 #include "engine/testing/coverage/criteria.hpp"
 #include "engine/testing/coverage/goals.hpp"
 #include "engine/testing/coverage/pruning.hpp"
@@ -15,55 +14,11 @@
 namespace trawl {
 namespace {
 
-using Element = std::uint32_t;
-using Elements = std::span<const Element>;
-
 // The states or transitions of the specification, and where a run meets them.
 struct Specification {
   std::size_t count = 0;
   std::function<Elements(EdgeId)> along;  // kNoEdge stands for the start
   std::function<std::string(Element)> name;
-};
-
-using Bits = std::span<Word>;
-using ConstBits = std::span<const Word>;
-
-Word bit_of(Element element) { return Word{1} << element % kWordBits; }
-bool has(ConstBits bits, Element element) {
-  return (bits[element / kWordBits] & bit_of(element)) != 0;
-}
-void insert(Bits bits, Elements elements) {
-  for (const Element element : elements) bits[element / kWordBits] |= bit_of(element);
-}
-TRAWL_HOT void unite(Bits bits, ConstBits more) {
-  for (std::size_t i = 0; i < bits.size(); ++i) bits[i] |= more[i];
-}
-TRAWL_HOT std::uint64_t count_of(ConstBits bits) {
-  std::uint64_t count = 0;
-  for (const Word word : bits) count += std::popcount(word);
-  return count;
-}
-bool meet(ConstBits a, ConstBits b) {
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    if ((a[i] & b[i]) != 0) return true;
-  }
-  return false;
-}
-
-// Sets of elements.
-class BitRows {
- public:
-  BitRows(std::size_t rows, std::size_t elements) : width_(elements / kWordBits + 1) {
-    words_.grow_to(rows * width_);
-  }
-
-  Bits operator[](std::size_t row) { return {&words_[row * width_], width_}; }
-  std::size_t width() const { return width_; }
-  std::size_t words() const { return words_.size(); }
-
- private:
-  std::size_t width_;
-  GrowingArray<Word> words_;
 };
 
 class PairCover {
@@ -79,8 +34,7 @@ class PairCover {
         scout_(test_graph_),
         ahead_(components_.count(), specification.count),
         open_(specification.count, specification.count),
-        seen_(open_.width()),
-        wanted_(open_.width()) {
+        progress_(open_) {
     find_pairs();
   }
 
@@ -109,7 +63,7 @@ class PairCover {
     drop_needless(
         walks_, open_.words() * kWordBits,
         [&](Walk walk, std::vector<RequirementBits>& out) {
-          for_each_row(walk, [&](Element first, ConstBits later) {
+          for_each_row(walk, [&](Element first, ConstElementBits later) {
             for (std::size_t i = 0; i < later.size(); ++i) {
               if (later[i] != 0) out.push_back({first * open_.width() + i, later[i]});
             }
@@ -121,7 +75,7 @@ class PairCover {
   }
 
  private:
-  Bits ahead_of(StateId state) { return ahead_[components_.of(state)]; }
+  ElementBits ahead_of(StateId state) { return ahead_[components_.of(state)]; }
 
   void find_pairs() {
     for (ComponentId component = components_.count(); component-- > 0;) {
@@ -170,28 +124,14 @@ class PairCover {
     }
   }
 
-  // Returns whether the step completes an open pair.
-  bool meet_elements(Elements elements) {
-    for (const Element element : elements) {
-      if (!has(seen_, element)) unite(wanted_, open_[element]);
-    }
-    insert(seen_, elements);
-    bool gained = false;
-    for (const Element element : elements) {
-      gained |= has(wanted_, element);
-      wanted_[element / kWordBits] &= ~bit_of(element);
-    }
-    return gained;
-  }
-
   bool completes_pair(EdgeId edge) const {
-    return std::ranges::any_of(along_(edge), [&](Element second) { return has(wanted_, second); });
+    return std::ranges::any_of(along_(edge), [&](Element second) { return has(progress_.wanted(), second); });
   }
   bool begins_pair(EdgeId edge, StateId target) {
     const Elements elements = along_(edge);
     return std::ranges::any_of(elements, [&](Element first) {
       const auto is_open = [&](Element second) { return has(open_[first], second); };
-      return !has(seen_, first) &&
+      return !has(progress_.seen(), first) &&
              (std::ranges::any_of(elements, is_open) || meet(open_[first], ahead_of(target)));
     });
   }
@@ -208,7 +148,7 @@ class PairCover {
     if (components_.cyclic(here)) {
       if (all_begun != here && scout_.extend(path, begins, inside)) return true;
       all_begun = here;
-      if (meet(wanted_, ahead_[here]) && scout_.extend(path, completes, inside)) return true;
+      if (meet(progress_.wanted(), ahead_[here]) && scout_.extend(path, completes, inside)) return true;
     }
     const auto either = [&](EdgeId edge, StateId target) {
       return completes(edge, target) || begins(edge, target);
@@ -218,22 +158,21 @@ class PairCover {
 
   // Extends the path greedily. Returns whether it covers an open pair, and so became a test.
   bool add_test(Path path) {
-    std::ranges::fill(seen_, 0);
-    std::ranges::fill(wanted_, 0);
-    bool gained = meet_elements(along_(kNoEdge));
+    progress_.restart();
+    bool gained = progress_.meet(along_(kNoEdge));
     std::size_t met = 0, useful = 0;
     ComponentId all_begun = components_.count();
     do {
       job_.check();
       for (; met < path.size(); ++met) {
-        if (meet_elements(along_(path[met]))) useful = met + 1;
+        if (progress_.meet(along_(path[met]))) useful = met + 1;
       }
     } while (go_on(path, all_begun));
     if (!gained && useful == 0) return false;
     path.resize(useful);
     if (path.empty()) scout_.extend(path, kAnyEdge, kAnyEdge);
     test_graph_.lead_out(path);
-    for_each_row(path, [&](Element first, ConstBits later) {
+    for_each_row(path, [&](Element first, ConstElementBits later) {
       for (std::size_t i = 0; i < later.size(); ++i) open_[first][i] &= ~later[i];
     });
     walks_.add(path);
@@ -278,7 +217,7 @@ class PairCover {
   Scout scout_;
   BitRows ahead_;                    // by component: what a run can still meet
   BitRows open_;                     // by element: what no test has yet met after it
-  std::vector<Word> seen_, wanted_;  // by the test being built
+  PairProgress progress_;  // of the test being built
   Walks walks_;
 };
 
