@@ -71,7 +71,10 @@ class Forest {
     if (work_ >= next_check_) check();
   }
   Work work() const { return work_; }
-  std::size_t node_count() const { return node_count_; }
+  std::size_t bytes() const {
+    return (next_ * sizeof(Arc)) + unique_.size() + unions_.bytes() + intersections_.bytes() +
+           differences_.bytes();
+  }
 
  private:
   enum class Operation : std::uint8_t { unite, intersect, subtract };

@@ -13,51 +13,48 @@ namespace trawl::diagrams {
 // A node that is still growing, with a queue of the arcs whose children have changed.
 class OpenNode {
  public:
-  void clear() {
-    arcs_.clear();
-    queue_.clear();
-    index_.clear();
-    taken_ = 0;
-  }
-
   // Unites the child under these tokens with `more`, which is not kEmpty. If the forest breaks that
   // off, nothing has changed.
   void add(Forest& forest, std::uint32_t tokens, Node more) {
     const std::uint32_t at = position_of(tokens);
     if (at == arcs_.size()) return append({tokens, more});
-    const Node united = forest.unite(arcs_[at].arc.child, more);
-    if (united == arcs_[at].arc.child) return;
-    arcs_[at].arc.child = united;
-    if (!arcs_[at].queued) queue_.push_back(at);
-    arcs_[at].queued = true;
+    const Node united = forest.unite(arcs_[at].child, more);
+    if (united == arcs_[at].child) return;
+    arcs_[at].child = united;
+    if (queued_[at] == 0) queue_.push_back(at);
+    queued_[at] = 1;
   }
 
   bool has_changes() const { return taken_ < queue_.size(); }
   // The arc that has waited longest.
   Arc take_change() {
     const std::uint32_t at = queue_[taken_++];
-    arcs_[at].queued = false;
-    return arcs_[at].arc;
+    queued_[at] = 0;
+    return arcs_[at];
   }
 
+  // In any order.
+  std::span<const Arc> arcs() const { return arcs_; }
+
+  // Leaves it empty.
   Node store(Forest& forest, Level level) {
-    sorted_.clear();
-    for (const Entry& entry : arcs_) sorted_.push_back(entry.arc);
-    std::ranges::sort(sorted_, {}, &Arc::tokens);
-    return forest.make(level, sorted_);
+    std::ranges::sort(arcs_, {}, &Arc::tokens);
+    const Node node = forest.make(level, arcs_);
+    arcs_.clear();
+    queued_.clear();
+    queue_.clear();
+    index_.clear();
+    taken_ = 0;
+    return node;
   }
 
  private:
-  struct Entry {
-    Arc arc;
-    bool queued;
-  };
   static constexpr std::size_t kFewArcs = 8;
 
   std::size_t slot_of(std::uint32_t tokens) const {
     for (std::size_t at = (tokens * 0x9e3779b97f4a7c15) >> 32;; ++at) {
       const std::size_t slot = at & (index_.size() - 1);
-      if (index_[slot] == 0 || arcs_[index_[slot] - 1].arc.tokens == tokens) return slot;
+      if (index_[slot] == 0 || arcs_[index_[slot] - 1].tokens == tokens) return slot;
     }
   }
 
@@ -69,31 +66,32 @@ class OpenNode {
       return found == 0 ? count : found - 1;
     }
     std::uint32_t at = 0;
-    while (at < count && arcs_[at].arc.tokens != tokens) ++at;
+    while (at < count && arcs_[at].tokens != tokens) ++at;
     return at;
   }
 
   void append(Arc arc) {
     auto first_new = static_cast<std::uint32_t>(arcs_.size());
     queue_.push_back(first_new);
-    arcs_.push_back({arc, true});
+    arcs_.push_back(arc);
+    queued_.push_back(1);
     if (arcs_.size() <= kFewArcs) return;
     if (arcs_.size() * 2 > index_.size()) {
       const std::size_t slots = std::max(8 * kFewArcs, index_.size() * 4);
-      if (slots >= Pages::kHuge) require_memory(slots * (sizeof(Entry) + sizeof(Arc)));
+      if (slots >= Pages::kHuge) require_memory(slots * 2 * sizeof(Arc));
       index_.assign(slots, 0);
       first_new = 0;
     }
     for (std::uint32_t at = first_new; at < arcs_.size(); ++at) {
-      index_[slot_of(arcs_[at].arc.tokens)] = at + 1;
+      index_[slot_of(arcs_[at].tokens)] = at + 1;
     }
   }
 
-  std::vector<Entry> arcs_;
+  std::vector<Arc> arcs_;
+  std::vector<std::uint8_t> queued_;  // by arc
   std::vector<std::uint32_t> queue_;
   std::size_t taken_ = 0;
   std::vector<std::uint32_t> index_;  // with many arcs: a hash table of positions, plus one
-  std::vector<Arc> sorted_;
 };
 
 }  // namespace trawl::diagrams

@@ -1,5 +1,9 @@
 #pragma once
 
+// Proposes orders of the levels. They come from the file, from heuristics on the graph of rules and
+// flows, and from groups of places that are kept together. Each is also tried after FORCE, and in
+// both directions. They are ranked by how far the rules and the flows stretch over the levels.
+
 #include <cstdint>
 #include <vector>
 
@@ -9,7 +13,8 @@ namespace trawl::diagrams {
 
 using Groupings = std::vector<std::vector<std::uint32_t>>;  // as in a PlainNet
 
-// Different orders that are worth a try, the most promising first.
-std::vector<LevelOrder> candidate_orders(const petri::Rules& rules, const Groupings& groupings);
+// Different orders, the most promising first. Constant places are at the top.
+std::vector<LevelOrder> candidate_orders(const petri::Rules& rules, const Groupings& groupings,
+                                         Job& job);
 
 }  // namespace trawl::diagrams

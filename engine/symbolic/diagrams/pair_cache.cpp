@@ -8,9 +8,15 @@
 
 namespace trawl::diagrams {
 
+void PairCache::clear() {
+  if (slots_ > std::max(kFewestSlots, 8 * used_)) *this = {};
+  std::fill_n(pages_.as<Entry>(), slots_, Entry{});
+  used_ = 0;
+}
+
 void PairCache::grow() {
   PairCache larger;
-  larger.slots_ = std::max<std::size_t>(1024, slots_ * 2);
+  larger.slots_ = std::max(kFewestSlots, slots_ * 2);
   larger.shift_ = std::countl_zero(larger.slots_) + 1;
   larger.pages_ = Pages(larger.slots_ * sizeof(Entry));
   larger.used_ = used_;

@@ -25,9 +25,13 @@ class PairCache {
     ++used_;
   }
 
+  // In time that is linear in the number of results.
+  void clear();
   std::size_t bytes() const { return pages_.size(); }
 
  private:
+  static constexpr std::size_t kFewestSlots = 256;
+
   struct Entry {
     std::uint32_t first, second, result;
   };

@@ -2,7 +2,8 @@
 
 // The diagram of a net's reachable markings. The order of the levels decides whether that takes
 // milliseconds or years, and no heuristic wins on every net. So saturations under several orders
-// race on all threads. The race is decided by work done, so the same order wins on any machine.
+// race on all threads, and the more promising an order, the larger its share.
+// The race is decided by work done, so the same order wins on any machine.
 
 #include <memory>
 #include <optional>
@@ -26,11 +27,23 @@ class ReachableSet {
   const std::optional<LimitReached>& given_up() const { return given_up_; }
   // Once advance() has said so. Further sets may be made in its forest.
   Diagram& diagram() { return *diagram_; }
+  // Until then: at least so many markings are reachable. It takes a part of the work done so far.
+  double markings_seen(Job& job) const;
 
  private:
+  struct Runner {
+    LevelOrder order;
+    std::unique_ptr<Saturation> saturation = nullptr;  // once its share is worth a start
+    std::optional<LimitReached> failure = std::nullopt;
+  };
+
+  void run_round(Job& job);
+  void drop_runners();
+
   std::shared_ptr<const petri::Rules> rules_;
   Groupings groupings_;
-  std::vector<std::unique_ptr<Saturation>> runners_;
+  std::vector<Runner> runners_;  // the most promising first
+  Work granted_ = 0;
   std::unique_ptr<Diagram> diagram_;
   std::optional<LimitReached> given_up_;
 };

@@ -32,8 +32,34 @@ Saturation::Saturation(const petri::Rules& rules, LevelOrder order)
       disabled_(forest_, relations_),
       frames_(forest_.levels() + 1) {}
 
+Work Saturation::work_to_start(const petri::Rules& rules) {
+  return 50'000 + (1000 * rules.effect_count) + (200 * rules.initial.size());
+}
+
+// An open node holds markings that are reachable with the same tokens on the levels above it.
+double Saturation::markings_seen() const {
+  PairCache positions;
+  std::vector<double> counts;
+  const std::function<double(Node)> paths = [&](Node node) {
+    if (node == kOne) return 1.0;
+    if (const auto known = positions.find(node, 0)) return counts[*known];
+    WorkingFor::check();
+    double sum = 0;
+    for (const Arc& arc : forest_.arcs(node)) sum += paths(arc.child);
+    positions.add(node, 0, counts.size());
+    counts.push_back(sum);
+    return sum;
+  };
+  double most = paths(diagram_->markings);
+  for (const Frame& frame : frames_) {
+    double sum = 0;
+    for (const Arc& arc : frame.node.arcs()) sum += paths(arc.child);
+    most = std::max(most, sum);
+  }
+  return most;
+}
+
 void Saturation::file_rules() {
-  constexpr Work kEffectWork = 500;
   events_.resize(frames_.size());
   for (const auto& [members, higher] : priority_classes(rules_, diagram_->order, relations_)) {
     std::map<Level, std::vector<Relation>> by_level;
@@ -46,7 +72,7 @@ void Saturation::file_rules() {
       events_[level].push_back({relations_.merge(std::move(chains)), higher});
     }
   }
-  forest_.spend(kEffectWork * rules_.effect_count);
+  forest_.spend(work_to_start(rules_));
 }
 
 void Saturation::fire_branches(Frame& frame, Arc arc, std::span<const Relations::Branch> branches) {
@@ -81,7 +107,6 @@ Node Saturation::close(Frame& frame, Level level) {
     forest_.spend(work);
   }
   const Node closed = frame.node.store(forest_, level);
-  frame.node.clear();
   frame.source_arc = 0;
   frame.open = false;
   return closed;

@@ -45,8 +45,11 @@ class Saturation {
   // which it cannot go on.
   bool advance(Work budget, Job& job);
   Work work() const { return diagram_->forest.work(); }
-  // How many levels, from the bottom, are closed around the initial marking.
-  Level closed_levels() const { return closed_; }
+  std::size_t bytes() const { return diagram_->forest.bytes() + fired_.bytes(); }
+  // Before it has ended: at least so many markings are reachable. It needs a deep stack.
+  double markings_seen() const;
+  // The work that it takes before the first rule fires.
+  static Work work_to_start(const petri::Rules& rules);
   // Once it has ended.
   std::unique_ptr<Diagram> take_diagram() { return std::move(diagram_); }
 
