@@ -109,12 +109,14 @@ void EarlyAnswers::keep_up_with(const OrderedSearch& search) {
 // An LTL formula has no other way to an answer, so its scout goes further.
 void EarlyAnswers::search_on() {
   constexpr Work kMostForCtl = 1 << 30;
-  constexpr std::uint64_t kMostVisits = 1 << 21;
+  constexpr std::uint64_t kMostVisits = 1 << 21, kMostForDeadlines = 1 << 17;
   const bool user_sets_limit = job_.max_states() != JobOptions().max_states;
   const std::uint64_t most = user_sets_limit ? job_.max_states() : kMostVisits;
   for (bool was_last = false; !open_.empty() && !was_last;) {
     was_last = 3 * visits() > most;
     run_round();
+    if (!user_sets_limit && visits() > kMostForDeadlines)
+      std::erase_if(open_, [](const Task& task) { return task.formula.has_deadlines(); });
     if (round_ > kMostForCtl)
       std::erase_if(open_, [](const Task& task) { return suits_local_search(task.formula); });
   }
