@@ -32,6 +32,11 @@ class OpenNode {
     arcs_[at].queued = true;
   }
 
+  Node child(std::uint32_t tokens) const {
+    const std::uint32_t at = position_of(tokens);
+    return at == arcs_.size() ? kEmpty : arcs_[at].arc.child;
+  }
+
   bool has_changes() const { return taken_ < queue_.size(); }
   // The arc that has waited longest.
   Arc take_change() {
