@@ -25,6 +25,11 @@ class OpenNode {
     queued_[at] = 1;
   }
 
+  Node child(std::uint32_t tokens) const {
+    const std::uint32_t at = position_of(tokens);
+    return at == arcs_.size() ? kEmpty : arcs_[at].arc.child;
+  }
+
   bool has_changes() const { return taken_ < queue_.size(); }
   // The arc that has waited longest.
   Arc take_change() {
