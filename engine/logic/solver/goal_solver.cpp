@@ -74,9 +74,11 @@ void GoalSolver::begin(std::span<const OpenGoal> goals) {
   if (net_) translator.emplace(*model_, *net_);
   std::vector<Formula> for_net, for_model;
   for (const OpenGoal& goal : goals) {
-    const Formula asked = before_firing(goal.formula, model_->outline().start).value_or(goal.formula);
-    const std::optional<Formula> translated =
-        translator && !asked.has(Formula::Op::initial) ? translator->translate(asked) : std::nullopt;
+    const Formula asked =
+        before_firing(goal.formula, model_->outline().start).value_or(goal.formula);
+    const std::optional<Formula> translated = translator && !asked.has(Formula::Op::initial)
+                                                  ? translator->translate(asked)
+                                                  : std::nullopt;
     (translated ? net_goals_ : model_goals_).push_back(goal.node);
     (translated ? for_net : for_model).push_back(translated.value_or(goal.formula));
   }
