@@ -84,6 +84,8 @@ GraphCheck::GraphCheck(ModelPtr model, const std::vector<Question>& questions, J
                              search.found() <= kStatesForShortestTrace;
     if (!any_is_open(on_graph_) && !may_shorten)
       throw LimitReached(Limit::size, "the graph is no longer needed");
+    if (early_->graph_is_too_large() && !any_is_open(on_the_way_))
+      throw LimitReached(Limit::size, "the graph has more than 2^32 states");
     return false;
   });
 }
@@ -134,12 +136,21 @@ Answers GraphCheck::finish() && {
       // The other limits would stop any search at the same point.
       const bool search_goes_further = cut->limit() == Limit::unbounded ||
                                        cut->limit() == Limit::memory || cut->limit() == Limit::size;
-      if (cut->limit() != Limit::time && cut->limit() != Limit::interrupt) early_->search_on();
-      if (search_goes_further && any_is_open(safety_)) {
-        whole = answer_safety_questions(remembering_for(model_, safety_), safety_, job_, alone,
-                                        nullptr);
+      const bool has_time = cut->limit() != Limit::time && cut->limit() != Limit::interrupt;
+      if (cut->limit() == Limit::unbounded) early_->note_infinite();
+      if (has_time) early_->search_briefly();
+      try {
+        if (search_goes_further && any_is_open(safety_)) {
+          whole = answer_safety_questions(remembering_for(model_, safety_), safety_, job_, alone,
+                                          nullptr);
+        }
+      } catch (const LimitReached& limit) {
+        job_.check();
+        answers_.stopped = limit;
       }
-      if (any_is_open(safety_) || any_is_open(on_graph_)) answers_.stopped = cut;
+      if (has_time) early_->search_on();
+      if (!answers_.stopped && (any_is_open(safety_) || any_is_open(on_graph_)))
+        answers_.stopped = cut;
     }
   } catch (const LimitReached& limit) {
     answers_.stopped = limit;

@@ -41,6 +41,16 @@ Choices choices_of(const ModelPtr& model, const PlainNet& net, const RuleRun& ru
   return choices;
 }
 
+// Each step of a trace has the text of a whole state.
+bool is_too_long_to_show(const Model& model, std::size_t steps, std::string& method) {
+  constexpr std::size_t kMostHoldings = 1 << 20, kLeastOfState = 8;
+  std::vector<Holding> held;
+  model.contents(model.initial_state(), held);
+  if (steps <= kMostHoldings / std::max(held.size(), kLeastOfState)) return false;
+  method += fmt::format("; its trace of {} steps is too long to show", steps);
+  return true;
+}
+
 Trace trace_along(const ModelPtr& model, const Choices& run, Job& job,
                   const std::function<void(const Model&, StateView)>& at_end) {
   Walker walker(model);

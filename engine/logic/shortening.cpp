@@ -36,8 +36,9 @@ void replay(std::span<const Taken> steps, const std::vector<bool>& dropped,
 }  // namespace
 
 RunInPart shortened(RunInPart run, ExploredPart& part,
-                    const std::function<std::optional<Witness>(const Graph&)>& find, Job& job) {
-  constexpr std::size_t kMostTries = 512, kMostSteps = 1 << 17;
+                    const std::function<std::optional<Witness>(const Graph&)>& find,
+ std::size_t most_steps, Job& job) {
+  constexpr std::size_t kMostTries = 512;
   std::vector<Taken> steps;
   const auto read_steps = [&] {
     steps = part.taken_along(run.witness.path);
@@ -45,7 +46,7 @@ RunInPart shortened(RunInPart run, ExploredPart& part,
     std::ranges::transform(steps, inputs.begin(), &Taken::input);
     return inputs;
   };
-  shorten(read_steps(), kMostTries, kMostSteps,
+  shorten(read_steps(), kMostTries, most_steps,
           [&](const std::vector<bool>& dropped) -> std::optional<StepKinds> {
             replay(steps, dropped, run.witness.loop_start, part, job);
             const Graph graph = part.graph(job);

@@ -17,6 +17,7 @@ struct RunInPart {
 // made. `find` looks for a run in another. The effort is bounded, and the result depends on nothing
 // but the arguments.
 RunInPart shortened(RunInPart run, ExploredPart& part,
-                    const std::function<std::optional<Witness>(const Graph&)>& find, Job& job);
+                    const std::function<std::optional<Witness>(const Graph&)>& find,
+ std::size_t most_steps, Job& job);
 
 }  // namespace trawl

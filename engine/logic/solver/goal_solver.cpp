@@ -139,16 +139,10 @@ void GoalSolver::work_in_model(std::span<const OpenGoal> goals, Work work) {
   }
 }
 
-// Each step of a trace has the text of a whole state.
 void GoalSolver::show(const OpenGoal& goal, std::size_t steps, std::string method,
                       const std::function<Choices()>& run) const {
-  constexpr std::size_t kMostHoldings = 1 << 20, kLeastOfState = 8;
-  std::vector<Holding> held;
-  model_->contents(model_->initial_state(), held);
   std::optional<Trace> trace;
-  if (steps > kMostHoldings / std::max(held.size(), kLeastOfState)) {
-    method += fmt::format("; its trace of {} steps is too long to show", steps);
-  } else if (goal.formula.wants_trace) {
+  if (!is_too_long_to_show(*model_, steps, method) && goal.formula.wants_trace) {
     trace = trace_along(model_, run(), job_, [&](const Model& packed, StateView last) {
       const Finding finding{goal.proof->ceiling.value_or(1), steps};
       bool met = false;

@@ -45,6 +45,7 @@ class DiagramCheck {
   DiagramCheck(DiagramQueries& queries, Formula formula);
 
   const Formula& formula() const { return formula_; }
+  Forest& forest() const { return forest_; }
   // The reachable markings in which it holds.
   Node markings() { return set_of(formula_.root()); }
   bool holds_initially() { return holds_initially(formula_.root()); }
