@@ -35,7 +35,8 @@ class SolverTurns {
     edges_.fetch_add(edges.size() + edges.skipped, std::memory_order_relaxed);
   }
 
-  void keep_up(OpenQuestions& open, std::uint64_t found) {
+  void keep_up(OpenQuestions& open, std::uint64_t found, bool is_infinite) {
+    if (is_infinite) solver_.note_infinite();
     run_while(open, [&] { return solver_.is_due(expanded_, edges_, found); });
   }
 
@@ -164,7 +165,7 @@ class SafetySearch final : public Inspector {
     if (turns_ != nullptr) {
       // No trace can be made once a limit has struck.
       if ((stopped_proof_ = add_traces_so_far())) return;
-      turns_->keep_up(open_, states);
+      turns_->keep_up(open_, states, !unbounded_.empty());
     }
     constexpr std::uint64_t kFirstUnproved = 1 << 18, kFactor = 64, kLeast = 1 << 20,
                             kMost = 1 << 24;
@@ -271,7 +272,7 @@ class GraphWatcher final : public SafetyWatcher {
   void end_round() override {
     open_->review(search_->finished());
     add_traces();
-    if (turns_) turns_->keep_up(*open_, search_->expanded());
+    if (turns_) turns_->keep_up(*open_, search_->expanded(), search_->unbounded().has_value());
     if (search_->expanded() >= kStatesForShortestTrace || job_.engine() == Engine::symbolic)
       accept_any_trace();
     add_traces();

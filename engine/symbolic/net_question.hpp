@@ -24,6 +24,8 @@ struct NetProof {
   // To a marking that meets the condition, or that has the greatest value found.
   std::optional<RuleRun> run;
   std::string method;  // for the user
+  // Some marking is known to meet the condition or to have the ceiling, with or without a run.
+  bool is_reached = false;
 };
 
 // Puts formulas in the terms of a model's plain net. Each quantity is then the tokens of a place,

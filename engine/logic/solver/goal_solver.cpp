@@ -62,6 +62,11 @@ bool GoalSolver::is_worth_going_on() const {
                                    kMostWorkAlone);
 }
 
+void GoalSolver::note_infinite() {
+  is_infinite_ = true;
+  if (in_net_) in_net_->drop_diagram();
+}
+
 void GoalSolver::begin(std::span<const OpenGoal> goals) {
   begun_ = true;
   net_ = without_memory(*model_).plain_net(job_);
@@ -74,8 +79,8 @@ void GoalSolver::begin(std::span<const OpenGoal> goals) {
   if (net_) translator.emplace(*model_, *net_);
   std::vector<Formula> for_net, for_model;
   for (const OpenGoal& goal : goals) {
-    const Formula asked =
-        before_firing(goal.formula, model_->outline().start).value_or(goal.formula);
+    Formula asked = before_firing(goal.formula, model_->outline().start).value_or(goal.formula);
+    asked.wants_trace = goal.formula.wants_trace;
     const std::optional<Formula> translated = translator && !asked.has(Formula::Op::initial)
                                                   ? translator->translate(asked)
                                                   : std::nullopt;
@@ -83,6 +88,7 @@ void GoalSolver::begin(std::span<const OpenGoal> goals) {
     (translated ? for_net : for_model).push_back(translated.value_or(goal.formula));
   }
   if (!for_net.empty()) in_net_.emplace(net_, std::move(for_net), job_);
+  if (is_infinite_) note_infinite();
   // Within a depth, each step of a walk could need a search of its own.
   if (for_model.empty() || model_->outline().restrictions.max_depth) return;
   in_model_.emplace(std::make_unique<ModelGame>(model_, for_model, job_.seed()), for_model,
@@ -106,18 +112,30 @@ void GoalSolver::work_in_net(std::span<const OpenGoal> goals, Work work) {
     goal == goals.end() ? in_net_->close(number) : void(open.emplace_back(number, &*goal));
   }
   if (open.empty()) return;
-  in_net_->run_round(work);
-  // The proofs come first, as a limit may strike while the traces are made.
-  for (const auto& [number, goal] : open) {
-    const NetProof& found = in_net_->proof(number);
-    goal->proof->add({.ceiling = found.ceiling, .method = found.method});
+  const auto take_what_needs_no_trace = [&] {
+    std::erase_if(open, [&](const auto& one) {
+      const auto& [ceiling, run, method, is_reached] = in_net_->proof(one.first);
+      const bool wants_trace = one.second->formula.wants_trace;
+      one.second->proof->add({.ceiling = ceiling, .method = method});
+      if (is_reached && !(run && wants_trace)) {
+        one.second->proof->add(
+            {.is_reached = true,
+             .method = method + (wants_trace ? "; a trace would take too long to find" : "")});
+      }
+      return !run || !wants_trace;
+    });
+  };
+  try {
+    in_net_->run_round(work);
+  } catch (const LimitReached&) {
+    take_what_needs_no_trace();
+    throw;
   }
-  std::erase_if(open, [&](const auto& one) { return !in_net_->proof(one.first).run; });
+  take_what_needs_no_trace();
   job_.for_each_block(open.size(), 1, [&](std::size_t at, std::size_t, unsigned) {
     const auto [number, goal] = open[at];
-    RuleRun run;
-    if (goal->formula.wants_trace)
-      run = in_net_->shortened_run(number, /*then_fire=*/goal->formula.has(Formula::Op::fired));
+    const RuleRun run =
+        in_net_->shortened_run(number, /*then_fire=*/goal->formula.has(Formula::Op::fired));
     show(*goal, run.size(), in_net_->proof(number).method,
          [&] { return choices_of(model_, *net_, run, job_); });
   });

@@ -29,6 +29,8 @@ class GoalSolver {
   // Whether it is worth another round, now that the search has ended without the answers.
   bool is_worth_going_on() const;
 
+  void note_infinite();
+
   // A goal keeps its node from round to round, and no later round has a new one.
   void run_round(std::span<const OpenGoal> goals);
 
@@ -42,7 +44,7 @@ class GoalSolver {
   ModelPtr model_;
   Job& job_;
   Work spent_ = 0, round_, edge_cost_ = 0;
-  bool begun_ = false;
+  bool begun_ = false, is_infinite_ = false;
   std::shared_ptr<const PlainNet> net_;
   // The goals that the net can tell, and the others, each by its number in the methods.
   std::vector<Formula::NodeId> net_goals_, model_goals_;

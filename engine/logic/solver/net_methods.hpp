@@ -4,7 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include "engine/symbolic/diagrams/reachable_set.hpp"
+#include "engine/symbolic/equation/state_equation.hpp"
 #include "engine/symbolic/net_question.hpp"
+#include "engine/symbolic/queries/diagram_goals.hpp"
 #include "engine/symbolic/walks/random_walks.hpp"
 
 namespace trawl {
@@ -18,6 +21,8 @@ class NetMethods {
   // Gives each method its share of about so much work.
   void run_round(Work work);
   void close(std::size_t goal);
+  // The net is infinite.
+  void drop_diagram();
 
   // It has a run only if that meets the condition, or reaches the ceiling. The run has been
   // replayed in the net.
@@ -32,6 +37,9 @@ class NetMethods {
     std::string method = {};
   };
 
+  std::vector<std::size_t> open_goals() const;
+  void ask_diagram(Work work);
+  void note(std::size_t goal, const NetProof& found);
   void note_run(std::size_t goal, const RuleRun& run, const std::string& method);
   void conclude();
 
@@ -39,7 +47,12 @@ class NetMethods {
   std::vector<Formula> goals_;
   Job& job_;
   std::vector<RandomWalks> walks_;
-  std::vector<NetProof> proofs_;  // these three by goal
+  StateEquation equation_;
+  bool equation_has_more_ = true;
+  std::optional<diagrams::ReachableSet> reachable_;
+  std::optional<diagrams::DiagramQueries> queries_;                 // once the diagram is there
+  std::vector<std::unique_ptr<diagrams::DiagramGoal>> on_diagram_;  // these four by goal
+  std::vector<NetProof> proofs_;
   std::vector<Reached> reached_;
   std::vector<bool> closed_;
 };

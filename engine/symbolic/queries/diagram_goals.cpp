@@ -29,19 +29,20 @@ void DiagramGoal::decide(NetProof& proof) {
     const double most = sum_->range(all).most;
     proof.ceiling = most + sum.constant;
     proof.method = kDecidedOnDiagram;
+    proof.is_reached = true;
+    if (!goal.wants_trace) return;
     goals = diagram.forest.subtract(all, sum_->at_most(all, most - 1));
   } else {
     goals = check_.markings();
   }
-  if (goals == kEmpty) {
-    proof.ceiling = -HUGE_VAL;
-  } else {
-    petri::Marking marking = queries_.sets().rules.initial;
-    RuleRun run;
-    queries_.backwards().lead(marking, run, all, goals);
-    proof.run = std::move(run);
-  }
   proof.method = kDecidedOnDiagram;
+  proof.is_reached = goals != kEmpty;
+  if (goals == kEmpty) proof.ceiling = -HUGE_VAL;
+  if (goals == kEmpty || !check_.formula().wants_trace) return;
+  petri::Marking marking = queries_.sets().rules.initial;
+  RuleRun run;
+  queries_.backwards().lead(marking, run, all, goals);
+  proof.run = std::move(run);
 }
 
 }  // namespace trawl::diagrams
