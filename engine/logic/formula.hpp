@@ -64,7 +64,7 @@ class Formula {
     conjunction,  // true if it has no operand
     disjunction,
     exists_next,
-    exists_until,
+    exists_until,  // with a deadline, the cuts of a third operand's states lead to the goal
     exists_globally,
     entered,  // the step into the state, or the start, entered `part`
     cut,      // a restriction has cut a step from the state
@@ -85,7 +85,7 @@ class Formula {
     std::uint32_t part = 0;
     Deadline deadline = {};  // of exists_until, exists_globally or until
     // Of exists_globally and exists_path. Every finite path goes on to a fair one, so no other
-    // operator depends on fairness.
+    // operator depends on fairness. With a deadline, only the report of a standstill does.
     std::shared_ptr<const FairnessConstraints> fairness = {};
     // These two are set by add().
     bool temporal = false;  // it speaks of other states

@@ -1,13 +1,12 @@
 #include "engine/logic/witness.hpp"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "engine/graph/path_search.hpp"
 #include "engine/graph/paths.hpp"
 #include "engine/graph/starts.hpp"
-#include "engine/logic/deadlines/timed_net.hpp"
+#include "engine/logic/deadlines/timed_graph.hpp"
 #include "engine/logic/fairness/fair_cycles.hpp"
 #include "engine/support/assertion.hpp"
 
@@ -134,7 +133,6 @@ class WitnessBuilder {
       return std::nullopt;
     }
     if (node.operands.size() > 2) return std::nullopt;  // the goal may lie behind a cut
-    if (node.operands.size() > 2) return std::nullopt;  // the goal may lie behind a cut
     const NodeId goal = node.operands[1];
     labelling_.timed_graph().show_until(through, labelling_.states_of(goal), *node.deadline,
                                         witness_);
@@ -234,16 +232,14 @@ class WitnessSearch::Product {
       search_.job_->check();
       const Visit from = visits_[at];
       const Formula::Node& node = formula_[from.node];
-      if (node.op == Op::exists_globally && !node.deadline) {
+      if (node.op == Op::exists_globally) {
         if (std::optional<Path> looping = loop_from(from)) return looping;
       }
       const bool next = node.op == Op::exists_next;
       if (!next && !labelling_.node_holds(node.operands[0], state_at_(from.place))) continue;
-      const std::optional<double> passed =
-          from.passed ? std::optional(*from.passed + net().wait(state_at_(from.place))) : std::nullopt;
       for (const EdgeId edge : places_.edges(from.place)) {
         const Visit to{places_.target(edge), next ? node.operands[0] : from.node, from.length + 1,
-                       at, edge, passed};
+                       at, edge};
         if (arrive(to)) return path_to(to);
       }
     }
@@ -259,42 +255,19 @@ class WitnessSearch::Product {
     std::uint64_t length = 0;
     std::size_t before = 0;
     EdgeId edge = 0;
-    std::optional<double> passed = {};  // since the node was asked, if it has a deadline
   };
-
-  const TimedNet& net() const { return dynamic_cast<const TimedNet&>(labelling_.timed_graph()); }
-
-  // As arrive(), for a deadline alone. A place is visited again if that comes at a better time.
-  bool arrive_in_time(const Visit& visit, double passed) {
-    const Formula::Node& node = formula_[visit.node];
-    const StateId state = state_at_(visit.place);
-    const double limit = net().with_rounding(node.deadline.value());
-    const bool overruns = node.op == Op::exists_globally;
-    if (passed > limit || (overruns && !labelling_.node_holds(node.operands[0], state))) return false;
-    if (overruns && passed + net().wait(state) > limit) return true;
-    const auto [best, is_first] = best_times_.try_emplace({visit.node, visit.place}, passed);
-    if (!is_first && (overruns ? passed <= best->second : passed >= best->second)) return false;
-    visits_.emplace_back(visit).passed = best->second = passed;
-    if (!overruns && labelling_.node_holds(node.operands[1], state)) pending_.push_back(node.operands[1]);
-    return false;
-  }
 
   // Follows the formula as far as it goes without a step, and queues what needs one. Returns true
   // if nothing is left to show.
   bool arrive(Visit visit) {
     const StateId state = state_at_(visit.place);
-    if ((!visit.passed && !labelling_.node_holds(visit.node, state)) || !fits_(visit.length, visit.place))
+    if (!labelling_.node_holds(visit.node, state) || !fits_(visit.length, visit.place))
       return false;
     for (pending_.assign(1, visit.node); !pending_.empty();) {
       const NodeId id = visit.node = pending_.back();
       const Formula::Node& node = formula_[id];
       pending_.pop_back();
-      const std::optional<double> passed = std::exchange(visit.passed, {});
-      if (!passed && !search_.needs_run(id, state)) return true;
-      if (node.deadline) {
-        if (arrive_in_time(visit, passed.value_or(0))) return true;
-        continue;
-      }
+      if (!search_.needs_run(id, state)) return true;
       if (seen_[id].contains(visit.place)) continue;
       seen_[id].insert(visit.place);
       if (!node.is_about_a_path()) {
@@ -344,7 +317,6 @@ class WitnessSearch::Product {
   StateAt state_at_;
   Fits fits_;
   std::vector<StateSet> seen_;  // by node
-  std::map<std::pair<NodeId, StateId>, double> best_times_;  // by node with a deadline, and place
   PathSearch<> loop_search_;
   std::vector<Visit> visits_;
   std::vector<NodeId> pending_;

@@ -1,9 +1,10 @@
 #pragma once
 
-// With its clock in the state, a cyclic timed net is infinite, and a deadline needs the whole graph.
-// But a deadline speaks only of the time between steps. So if neither the net nor a question reads
-// the clock, the question is asked of the net with relative time, which has the same runs. Its
-// trace is then followed in the net as it was given, and so shows the clock and the true stamps.
+// With its clock in the state, a cyclic timed net is infinite, and a deadline needs the whole
+// graph. But a deadline speaks only of the time between steps. So if neither the net nor a question
+// reads the clock, the question is asked of the net with relative time, which has the same runs.
+// Its trace is then followed in the net as it was given, and so shows the clock and the true
+// stamps.
 
 #include <functional>
 #include <vector>

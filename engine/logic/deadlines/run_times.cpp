@@ -28,7 +28,8 @@ class TimeBounds {
   // On a - b.
   void add(Moment a, Moment b, Bound bound) {
     if (bound == Bound::none() || a.position == b.position) return;
-    rules_.push_back({a.position, b.position, a.delay - b.delay - bound.limit(), bound.is_strict()});
+    rules_.push_back(
+        {a.position, b.position, a.delay - b.delay - bound.limit(), bound.is_strict()});
   }
 
   // By position. Nothing if that takes finer times than nanoseconds.
@@ -114,11 +115,12 @@ void add_times(const Graph& graph, const Witness& run, Trace& trace, Job& job) {
   if (run.spans.empty()) return;
   const bool is_chart = has_timers(graph.outline());
   // In a loop of an LTL formula many deadlines may pass, and none is the one to blame.
-  const auto missed = std::ranges::find_if(run.spans.rbegin(), run.spans.rend(), &Witness::Span::overruns);
+  const auto missed =
+      std::ranges::find_if(run.spans.rbegin(), run.spans.rend(), &Witness::Span::overruns);
   if (missed != run.spans.rend() && (!run.loop_start || missed->to > run.path.size())) {
-    trace.overrun = {missed->from, missed->to - 1,
-                     is_chart ? duration_text(as_duration(missed->limit))
-                              : fmt::format("{}", missed->limit)};
+    trace.overrun = {
+        missed->from, missed->to - 1,
+        is_chart ? duration_text(as_duration(missed->limit)) : fmt::format("{}", missed->limit)};
   }
   if (!is_chart) return;
   const std::optional<std::vector<Duration>> times = times_of_chart(graph, run, job);
