@@ -24,9 +24,11 @@ ModelPtr workers() {
   net.declarations.push_back({"colset U = unit timed;"});
   for (std::uint32_t worker = 0; worker < 5; ++worker) {
     const std::uint32_t idle = 2 * worker, busy = idle + 1;
-    net.places.push_back({.name = fmt::format("Idle{}", worker), .colours = {"U"}, .initial = {"()"}});
+    net.places.push_back(
+        {.name = fmt::format("Idle{}", worker), .colours = {"U"}, .initial = {"()"}});
     net.places.push_back({.name = fmt::format("Busy{}", worker), .colours = {"U"}});
-    const auto move = [&](const char* name, std::uint32_t from, std::uint32_t to, std::uint32_t most) {
+    const auto move = [&](const char* name, std::uint32_t from, std::uint32_t to,
+                          std::uint32_t most) {
       net.transitions.push_back(
           {.name = fmt::format("{}{}", name, worker),
            .arcs = {{Net::Arc::Kind::input, from, {"()"}},
@@ -47,7 +49,8 @@ void deadline(benchmark::State& state, const std::string& ltl) {
     const double taken = seconds_of([&] { check(model, {{ltl, parse_ltl(ltl, names)}}, job); });
     state.SetIterationTime(taken);
     checking += taken;
-    building += seconds_of([&] { state.counters["states"] = build_graph(model, job).state_count(); });
+    building +=
+        seconds_of([&] { state.counters["states"] = build_graph(model, job).state_count(); });
   }
   state.counters["ratio"] = checking / building;
 }

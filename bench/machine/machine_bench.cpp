@@ -141,8 +141,8 @@ BENCHMARK(TenTimers)
     ->Iterations(3)
     ->Unit(benchmark::kMillisecond);
 
-// A sensor is polled every so many milliseconds, and confirms an occlusion after 20 s, beside a light
-// with a timer of its own. The baseline is the same response without its deadline.
+// A sensor is polled every so many milliseconds, and confirms an occlusion after 20 s, beside a
+// light with a timer of its own. The baseline is the same response without its deadline.
 void Deadline(benchmark::State& state) {
   const ModelFile file(".scxml", fmt::format(R"xml(<scxml><parallel>
       <state><state id="ok"><transition event="occlude" target="occluded"/></state>
@@ -166,16 +166,12 @@ void Deadline(benchmark::State& state) {
     const std::string text = fmt::format("AG (occluded -> AF{} (alarm | ok))", deadline);
     check(model, {{text, parse_formula(text, names)}}, job);
   };
-  race(state, [&] { ask("<=30s"); }, [&] { ask(""); });
+  race(
+      state, [&] { ask("<=30s"); }, [&] { ask(""); });
   state.counters["states"] = static_cast<double>(explore(model, job).states);
 }
-BENCHMARK(Deadline)
-    ->ArgName("poll_ms")
-    ->Arg(1000)
-    ->Arg(100)
-    ->UseManualTime()
-    ->Iterations(3)
-    ->Unit(benchmark::kMillisecond);
+BENCHMARK(Deadline)->ArgName("poll_ms")->Arg(1000)->Arg(100)->UseManualTime()->Iterations(3)->Unit(
+    benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace trawl

@@ -29,6 +29,7 @@ class ExploredPart {
   }
   // Visits so many states, from the start. If no others were, graph() is numbered breadth first.
   void visit_nearest(std::uint64_t states, const Job& job);
+  std::size_t visited_count() const { return visited_.size(); }
   ModelGraph& lazy() { return lazy_; }
   const Step& step(LabelId label) const { return (*steps_)[label]; }
 

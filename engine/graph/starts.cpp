@@ -33,11 +33,18 @@ bool start_is_open(const Model& model) {
     const bool open = start_is_open(wrapper->inner());
     // Once edges have changed, the states that lead back no longer tell the possible starts.
     if (open && (model.is_restricted() || dynamic_cast<const EdgeWrapper*>(wrapper) != nullptr))
-      ask_for_start("the answer");
+      ask_for_start("the answer", model);
     return open;
   }
   const auto* listed = dynamic_cast<const ListedStarts*>(&model);
   return listed != nullptr ? listed->start_is_open() : model.outline().start_is_open;
+}
+
+void ask_for_start(std::string_view what, const Model& model) {
+  if (!model.outline().start_is_open) ask_for_start(what);
+  throw InputError(
+      fmt::format("no start element is given, and {} depends on the start; name it with {}", what,
+                  spelled(Setting::start)));
 }
 
 void ask_for_start(std::string_view what) {

@@ -40,6 +40,8 @@ class ListedStarts {
 bool start_is_open(const Model& model);
 
 // Throws the InputError that asks for the start. `what` depends on it, such as "the verdict".
+[[noreturn]] void ask_for_start(std::string_view what, const Model& model);
+// The same for a listed chain, of which there need be no model yet.
 [[noreturn]] void ask_for_start(std::string_view what);
 
 }  // namespace trawl

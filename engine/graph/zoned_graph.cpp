@@ -199,7 +199,8 @@ void ZonedGraph::add_before_cuts(const Test& is_wanted, std::vector<Points>& wan
     const Timing timing =
         behind(watching_ == Watching::nothing ? 0 : 1, Timing::from_bytes(step.timing));
     std::optional<Zone> after = after_cut(zones_[source], timing);
-    if (after && (watching_ == Watching::nothing || kFirstStopwatch.keep_within(*after, kFirstStopwatch.most_in(zones_[source]))))
+    if (after && (watching_ == Watching::nothing ||
+                  kFirstStopwatch.keep_within(*after, kFirstStopwatch.most_in(zones_[source]))))
       add_before(source, timing, std::move(*after), wanted[source]);
   }
 }
@@ -219,7 +220,8 @@ void ZonedGraph::spread_back(const StateSet& a, std::vector<Points>& wanted) con
   const Predecessors before(graph_, job_, Predecessors::Keep::sources_and_edges);
   OwnedGraph ways;
   for (StateId state = 0; state < graph_.state_count(); ++state, ways.end_state()) {
-    if (a.contains(state)) std::ranges::copy(graph_.successors(state), std::back_inserter(ways.targets));
+    if (a.contains(state))
+      std::ranges::copy(graph_.successors(state), std::back_inserter(ways.targets));
   }
   const Components components(ways.view(), job_);
   struct Turn {
@@ -280,12 +282,15 @@ ZonedGraph ZonedGraph::with_stopwatch(Watching watching, Duration limit) const {
   return watched;
 }
 
-std::vector<ZonedGraph::Points> ZonedGraph::reaching_within(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal,
+std::vector<ZonedGraph::Points> ZonedGraph::reaching_within(const StateSet& a, const StateSet& b,
+                                                            const StateSet* cut_to_goal,
                                                             Duration limit) const {
   const ZonedGraph watched = with_stopwatch(Watching::goal, limit);
   std::vector<Points> wanted(graph_.state_count());
   for (const StateId state : b.members()) wanted[state] = {watched.zones_[state]};
-  const auto is_goal = [&](StateId source, const Step& /*step*/) { return cut_to_goal->contains(source); };
+  const auto is_goal = [&](StateId source, const Step& /*step*/) {
+    return cut_to_goal->contains(source);
+  };
   if (cut_to_goal != nullptr) watched.add_before_cuts(is_goal, wanted);
   watched.spread_back(a, wanted);
   return as_stopwatch_starts(std::move(wanted));

@@ -57,9 +57,10 @@ class ZonedGraph {
   bool split_by_edge(const std::function<bool(EdgeId)>& is_wanted);
   bool split_along(std::span<const Points> wanted);
 
-  // By state, the points from which a path through `a` reaches `b` within the limit, or takes a step
-  // that was cut from a state of `cut_to_goal`, which may be null.
-  std::vector<Points> reaching_within(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, Duration limit) const;
+  // By state, the points from which a path through `a` reaches `b` within the limit, or takes a
+  // step that was cut from a state of `cut_to_goal`, which may be null.
+  std::vector<Points> reaching_within(const StateSet& a, const StateSet& b,
+                                      const StateSet* cut_to_goal, Duration limit) const;
   // Those from which a path stays in `a` until the limit has passed.
   std::vector<Points> outlasting(const StateSet& a, Duration limit) const;
   // The states that are entered at such points, if the points of each agree. Of the initial state

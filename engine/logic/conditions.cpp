@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <tuple>
@@ -10,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "engine/logic/last_step.hpp"
+#include "engine/logic/named_input.hpp"
 #include "engine/model/value_syntax.hpp"
 #include "engine/support/error.hpp"
 
@@ -32,16 +34,19 @@ Quantity respelled(Quantity quantity) {
   return quantity;
 }
 
+bool has_a_name(std::string_view value) {
+  return std::ranges::any_of(value, [](unsigned char c) { return std::isalpha(c) != 0; });
+}
+
 // No state holds a mistyped token, so a claim that it never occurs would hold. A coloured net can
 // tell whether the names in a token exist.
 void require_known_tokens(const Model& model, std::span<const Quantity> quantities) {
-  const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
   std::vector<const Quantity*> named;
   std::vector<std::string_view> texts;
   for (const Quantity& quantity : quantities) {
     if (quantity.kind != Quantity::Kind::tokens_of_value ||
         model.outline().parts[quantity.part].kind != Part::Kind::place ||
-        std::ranges::none_of(quantity.value, is_letter)) {
+        !has_a_name(quantity.value)) {
       continue;
     }
     named.push_back(&quantity);
@@ -51,6 +56,16 @@ void require_known_tokens(const Model& model, std::span<const Quantity> quantiti
     const Quantity* quantity = named[*unknown];
     throw InputError(fmt::format("'{}' is no value of this net, so place '{}' can never hold it",
                                  quantity->value, model.outline().parts[quantity->part].name));
+  }
+}
+
+void require_known_values(const Model& model, const std::string& input) {
+  if (!model.outline().inputs_name_transitions()) return;
+  std::vector<std::string_view> values = values_in(input);
+  std::erase_if(values, std::not_fn(has_a_name));
+  if (const auto unknown = first_unknown_value(model, values)) {
+    throw InputError(fmt::format("'{}' is no value of this net, so '{:.200}' can never fire",
+                                 values[*unknown], input));
   }
 }
 
@@ -72,6 +87,7 @@ Conditions::Conditions(const Model& model, const Formula& formula, std::span<con
       weight += std::abs(term.factor);
     }
     most_tokens_ = std::min<std::uint64_t>(most_tokens_, 0x1p53 / weight);
+    if (node.op == Op::enabled || node.op == Op::fired) require_known_values(model, node.text);
     if (node.is_about_last_step()) {
       predicates_.emplace_back(id, last_step_predicate(model, node));
       continue;
@@ -164,11 +180,13 @@ const Conditions::Value& Conditions::value_of(ValueId id) {
 
 std::vector<Formula::NodeId> Conditions::satisfied_by(const Step& step) const {
   std::vector<NodeId> nodes;
-  const auto collect = [&](auto range) {
-    for (; range.first != range.second; ++range.first) nodes.push_back(range.first->second);
-  };
-  for (const std::uint32_t fired : step.transitions) collect(enabling_.equal_range(fired));
-  collect(by_input_.equal_range(step.input));
+  for (const std::uint32_t fired : step.transitions) {
+    for (auto [at, end] = enabling_.equal_range(fired); at != end; ++at)
+      nodes.push_back(at->second);
+  }
+  for (const auto& [input, node] : by_input_) {
+    if (has_input(step, input)) nodes.push_back(node);
+  }
   return nodes;
 }
 

@@ -97,9 +97,9 @@ Labelling CtlChecker::check(const Formula& formula) {
     if (node.deadline) {
       labelling.timed_ = timed_ = timed_ ? timed_ : timed_graph_of(graph_, job_);
       const StateSet* cut_to_goal = node.operands.size() > 2 ? &sets[node.operands[2]] : nullptr;
-      sets[id] = node.op == Op::exists_until
-                     ? timed_->exists_until(first, sets[node.operands[1]], cut_to_goal, *node.deadline)
-                     : timed_->exists_globally(first, *node.deadline);
+      sets[id] = node.op == Op::exists_until ? timed_->exists_until(first, sets[node.operands[1]],
+                                                                    cut_to_goal, *node.deadline)
+                                             : timed_->exists_globally(first, *node.deadline);
     } else if (node.op == Op::exists_next) {
       sets[id] = exists_next(first);
     } else if (node.op == Op::exists_until) {
@@ -129,13 +129,13 @@ Labelling CtlChecker::check(const Formula& formula) {
 Labelling CtlChecker::judge(const Formula& formula) {
   Labelling labelling = check(formula);
   if (!start_is_open(*graph_.model())) return labelling;
-  if (!is_about_all_futures(formula)) ask_for_start("the verdict");
+  if (!is_about_all_futures(formula)) ask_for_start("the verdict", *graph_.model());
   Formula returns;
   returns.finally(Paths::some, returns.add({Formula::Op::initial}));
   const auto agrees = [&](StateId start) { return labelling.holds(start) == labelling.holds(); };
   if (std::ranges::count(formula.nodes(), Formula::Op::initial, &Formula::Node::op) > 0 ||
       !std::ranges::all_of(check(returns).states().members(), agrees))
-    ask_for_start("the verdict");
+    ask_for_start("the verdict", *graph_.model());
   return labelling;
 }
 
@@ -247,10 +247,9 @@ StateSet CtlChecker::exists_fair_path(const StateSet& inside, const FairnessCons
 // With one start it says the same of every state, so that judge() finds them in agreement.
 void CtlChecker::label_start_of_run(Labelling& labelling, Formula::NodeId node) {
   StateSet& states = labelling.sets_[node] = StateSet(graph_.state_count());
-  std::optional<Witness> run =
-      labelling.formula().part(node).has_deadlines()
-          ? accepted_timed_run(graph_, labelling, node, job_)
-          : accepted_run(graph_, labelling, node, job_);
+  std::optional<Witness> run = labelling.formula().part(node).has_deadlines()
+                                   ? accepted_timed_run(graph_, labelling, node, job_)
+                                   : accepted_run(graph_, labelling, node, job_);
   if (!run) return;
   if (has_entry(graph_)) {
     states.insert(graph_.target(run->path[0]));

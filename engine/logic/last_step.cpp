@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/logic/named_input.hpp"
 #include "engine/model/abstraction.hpp"
 #include "engine/model/edge_wrapper.hpp"
 #include "engine/support/error.hpp"
@@ -21,7 +22,7 @@ std::size_t words_for(const StepEvents& events) {
 }
 
 bool has_event(const Step& step, const StepEvent& event) {
-  if (event.members.empty()) return step.input == event.input;
+  if (event.members.empty()) return has_input(step, event.input);
   const std::vector<std::uint32_t>& list = step.*event.list;
   return std::ranges::find_first_of(list, event.members) != list.end();
 }

@@ -52,8 +52,9 @@ bool split_by_fair_cycles(const StateSet& a, const FairnessConstraints& fairness
         with_edge([&](EdgeId edge) { return action.is_taken_by(graph.step_of(edge)); });
     const auto is_cut = [&](LabelId cut) { return action.is_taken_by(graph.cut_steps()[cut]); };
     return zoned.split_by_until(fair, members_where(fair, [&](StateId state) {
-      return !enabling.contains(state) && std::ranges::none_of(graph.cuts(state), is_cut);
-    }));
+                                  return !enabling.contains(state) &&
+                                         std::ranges::none_of(graph.cuts(state), is_cut);
+                                }));
   };
   const auto can_stay = [&](StateId state) { return fair.contains(state) || graph.is_dead(state); };
   return zoned.split_by_next(fair) || std::ranges::any_of(fairness.weak, split_by_taking) ||
@@ -72,8 +73,11 @@ void split_by(const Formula& formula, const Formula::Node& node, ZonedGraph& zon
   } else if (node.op == Op::exists_next) {
     zoned.split_by_next(operand(0));
   } else if (node.op == Op::exists_until && node.deadline) {
-    const std::optional cut_to_goal = node.operands.size() > 2 ? std::optional(operand(2)) : std::nullopt;
-    zoned.split_along(zoned.reaching_within(operand(0), operand(1), cut_to_goal ? &*cut_to_goal : nullptr, as_duration(*node.deadline)));
+    const std::optional cut_to_goal =
+        node.operands.size() > 2 ? std::optional(operand(2)) : std::nullopt;
+    zoned.split_along(zoned.reaching_within(operand(0), operand(1),
+                                            cut_to_goal ? &*cut_to_goal : nullptr,
+                                            as_duration(*node.deadline)));
   } else if (node.op == Op::exists_until) {
     zoned.split_by_until(operand(0), operand(1));
   } else if (node.op == Op::exists_globally && node.deadline) {

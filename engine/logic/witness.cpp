@@ -134,7 +134,6 @@ class WitnessBuilder {
       return std::nullopt;
     }
     if (node.operands.size() > 2) return std::nullopt;  // the goal may lie behind a cut
-    if (node.operands.size() > 2) return std::nullopt;  // the goal may lie behind a cut
     const NodeId goal = node.operands[1];
     labelling_.timed_graph().show_until(through, labelling_.states_of(goal), *node.deadline,
                                         witness_);
@@ -240,10 +239,15 @@ class WitnessSearch::Product {
       const bool next = node.op == Op::exists_next;
       if (!next && !labelling_.node_holds(node.operands[0], state_at_(from.place))) continue;
       const std::optional<double> passed =
-          from.passed ? std::optional(*from.passed + net().wait(state_at_(from.place))) : std::nullopt;
+          from.passed ? std::optional(*from.passed + net().wait(state_at_(from.place)))
+                      : std::nullopt;
       for (const EdgeId edge : places_.edges(from.place)) {
-        const Visit to{places_.target(edge), next ? node.operands[0] : from.node, from.length + 1,
-                       at, edge, passed};
+        const Visit to{places_.target(edge),
+                       next ? node.operands[0] : from.node,
+                       from.length + 1,
+                       at,
+                       edge,
+                       passed};
         if (arrive(to)) return path_to(to);
       }
     }
@@ -270,12 +274,14 @@ class WitnessSearch::Product {
     const StateId state = state_at_(visit.place);
     const double limit = net().with_rounding(node.deadline.value());
     const bool overruns = node.op == Op::exists_globally;
-    if (passed > limit || (overruns && !labelling_.node_holds(node.operands[0], state))) return false;
+    if (passed > limit || (overruns && !labelling_.node_holds(node.operands[0], state)))
+      return false;
     if (overruns && passed + net().wait(state) > limit) return true;
     const auto [best, is_first] = best_times_.try_emplace({visit.node, visit.place}, passed);
     if (!is_first && (overruns ? passed <= best->second : passed >= best->second)) return false;
     visits_.emplace_back(visit).passed = best->second = passed;
-    if (!overruns && labelling_.node_holds(node.operands[1], state)) pending_.push_back(node.operands[1]);
+    if (!overruns && labelling_.node_holds(node.operands[1], state))
+      pending_.push_back(node.operands[1]);
     return false;
   }
 
@@ -283,7 +289,8 @@ class WitnessSearch::Product {
   // if nothing is left to show.
   bool arrive(Visit visit) {
     const StateId state = state_at_(visit.place);
-    if ((!visit.passed && !labelling_.node_holds(visit.node, state)) || !fits_(visit.length, visit.place))
+    if ((!visit.passed && !labelling_.node_holds(visit.node, state)) ||
+        !fits_(visit.length, visit.place))
       return false;
     for (pending_.assign(1, visit.node); !pending_.empty();) {
       const NodeId id = visit.node = pending_.back();
@@ -343,7 +350,7 @@ class WitnessSearch::Product {
   Adjacency places_;
   StateAt state_at_;
   Fits fits_;
-  std::vector<StateSet> seen_;  // by node
+  std::vector<StateSet> seen_;                               // by node
   std::map<std::pair<NodeId, StateId>, double> best_times_;  // by node with a deadline, and place
   PathSearch<> loop_search_;
   std::vector<Visit> visits_;

@@ -32,8 +32,8 @@ namespace trawl {
 std::optional<Witness> witness_of(const Labelling& labelling, const Graph& graph, Job& job);
 
 // Searches among all witnesses of a temporal formula that holds. Where the verdict rests on several
-// paths, any one of them will do. The formula must have no deadline. Only a net's formula may have deadlines, since a path of a chart
-// does not tell its times.
+// paths, any one of them will do. The formula must have no deadline. Only a net's formula may have
+// deadlines, since a path of a chart does not tell its times.
 class WitnessSearch {
  public:
   // Whether a run may be in this state after so many steps.

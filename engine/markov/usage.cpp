@@ -13,7 +13,7 @@ UsageModel::UsageModel(Graph graph, const NamedNumbers& weights, StateFlags sink
       totals_(graph_.state_count()),
       sinks_(std::move(sinks)) {
   refuse_cuts(graph_);
-  if (start_is_open(*graph_.model())) ask_for_start("a use");
+  if (start_is_open(*graph_.model())) ask_for_start("a use", *graph_.model());
   const bool given = !sinks_.empty();
   sinks_.resize(graph_.state_count());
   for (StateId state = 0; state < graph_.state_count(); ++state) {

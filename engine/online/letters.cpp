@@ -133,10 +133,8 @@ void Letters::evaluate(Valuation& holds) const {
 std::vector<Automaton::LetterId> Letters::ids_of(const Valuation& holds) {
   std::vector<Automaton::LetterId> ids;
   for (Automaton& automaton : automata_) {
-    Automaton::Letter letter = 0;
-    for (std::size_t bit = 0; bit < automaton.atoms().size(); ++bit)
-      letter |= static_cast<Automaton::Letter>(holds[automaton.atoms()[bit]]) << bit;
-    ids.push_back(automaton.id_of(letter));
+    ids.push_back(automaton.id_of(
+        automaton.letter_where([&](Formula::NodeId atom) -> bool { return holds[atom]; })));
   }
   return ids;
 }

@@ -60,7 +60,7 @@ GraphFile::GraphFile(const std::filesystem::path& path)
 }
 
 void GraphFile::require_fit(const Model& model) const {
-  if (start_is_open(model)) ask_for_start("a saved graph");
+  if (start_is_open(model)) ask_for_start("a saved graph", model);
   if (writer_ == write_aut && has_entry(model)) {
     throw InputError(fmt::format(
         "an .aut file cannot say that the model has several starts, so formulas would get other "

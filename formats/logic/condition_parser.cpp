@@ -10,7 +10,6 @@
 #include <fmt/core.h>
 
 #include "engine/logic/last_step.hpp"
-#include "engine/model/guesses.hpp"
 #include "engine/support/suggestion.hpp"
 
 namespace trawl {
@@ -254,15 +253,13 @@ Formula::NodeId ConditionParser::step(Formula::Op op) {
   const std::optional<std::string> quoted = in_.take_quoted();
   const std::string text = quoted ? *quoted : in_.take_until(",)");
   Formula::Node transitions{op};
-  std::vector<NodeId> inputs;
+  std::vector<NodeId> atoms;
   for (const Action& action : start.located([&] { return names_.actions(text); })) {
-    if (action.transitions.empty())
-      inputs.push_back(formula_.add({.op = op, .text = action.input}));
+    if (action.transitions.empty()) atoms.push_back(formula_.add({.op = op, .text = action.input}));
     std::ranges::copy(action.transitions, std::back_inserter(transitions.transitions));
   }
-  if (inputs.empty()) return formula_.add(std::move(transitions));
-  const bool is_event = names_.outline().inputs_carry_data && event_of(text) == text;
-  return is_event ? formula_.any_of(std::move(inputs)) : inputs[0];
+  if (!transitions.transitions.empty()) atoms.push_back(formula_.add(std::move(transitions)));
+  return atoms.size() == 1 ? atoms[0] : formula_.any_of(std::move(atoms));
 }
 
 Formula::NodeId ConditionParser::proper_end() {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
+#include "engine/model/guesses.hpp"
 #include "engine/model/short_names.hpp"
 #include "engine/support/suggestion.hpp"
 #include "formats/io/text.hpp"
@@ -84,6 +85,19 @@ std::vector<std::uint32_t> items_matching(const std::vector<Item>& items, std::s
 std::vector<std::uint32_t> transitions_matching(const Outline& outline,
                                                 const std::string& pattern) {
   return items_matching(outline.transitions, "transition", pattern);
+}
+
+std::vector<std::string> inputs_matching(const Outline& outline, const std::string& pattern) {
+  std::vector<std::string> found;
+  const auto collect = [&](const auto& matches) {
+    std::ranges::copy_if(outline.inputs, std::back_inserter(found), [&](const std::string& input) {
+      return matches(input) || (outline.inputs_carry_data && matches(std::string(event_of(input))));
+    });
+  };
+  collect([&](const std::string& name) { return fnmatch(pattern.c_str(), name.c_str(), 0) == 0; });
+  if (found.empty() && !outline.inputs.empty() && pattern.find('{') == pattern.npos)
+    collect(name_expression(pattern));
+  return found;
 }
 
 std::vector<std::uint32_t> parts_matching(const Outline& outline, const std::string& pattern) {

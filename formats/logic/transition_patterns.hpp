@@ -13,5 +13,8 @@ namespace trawl {
 std::vector<std::uint32_t> transitions_matching(const Outline& outline, const std::string& pattern);
 // The same for places, states and variables.
 std::vector<std::uint32_t> parts_matching(const Outline& outline, const std::string& pattern);
+// The listed inputs that one wildcard or regular expression matches, if any. An input with data
+// also answers to its event.
+std::vector<std::string> inputs_matching(const Outline& outline, const std::string& pattern);
 
 }  // namespace trawl

@@ -23,7 +23,8 @@ class Vocabulary {
   const NameIndex& transitions();
   // A place's tokens, 1 for an active state, or a variable's value.
   Quantity quantity(std::string_view part);
-  // An action for each transition or input that a name, an event or a pattern stands for.
+  // An action for each transition or input that a list of names, events, bindings and patterns
+  // stands for.
   std::vector<Action> actions(const std::string& text);
 
   // The formulas that are read from now on speak of the fair paths alone.
@@ -32,7 +33,11 @@ class Vocabulary {
   const std::shared_ptr<const FairnessConstraints>& fairness() const { return fairness_; }
 
  private:
-  bool could_be_input(const std::string& text) const;
+  // These two find none if the text has another form.
+  std::vector<Action> actions_called(const std::string& name);
+  std::vector<Action> actions_with_binding(const std::string& text);
+  // The transitions that match, or else the inputs.
+  std::vector<Action> actions_matching(const std::string& pattern);
 
   const Outline& outline_;
   std::optional<NameIndex> parts_, transitions_;

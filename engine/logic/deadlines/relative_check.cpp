@@ -15,6 +15,12 @@
 namespace trawl {
 namespace {
 
+bool is_about_cycles(const Question& question) {
+  return std::ranges::any_of(question.formula.nodes(), [](const Formula::Node& node) {
+    return node.deadline || node.fairness || node.op == Formula::Op::exists_path;
+  });
+}
+
 // `initial` can tell too, as the clock never comes back, and so can a token's value with a stamp.
 bool can_tell_the_time(const Model& net, const Formula& formula) {
   const std::optional<std::uint32_t> clock = clock_of(net.outline());
@@ -86,11 +92,10 @@ void show_with_clock(const ModelPtr& model, const ModelPtr& relative, Trace& tra
 
 Answers in_relative_time(const ModelPtr& model, const std::vector<Question>& questions,
                          const CheckOnModel& ask, Job& job) {
-  const auto has_deadlines = [](const Question& one) { return one.formula.has_deadlines(); };
   const ModelPtr whole = whole_of(*model);
   const Model& net = whole ? *whole : *model;
   const ModelPtr relative =
-      std::ranges::any_of(questions, has_deadlines) ? without_clock(model, net) : nullptr;
+      std::ranges::any_of(questions, is_about_cycles) ? without_clock(model, net) : nullptr;
   if (!relative) return ask(model, questions);
 
   std::vector<bool> needs_clock;
@@ -101,7 +106,7 @@ Answers in_relative_time(const ModelPtr& model, const std::vector<Question>& que
                           (premises != nullptr && can_tell_the_time(net, premises->written)));
     (needs_clock.back() ? with : without).push_back(question);
   }
-  if (std::ranges::none_of(without, has_deadlines)) return ask(model, questions);
+  if (std::ranges::none_of(without, is_about_cycles)) return ask(model, questions);
   Answers found;
   try {
     found = ask(relative, without);

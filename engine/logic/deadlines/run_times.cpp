@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -28,7 +29,8 @@ class TimeBounds {
   // On a - b.
   void add(Moment a, Moment b, Bound bound) {
     if (bound == Bound::none() || a.position == b.position) return;
-    rules_.push_back({a.position, b.position, a.delay - b.delay - bound.limit(), bound.is_strict()});
+    rules_.push_back(
+        {a.position, b.position, a.delay - b.delay - bound.limit(), bound.is_strict()});
   }
 
   // By position. Nothing if that takes finer times than nanoseconds.
@@ -108,17 +110,37 @@ std::optional<std::vector<Duration>> times_of_chart(const Graph& graph, const Wi
   return std::move(bounds).earliest(job);
 }
 
+// Whether a timer runs all through the loop, and none expires. Time must then stand still in it.
+bool loop_holds_a_timer_back(const Graph& graph, const Witness& run) {
+  if (!run.loop_start || !has_timers(graph.outline())) return false;
+  // Those that ran before the loop come first.
+  std::size_t older = Timing::from_bytes(graph.outline().start.timing).starts.size();
+  for (std::size_t position = 0; position < run.path.size(); ++position) {
+    const Timing timing = Timing::from_bytes(graph.step_of(run.path[position]).timing);
+    older -= std::ranges::lower_bound(timing.ends, older) - timing.ends.begin();
+    if (position < *run.loop_start) older += timing.starts.size();
+    if (position >= *run.loop_start && timing.expires) return false;
+  }
+  return older != 0;
+}
+
 }  // namespace
 
 void add_times(const Graph& graph, const Witness& run, Trace& trace, Job& job) {
+  if (loop_holds_a_timer_back(graph, run)) {
+    for (Trace::Move& move : std::span(trace.moves).subspan(*run.loop_start)) {
+      if (move.wait) move.wait = 0;
+    }
+  }
   if (run.spans.empty()) return;
   const bool is_chart = has_timers(graph.outline());
   // In a loop of an LTL formula many deadlines may pass, and none is the one to blame.
-  const auto missed = std::ranges::find_if(run.spans.rbegin(), run.spans.rend(), &Witness::Span::overruns);
+  const auto missed =
+      std::ranges::find_if(run.spans.rbegin(), run.spans.rend(), &Witness::Span::overruns);
   if (missed != run.spans.rend() && (!run.loop_start || missed->to > run.path.size())) {
-    trace.overrun = {missed->from, missed->to - 1,
-                     is_chart ? duration_text(as_duration(missed->limit))
-                              : fmt::format("{}", missed->limit)};
+    trace.overrun = {
+        missed->from, missed->to - 1,
+        is_chart ? duration_text(as_duration(missed->limit)) : fmt::format("{}", missed->limit)};
   }
   if (!is_chart) return;
   const std::optional<std::vector<Duration>> times = times_of_chart(graph, run, job);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Gives a trace the times that its deadlines rest on.
+// Gives a trace the times that its deadlines and its loop rest on.
 //
 // A chart's run has many timings, and not all keep to its spans. Its timers, its zones and its
 // spans each bound the difference between the times of two steps, so the earliest timing is a

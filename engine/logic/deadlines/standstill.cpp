@@ -21,13 +21,15 @@ std::vector<std::array<bool, 2>> values_behind(const Formula& formula, bool verd
   for (Formula::NodeId id = values.size(); id-- > 0;) {
     for (const Formula::NodeId operand : formula[id].operands) {
       for (const bool value : {false, true})
-        values[operand].at(value != (formula[id].op == Formula::Op::negation)) |= values[id].at(value);
+        values[operand].at(value != (formula[id].op == Formula::Op::negation)) |=
+            values[id].at(value);
     }
   }
   return values;
 }
 
-// A standstill can only make `EG<=d a` true and `a U<=d b` false. None if the verdict needs neither.
+// A standstill can only make `EG<=d a` true and `a U<=d b` false. None if the verdict needs
+// neither.
 std::optional<Formula> counting_standstills(const Formula& formula, bool verdict) {
   const std::vector<std::array<bool, 2>> values = values_behind(formula, verdict);
   Formula out;
@@ -36,7 +38,8 @@ std::optional<Formula> counting_standstills(const Formula& formula, bool verdict
     for (Formula::NodeId& operand : node.operands) operand = moved[operand];
     Formula::NodeId id = out.add(node);
     const bool is_until = node.op == Formula::Op::until;
-    if (node.deadline && node.op != Formula::Op::exists_until && values[moved.size()].at(is_until)) {
+    if (node.deadline && node.op != Formula::Op::exists_until &&
+        values[moved.size()].at(is_until)) {
       const std::vector both{id, out.add(without_deadline(node))};
       id = is_until ? out.all_of(both) : out.any_of(both);
     }

@@ -14,7 +14,8 @@ Duration as_duration(double limit) {
   return std::min<Duration>(std::llround(limit * kMillisecond), kLongestDuration);
 }
 
-StateSet TimedChart::exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, double limit) const {
+StateSet TimedChart::exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal,
+                                  double limit) const {
   return zoned_.states_entered_at(zoned_.reaching_within(a, b, cut_to_goal, as_duration(limit)));
 }
 

@@ -19,7 +19,8 @@ class TimedChart final : public TimedGraph {
  public:
   TimedChart(Graph graph, Job& job) : zoned_(std::move(graph), job), job_(job) {}
 
-  StateSet exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, double limit) const override;
+  StateSet exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal,
+                        double limit) const override;
   StateSet exists_globally(const StateSet& a, double limit) const override;
   void show_until(const StateSet& a, const StateSet& b, double limit, Witness& run) const override;
   void show_globally(const StateSet& a, double limit, Witness& run) const override;

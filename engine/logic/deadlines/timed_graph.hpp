@@ -20,9 +20,10 @@ class TimedGraph {
  public:
   virtual ~TimedGraph() = default;
 
-  // A chart's zones must have been split for the formula, as split_zones.hpp does. The steps that were
-  // cut from the states of `cut_to_goal`, which may be null, count as leading to `b`.
-  virtual StateSet exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, double limit) const = 0;
+  // A chart's zones must have been split for the formula, as split_zones.hpp does. The steps that
+  // were cut from the states of `cut_to_goal`, which may be null, count as leading to `b`.
+  virtual StateSet exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal,
+                                double limit) const = 0;
   virtual StateSet exists_globally(const StateSet& a, double limit) const = 0;
 
   // Each makes the run go on from its end, where that operator holds, until it shows why.

@@ -95,7 +95,8 @@ double TimedNet::with_rounding(double limit) const {
 }
 
 // An edge's time depends on its source alone, so the first time that a state gets is its least.
-std::vector<double> TimedNet::earliest(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, double limit) const {
+std::vector<double> TimedNet::earliest(const StateSet& a, const StateSet& b,
+                                       const StateSet* cut_to_goal, double limit) const {
   const Predecessors before(graph_, job_);
   require_memory(graph_.state_count() * 3 * sizeof(double));
   std::vector<double> times(graph_.state_count(), kForEver);
@@ -142,13 +143,15 @@ std::vector<double> TimedNet::longest(const StateSet& a) const {
   return times;
 }
 
-StateSet TimedNet::exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, double limit) const {
+StateSet TimedNet::exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal,
+                                double limit) const {
   return states_with(earliest(a, b, cut_to_goal, with_rounding(limit)),
                      [](double time) { return time != kForEver; });
 }
 
 StateSet TimedNet::exists_globally(const StateSet& a, double limit) const {
-  return states_with(longest(a), [most = with_rounding(limit)](double time) { return time > most; });
+  return states_with(longest(a),
+                     [most = with_rounding(limit)](double time) { return time > most; });
 }
 
 // Of the quickest ways it takes the one with the fewest steps.

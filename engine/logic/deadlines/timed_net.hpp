@@ -16,7 +16,8 @@ class TimedNet final : public TimedGraph {
  public:
   TimedNet(Graph graph, Job& job);
 
-  StateSet exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, double limit) const override;
+  StateSet exists_until(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal,
+                        double limit) const override;
   StateSet exists_globally(const StateSet& a, double limit) const override;
   void show_until(const StateSet& a, const StateSet& b, double limit, Witness& run) const override;
   void show_globally(const StateSet& a, double limit, Witness& run) const override;
@@ -30,12 +31,13 @@ class TimedNet final : public TimedGraph {
 
  private:
   // By state. The first is infinite where it is above the limit.
-  std::vector<double> earliest(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal, double limit) const;
+  std::vector<double> earliest(const StateSet& a, const StateSet& b, const StateSet* cut_to_goal,
+                               double limit) const;
   std::vector<double> longest(const StateSet& a) const;
 
   Graph graph_;
   Job& job_;
-  std::vector<double> waits_;  // by state
+  std::vector<double> waits_;     // by state
   double longest_real_wait_ = 0;  // of those that are no whole numbers
 };
 

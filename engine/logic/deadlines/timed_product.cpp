@@ -146,10 +146,8 @@ class TimedProduct {
   }
 
   Automaton::Letter letter_of(StateId state) const {
-    Automaton::Letter letter = 0;
-    for (std::size_t atom = 0; atom < automaton_.atoms().size(); ++atom)
-      letter |= Automaton::Letter{labelling_.node_holds(automaton_.atoms()[atom], state)} << atom;
-    return letter;
+    return automaton_.letter_where(
+        [&](Formula::NodeId atom) { return labelling_.node_holds(atom, state); });
   }
 
   Automaton::LetterId with_late(Automaton::Letter letter, Watches late) {

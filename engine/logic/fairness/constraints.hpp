@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/logic/named_input.hpp"
 #include "engine/model/outline.hpp"
 
 namespace trawl {
@@ -15,7 +16,7 @@ struct Action {
   std::string input = {};
 
   bool is_taken_by(const Step& step) const {
-    if (transitions.empty()) return step.input == input;
+    if (transitions.empty()) return has_input(step, input);
     return std::ranges::find_first_of(step.transitions, transitions) != step.transitions.end();
   }
 };

@@ -22,20 +22,22 @@ class FairCycles::Duties {
         weak_(fairness.weak.size()),
         tallies_(fairness.weak.size() + fairness.strong.size()) {
     std::unordered_multimap<std::uint32_t, ActionId> by_transition;
-    std::unordered_multimap<std::string_view, ActionId> by_input;
+    std::vector<std::pair<std::string_view, ActionId>> inputs;
     for (ActionId id = 0; id < tallies_.size(); ++id) {
       const Action& action = id < weak_ ? fairness.weak[id] : fairness.strong[id - weak_];
-      if (action.transitions.empty()) by_input.emplace(action.input, id);
+      if (action.transitions.empty()) inputs.emplace_back(action.input, id);
       for (const std::uint32_t transition : action.transitions)
         by_transition.emplace(transition, id);
     }
     const auto actions_of = [&](const Step& step) {
       std::vector<ActionId> actions;
-      const auto collect = [&](auto range) {
-        for (; range.first != range.second; ++range.first) actions.push_back(range.first->second);
-      };
-      for (const std::uint32_t fired : step.transitions) collect(by_transition.equal_range(fired));
-      collect(by_input.equal_range(step.input));
+      for (const std::uint32_t fired : step.transitions) {
+        for (auto [at, end] = by_transition.equal_range(fired); at != end; ++at)
+          actions.push_back(at->second);
+      }
+      for (const auto& [input, id] : inputs) {
+        if (has_input(step, input)) actions.push_back(id);
+      }
       return actions;
     };
     if (tallies_.empty()) return;

@@ -57,7 +57,10 @@ struct Acceptance {
 class Automaton::Tableau {
  public:
   explicit Tableau(const NormalForm& form)
-      : terms_(form.terms), stopwatches_(form.stopwatches), obligations_(terms_.size()), choices_(terms_.size()) {
+      : terms_(form.terms),
+        stopwatches_(form.stopwatches),
+        obligations_(terms_.size()),
+        choices_(terms_.size()) {
     if (form.atoms.size() + stopwatches_.size() > std::numeric_limits<Letter>::digits)
       refuse_as_too_large("it has more than 64 different conditions");
     const std::vector<Use> uses = uses_below(form.root);
@@ -73,7 +76,8 @@ class Automaton::Tableau {
     for (State state = 0; state < states_.size(); ++state) {
       for (const Choice& choice : choices_in(states_[state].obligations)) {
         const State target = state_of(choice.next);
-        states_[state].edges.push_back({choice.present, choice.absent, {target, choice.promises, choice.burdens}});
+        states_[state].edges.push_back(
+            {choice.present, choice.absent, {target, choice.promises, choice.burdens}});
       }
     }
     return std::move(states_);
@@ -91,8 +95,8 @@ class Automaton::Tableau {
     Stopwatches burdens = 0;
 
     bool asks_no_more_than(const Choice& other) const {
-      return ((present & ~other.present) | (absent & ~other.absent) |
-              (promises & ~other.promises) | (burdens & ~other.burdens)) == 0 &&
+      return ((present & ~other.present) | (absent & ~other.absent) | (promises & ~other.promises) |
+              (burdens & ~other.burdens)) == 0 &&
              (next & ~other.next).none();
     }
   };
@@ -286,7 +290,7 @@ const std::vector<Automaton::Move>& Automaton::find_moves(State state, LetterId 
   for (const Move& move : all) {
     const auto asks_less = [&](const Move& other) {
       return &other != &move && (other.promises & ~move.promises) == 0 &&
- (other.burdens & ~move.burdens) == 0 &&
+             (other.burdens & ~move.burdens) == 0 &&
              (states_[other.target].obligations & ~states_[move.target].obligations).none();
     };
     if (std::ranges::none_of(all, asks_less)) kept.push_back(move);

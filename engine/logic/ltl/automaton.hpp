@@ -44,6 +44,13 @@ class Automaton {
 
   // By their bit in a letter.
   const std::vector<Formula::NodeId>& atoms() const { return atoms_; }
+  template <class Holds>
+  Letter letter_where(const Holds& holds) const {
+    Letter letter = 0;
+    for (std::size_t bit = 0; bit < atoms_.size(); ++bit)
+      letter |= static_cast<Letter>(holds(atoms_[bit])) << bit;
+    return letter;
+  }
   State size() const { return states_.size(); }
   // It has no obligation left, so the path so far satisfies the formula however it goes on.
   bool is_universal(State state) const { return states_[state].obligations.none(); }

@@ -109,8 +109,9 @@ class Normaliser {
 
   std::uint32_t next_stopwatch() const {
     if (form_.stopwatches.size() == NormalForm::kMostStopwatches) {
-      throw InputError(fmt::format("the formula has more than {} deadlines; ask its parts one by one",
-                                   NormalForm::kMostStopwatches / 2));
+      throw InputError(
+          fmt::format("the formula has more than {} deadlines; ask its parts one by one",
+                      NormalForm::kMostStopwatches / 2));
     }
     return form_.stopwatches.size();
   }

@@ -11,9 +11,10 @@ namespace trawl {
 // A path formula with its negations pushed down to the atoms, which are its greatest parts that
 // hold in a state. Equal parts are one term, and each term comes after its operands.
 //
-// An operator with a deadline is unrolled once, and what it puts off is measured by a stopwatch. One
-// serves all positions that ask it: `a U<=d b` is hardest for the oldest of them, and its negation
-// for the newest (Alur, Feder and Henzinger, "The benefits of relaxing punctuality", 1996).
+// An operator with a deadline is unrolled once, and what it puts off is measured by a stopwatch.
+// One serves all positions that ask it: `a U<=d b` is hardest for the oldest of them, and its
+// negation for the newest (Alur, Feder and Henzinger, "The benefits of relaxing punctuality",
+// 1996).
 struct NormalForm {
   using TermId = std::uint32_t;
   static constexpr std::uint32_t kMostStopwatches = 32;

@@ -73,16 +73,12 @@ class Product {
   void read_letters(const Labelling& labelling) {
     require_memory(graph_.state_count() * sizeof(Automaton::LetterId));
     letters_.resize(graph_.state_count());
-    std::vector<const StateSet*> atoms;
-    for (const Formula::NodeId atom : automaton_.atoms())
-      atoms.push_back(&labelling.states_of(atom));
     // A look-up costs more than all the rest, so the last letter of each slot is kept at hand.
     constexpr std::size_t kSlots = 251;
     std::vector recent(kSlots, std::pair(Automaton::Letter{0}, automaton_.id_of(0)));
     for (StateId state = 0; state < letters_.size(); ++state) {
-      Automaton::Letter letter = 0;
-      for (std::size_t bit = 0; bit < atoms.size(); ++bit)
-        letter |= Automaton::Letter{atoms[bit]->contains(state)} << bit;
+      const Automaton::Letter letter = automaton_.letter_where(
+          [&](Formula::NodeId atom) { return labelling.node_holds(atom, state); });
       auto& slot = recent[letter % kSlots];
       if (slot.first != letter) slot = {letter, automaton_.id_of(letter)};
       letters_[state] = slot.second;

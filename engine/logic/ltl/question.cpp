@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "engine/logic/ltl/automaton.hpp"
 #include "engine/logic/dead_repeats.hpp"
+#include "engine/logic/ltl/automaton.hpp"
 #include "engine/logic/safety.hpp"
 
 namespace trawl {
@@ -82,7 +82,8 @@ class LtlRewriter {
     if (!ctl) return std::nullopt;
     const Formula claim = out_.part(*ctl);
     if (!claim.has_deadlines()) return std::nullopt;
-    const NodeId repeated = speaks_of_last_step(claim) ? out_.include(while_repeating(claim)) : *ctl;
+    const NodeId repeated =
+        speaks_of_last_step(claim) ? out_.include(while_repeating(claim)) : *ctl;
     const NodeId if_dead = out_.implication(out_.add({Op::deadlock}), repeated);
     return out_.all_of({out_.next(Paths::all, *ctl), if_dead});
   }

@@ -24,7 +24,7 @@ class Scout {
     seen_ = {key_of(kFirst)};
     std::vector<Pair> queue{kFirst};
     std::size_t done = 0;
-    for (; done < queue.size() && queue.size() < visits && !settled_; ++done) {
+    for (; done < queue.size() && queue.size() < visits && may_go_on(); ++done) {
       for (const Automaton::Move& move : moves(queue[done])) {
         for (std::size_t edge = 0; edge < part_.visit(queue[done].state).size(); ++edge) {
           const Pair next{part_.follow(queue[done].state, edge), move.target};
@@ -41,7 +41,7 @@ class Scout {
     const std::uint64_t depths = std::max(1, std::countr_zero(std::bit_floor(visits)) / 2 - 2);
     random_ = Random(visits);
     for (std::uint64_t depth = kLeastDepth, i = 0; i < depths; ++i, depth *= kFactor) {
-      for (std::uint64_t spent = 0; spent < visits / depths && !settled_;)
+      for (std::uint64_t spent = 0; spent < visits / depths && may_go_on();)
         spent += dive(depth, kVisitsForStep * depth);
     }
   }
@@ -62,6 +62,8 @@ class Scout {
   };
   static constexpr Pair kFirst{kInitialState, Automaton::kStart};
   static constexpr Automaton::LetterId kUnread = ~Automaton::LetterId{0};
+
+  bool may_go_on() const { return !settled_ && part_.visited_count() < job_.max_states(); }
 
   static std::uint64_t key_of(Pair pair) { return std::uint64_t{pair.state} << 32 | pair.stage; }
 
@@ -87,10 +89,8 @@ class Scout {
     for (const Arrow& arrow : arrows) conditions_->add_edge(lazy.label(arrow), step_of);
     for (const LabelId cut : lazy.cuts(state)) conditions_->add_edge(cut, step_of);
     conditions_->evaluate();
-    Automaton::Letter letter = 0;
-    for (std::size_t bit = 0; bit < automaton_.atoms().size(); ++bit)
-      letter |= conditions_->lanes(automaton_.atoms()[bit]) << bit;
-    return automaton_.id_of(letter);
+    return automaton_.id_of(automaton_.letter_where(
+        [&](Formula::NodeId atom) { return (conditions_->lanes(atom) & 1) != 0; }));
   }
 
   // Returns the number of its visits.
@@ -103,7 +103,7 @@ class Scout {
     branches_.clear();
     add_branches(kFirst, 1);
     std::uint64_t visits = 1;
-    for (; !branches_.empty() && visits < most_visits && !settled_; ++visits) {
+    for (; !branches_.empty() && visits < most_visits && may_go_on(); ++visits) {
       const Branch branch = branches_.back();
       branches_.pop_back();
       const Pair pair{part_.follow(branch.source, branch.edge), branch.stage};

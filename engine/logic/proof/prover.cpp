@@ -17,12 +17,16 @@ namespace trawl {
 namespace {
 
 // False if no abstraction can tell whether the goal is met.
-bool add_interest(const Formula& goal, Interest& interest) {
+bool add_interest(const Formula& goal, const Outline& outline, Interest& interest) {
   for (const Formula::Node& node : goal.nodes()) {
     if (node.op == Formula::Op::initial || node.op == Formula::Op::cut) return false;
+    // An abstraction may forget the values that a binding shows.
+    const bool names_input = (node.op == Formula::Op::enabled || node.op == Formula::Op::fired) &&
+                             node.transitions.empty();
+    if (names_input && outline.inputs_name_transitions()) return false;
     if (node.op == Formula::Op::predicate) interest.conditions.push_back(node.text);
-    interest.all_steps |= node.op == Formula::Op::deadlock || node.is_about_last_step() ||
-                          (node.op == Formula::Op::enabled && node.transitions.empty());
+    interest.all_steps |=
+        node.op == Formula::Op::deadlock || node.is_about_last_step() || names_input;
     interest.transitions.insert(interest.transitions.end(), node.transitions.begin(),
                                 node.transitions.end());
     for (const auto& [factor, quantity] : node.sum.terms) {
@@ -53,7 +57,8 @@ class Attempt {
     constexpr std::uint64_t kGreatestThreshold = 1 << 16;
     Interest interest;
     for (std::size_t i = 0; i < goals_.size(); ++i) {
-      if (!is_settled(proofs_[i]) && add_interest(goals_[i], interest)) open_.push_back(i);
+      if (!is_settled(proofs_[i]) && add_interest(goals_[i], model_->outline(), interest))
+        open_.push_back(i);
     }
     if (!open_.empty()) abstraction_ = model_->abstraction(interest);
     if (!abstraction_) return true;

@@ -75,7 +75,8 @@ Code Editor::shift(std::uint32_t place, Code code, Moment now) {
   shifted_.clear();
   for (const auto& [id, count] : core_.pool.at(place, code, room_)) {
     const Token& token = core_.tokens[id];
-    const TokenMove waiting{place, token.colour, count, true, as_decimal(token.stamp - now.time, token.stamp)};
+    const TokenMove waiting{place, token.colour, count, true,
+                            as_decimal(token.stamp - now.time, token.stamp)};
     add_tokens(shifted_, interpreter_.arriving(waiting, 0), core_.tokens);
   }
   return remember(key, pool_.intern(place, shifted_));

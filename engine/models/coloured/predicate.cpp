@@ -9,9 +9,9 @@
 #include <fmt/core.h>
 
 #include "engine/models/coloured/pooled_model.hpp"
-#include "engine/support/word_map.hpp"
 #include "engine/models/ml/basis/library.hpp"
 #include "engine/support/sorted.hpp"
+#include "engine/support/word_map.hpp"
 
 namespace trawl::coloured {
 namespace {

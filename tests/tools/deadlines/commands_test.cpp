@@ -23,11 +23,13 @@ TEST_F(DeadlineCommands, AModelWithoutTimeIsRefused) {
 
 TEST_F(DeadlineCommands, ASavedNetNeedsItsClock) {
   expect_refused(
-      "trawl explore pump.cpn --time relative -o p.trawl && trawl check p.trawl --ctl 'AF<=3 Siren'",
+      "trawl explore pump.cpn --time relative -o p.trawl && trawl check p.trawl --ctl 'AF<=3 "
+      "Siren'",
       "this saved graph has none");
   ASSERT_EQ(shell("trawl explore pump.cpn --horizon 100 -o p.trawl").exit, 0);
   for (const char* limit : {"1", "30"}) {
-    const std::string ask = std::string(" --json --ltl 'G (fired(Occlude) -> F<=") + limit + " Siren)'";
+    const std::string ask =
+        std::string(" --json --ltl 'G (fired(Occlude) -> F<=") + limit + " Siren)'";
     EXPECT_EQ(shell("trawl check p.trawl" + ask).json()["results"][0]["verdict"],
               shell("trawl check pump.cpn" + ask).json()["results"][0]["verdict"]);
   }
@@ -52,7 +54,8 @@ TEST_F(DeadlineCommands, ASavedTraceHasTheWaitsThatMissTheDeadline) {
 }
 
 TEST_F(DeadlineCommands, TimeThatStandsStillIsReportedAndIsNoFailure) {
-  scratch.write("poke.scxml", R"(<scxml><state id="a"><onentry><send event="t" delay="1s"/></onentry>
+  scratch.write("poke.scxml",
+                R"(<scxml><state id="a"><onentry><send event="t" delay="1s"/></onentry>
       <transition event="poke"/><transition event="t" target="b"/></state><state id="b"/></scxml>)");
   const Outcome outcome = shell("trawl check poke.scxml --ctl 'AF<=1s b' --json");
   EXPECT_EQ(outcome.exit, 0);

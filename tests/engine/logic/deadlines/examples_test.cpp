@@ -68,7 +68,8 @@ TEST(Deadlines, WhatCanTellTheTimeKeepsTheClock) {
   EXPECT_EQ(answer_to(net, "EF<=40 (A & {IntInf.toInt (time ()) = 25})").holds, true);
   const ModelPtr stops = ring("n@+20", "n@+5", "IntInf.toInt (time ()) < 50");
   EXPECT_EQ(answer_to(stops, "AG (C -> AF<=12 B)").holds, false);
-  EXPECT_EQ(answer_to(ring("(n+1)@20", "n@+5", "n < 2"), "AG (B & time > 20 -> AF<=0 C)").holds, true);
+  EXPECT_EQ(answer_to(ring("(n+1)@20", "n@+5", "n < 2"), "AG (B & time > 20 -> AF<=0 C)").holds,
+            true);
   EXPECT_EQ(answer_to(ring("(n+1)@20", "n@+5", "n < 2"), "AG (B -> AF<=19 C)").holds, false);
 }
 

@@ -37,7 +37,8 @@ class BudgetGraph {
   BudgetGraph(const TimedSystem& system, std::size_t most_nodes)
       : system_(system), unit_(system.fine_unit()) {
     number({system.start(unit_), kNoDeadline});
-    while (nodes_.size() < keys_.size() && keys_.size() <= most_nodes) add_node(keys_[nodes_.size()]);
+    while (nodes_.size() < keys_.size() && keys_.size() <= most_nodes)
+      add_node(keys_[nodes_.size()]);
   }
 
   bool is_complete() const { return nodes_.size() == keys_.size(); }
@@ -45,7 +46,8 @@ class BudgetGraph {
   Piece piece(int depth, bool fairly, std::mt19937& random) const {
     if (depth == 0) {
       const int atom = static_cast<int>(random() % (kFiredAtom + 1));
-      return {atom_text(atom), where([&](auto at) { return system_.holds(keys_[at].first, atom); })};
+      return {atom_text(atom),
+              where([&](auto at) { return system_.holds(keys_[at].first, atom); })};
     }
     Piece a = piece(depth - 1, fairly, random);
     const Piece b = piece(static_cast<int>(random() % depth), fairly, random);
@@ -68,13 +70,13 @@ class BudgetGraph {
       case 4:
         return {text("E[{0} U<={2} {1}]"), until(a.holds, b.holds, limit)};
       case 5:
-        return {text("A[{0} U<={2} {1}]"),
-                both(negated(outlasts(not_b, limit)),
-                     negated(until(not_b, both(not_a, not_b), limit)))};
+        return {text("A[{0} U<={2} {1}]"), both(negated(outlasts(not_b, limit)),
+                                                negated(until(not_b, both(not_a, not_b), limit)))};
       case 6:
         return {text("(EF ({0} & {1}))"), until(always, both(a.holds, b.holds), kNoDeadline)};
       case 7:
-        return {text("(AG ({1} -> {0}))"), negated(until(always, both(not_a, b.holds), kNoDeadline))};
+        return {text("(AG ({1} -> {0}))"),
+                negated(until(always, both(not_a, b.holds), kNoDeadline))};
       case 8:
       case 9:
         return {text("(EG {0})"), stays(a.holds, fairly)};
@@ -118,7 +120,8 @@ class BudgetGraph {
     const std::vector<TimedSystem::Move> moves = system_.moves(position);
     for (const auto& [event, wait, to] : moves) {
       node.can_be_late |= left != kNoDeadline && wait > left;
-      if (left == kNoDeadline) node.next.insert(node.steps.emplace(event, number({to, left})).first->second);
+      if (left == kNoDeadline)
+        node.next.insert(node.steps.emplace(event, number({to, left})).first->second);
       if (wait <= left) node.next.insert(number({to, left - wait}));
     }
     if (moves.empty()) {  // a dead state repeats at once, and then lasts
@@ -146,8 +149,9 @@ class BudgetGraph {
     for (bool changed = true; std::exchange(changed, false);) {
       for (std::size_t at = holds.size(); at-- > 0;) {
         if (holds[at]) continue;
-        holds[at] = a[nodes_[at].plain] &&
-                    std::ranges::any_of(nodes_[at].next, [&](auto to) -> bool { return holds[to]; });
+        holds[at] =
+            a[nodes_[at].plain] &&
+            std::ranges::any_of(nodes_[at].next, [&](auto to) -> bool { return holds[to]; });
         changed |= holds[at];
       }
     }
@@ -172,9 +176,12 @@ class BudgetGraph {
       old = a;
       for (const Duty& duty : duties) {
         a = until(a, where([&](auto at) {
-                    const auto does = [&](auto step) { return a[step.second] && duty(at, step.first); };
+                    const auto does = [&](auto step) {
+                      return a[step.second] && duty(at, step.first);
+                    };
                     return a[at] && std::ranges::any_of(nodes_[at].steps, does);
-                  }), kNoDeadline);
+                  }),
+                  kNoDeadline);
       }
     }
     return a;
@@ -184,7 +191,8 @@ class BudgetGraph {
     const Duty weak = [this](auto at, int event) { return event == kWeak || !enables(at, kWeak); };
     const Duty strong = [](auto /*at*/, int event) { return event == kStrong; };
     const Holds takes = repeats(a, {weak, strong});
-    const Holds avoids = repeats(where([&](auto at) { return a[at] && !enables(at, kStrong); }), {weak});
+    const Holds avoids =
+        repeats(where([&](auto at) { return a[at] && !enables(at, kStrong); }), {weak});
     return until(a, where([&](auto at) { return takes[at] || avoids[at]; }), kNoDeadline);
   }
 
@@ -205,8 +213,8 @@ void compare_with_budgets(const TimedSystem& system, unsigned seed, Tally& tally
   if (!oracle.is_complete()) return;
   const ModelPtr model = system.model();
   Vocabulary names(model->outline());
-  const auto fairness = std::make_shared<FairnessConstraints>(
-      FairnessConstraints{{system.action(BudgetGraph::kWeak)}, {system.action(BudgetGraph::kStrong)}});
+  const auto fairness = std::make_shared<FairnessConstraints>(FairnessConstraints{
+      {system.action(BudgetGraph::kWeak)}, {system.action(BudgetGraph::kStrong)}});
   std::mt19937 random(seed);
   std::vector<Question> questions;
   std::vector<bool> expected;
@@ -219,7 +227,8 @@ void compare_with_budgets(const TimedSystem& system, unsigned seed, Tally& tally
   }
   Job job({.threads = 1});
   const Answers answers = check(model, questions, job);
-  const Restrictions near = seed % 2 == 0 ? Restrictions{.horizon = "3"} : Restrictions{.max_depth = 3};
+  const Restrictions near =
+      seed % 2 == 0 ? Restrictions{.horizon = "3"} : Restrictions{.max_depth = 3};
   const Answers within = check(restricted(model, near), questions, job);
   for (std::size_t i = 0; i < questions.size(); ++i) {
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, questions[i].name));

@@ -36,8 +36,8 @@ class TimedFormula {
     const std::string sign = negated_ ? "!" : "";
     if (operands_.empty()) return sign + atom_text(atom_);
     const bool is_timed = limit_ && op_ != '&' && op_ != '|' && op_ != 'X';
-    return fmt::format("{}({} {}{} {})", sign, operands_.size() == 2 ? operands_[0].text() : "", op_,
-                       is_timed ? fmt::format("<={}", *limit_) : "", operands_.back().text());
+    return fmt::format("{}({} {}{} {})", sign, operands_.size() == 2 ? operands_[0].text() : "",
+                       op_, is_timed ? fmt::format("<={}", *limit_) : "", operands_.back().text());
   }
 
   struct Reading {
@@ -66,7 +66,8 @@ class TimedFormula {
   // That the last operand gets the value in time, or else that it has it throughout.
   bool shows_until(const Reading& run, std::size_t at, bool once, bool value) const {
     std::int64_t passed = 0;
-    for (std::size_t step = 0; step <= run.word.positions.size() * (limit_.value_or(0) + 2); ++step) {
+    for (std::size_t step = 0; step <= run.word.positions.size() * (limit_.value_or(0) + 2);
+         ++step) {
       if (operands_.back().shows(run, at, value) == once) return once;
       if (op_ == 'U' && operands_[0].shows(run, at, value) != once) return !once;
       const std::optional<std::size_t> next = after(run.word, at);
@@ -97,7 +98,8 @@ std::vector<TimedWord> random_lassos(const TimedSystem& system, std::mt19937& ra
       const std::int64_t most = limit.value_or(kLatestDeadline * unit + 1);
       const std::int64_t wait = random() % 2 == 0 ? most : least + random() % (most - least + 1);
       if (const auto next = system.after(at, wait, static_cast<int>(random() % events), unit)) {
-        const std::size_t earlier = std::ranges::find(word.positions, next) - word.positions.begin();
+        const std::size_t earlier =
+            std::ranges::find(word.positions, next) - word.positions.begin();
         word.add(wait, *next);
         if (earlier + 1 < word.positions.size() && random() % 2 == 0) word.close_at(earlier);
       } else if (system.is_dead(at)) {
@@ -139,10 +141,12 @@ void judge_on_seeds(unsigned seeds) {
       ASSERT_TRUE(answer.holds);
       EXPECT_EQ(answer.holds, answers.list[i ^ 1].holds);
       EXPECT_EQ(answer.standstill.has_value(), answers.list[i ^ 1].standstill.has_value());
-      EXPECT_TRUE(!within.list[i].known() || !within.list[i].exact || within.list[i].holds == answer.holds);
+      EXPECT_TRUE(!within.list[i].known() || !within.list[i].exact ||
+                  within.list[i].holds == answer.holds);
       ++(*answer.holds ? held : failed);
       if (*answer.holds) {
-        for (const TimedWord& lasso : lassos) ASSERT_FALSE(formula.shows({system, lasso}, 0, false));
+        for (const TimedWord& lasso : lassos)
+          ASSERT_FALSE(formula.shows({system, lasso}, 0, false));
         continue;
       }
       const Trace trace = answer.trace.value_or(Trace());

@@ -61,7 +61,8 @@ class TimedSystem {
     const int count = static_cast<int>(events().size());
     for (std::int64_t wait = least; wait <= most.value_or(kLatestDeadline * unit + 1); ++wait) {
       for (int event = 0; event < count; ++event) {
-        if (auto next = after(at, wait, event, unit)) all.push_back({event, wait, std::move(*next)});
+        if (auto next = after(at, wait, event, unit))
+          all.push_back({event, wait, std::move(*next)});
       }
     }
     return all;
@@ -138,7 +139,8 @@ class RandomNet final : public TimedSystem {
     for (std::size_t number = 0; const auto& [taken, given] : transitions_) {
       lines += fmt::format("transition i{}\n", number++);
       for (const int place : taken) lines += fmt::format("take s{} ()\n", place);
-      for (const auto& [place, delay] : given) lines += fmt::format("give s{} ()@+{}\n", place, delay);
+      for (const auto& [place, delay] : given)
+        lines += fmt::format("give s{} ()@+{}\n", place, delay);
     }
     return coloured::make_model(coloured_net(lines));
   }
