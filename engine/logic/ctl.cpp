@@ -129,13 +129,13 @@ Labelling CtlChecker::check(const Formula& formula) {
 Labelling CtlChecker::judge(const Formula& formula) {
   Labelling labelling = check(formula);
   if (!start_is_open(*graph_.model())) return labelling;
-  if (!is_about_all_futures(formula)) ask_for_start("the verdict");
+  if (!is_about_all_futures(formula)) ask_for_start("the verdict", *graph_.model());
   Formula returns;
   returns.finally(Paths::some, returns.add({Formula::Op::initial}));
   const auto agrees = [&](StateId start) { return labelling.holds(start) == labelling.holds(); };
   if (std::ranges::count(formula.nodes(), Formula::Op::initial, &Formula::Node::op) > 0 ||
       !std::ranges::all_of(check(returns).states().members(), agrees))
-    ask_for_start("the verdict");
+    ask_for_start("the verdict", *graph_.model());
   return labelling;
 }
 
