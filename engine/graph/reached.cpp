@@ -29,9 +29,8 @@ std::vector<std::uint32_t> unfired_transitions(const Outline& outline,
   return unfired;
 }
 
-std::vector<bool> entered_parts(const Graph& graph) {
-  return listed_by_steps(graph.outline(), graph.steps(), &Step::entered,
-                         graph.outline().parts.size());
+std::vector<bool> entered_parts(const Outline& outline, const std::vector<Step>& steps) {
+  return listed_by_steps(outline, steps, &Step::entered, outline.parts.size());
 }
 
 std::vector<std::uint32_t> never_held(const Graph& graph, std::vector<std::uint32_t> parts,

@@ -19,7 +19,10 @@ inline std::vector<std::uint32_t> unfired_transitions(const Graph& graph) {
 }
 
 // By part: whether the start or some edge enters it. All false unless Outline::notes_entered.
-std::vector<bool> entered_parts(const Graph& graph);
+std::vector<bool> entered_parts(const Outline& outline, const std::vector<Step>& steps);
+inline std::vector<bool> entered_parts(const Graph& graph) {
+  return entered_parts(graph.outline(), graph.steps());
+}
 
 // Of these parts, those that none of the graph's states holds. It stops when it has seen them all.
 std::vector<std::uint32_t> never_held(const Graph& graph, std::vector<std::uint32_t> parts,

@@ -98,6 +98,8 @@ void merge_into(std::vector<RangeSoFar>& total, const std::vector<RangeSoFar>& m
   for (std::size_t i = 0; i < more.size(); ++i) total[i].add(more[i]);
 }
 
+}  // namespace
+
 void sort_values(std::vector<PartBounds::Value>& values) {
   std::vector<std::pair<double, PartBounds::Value>> keyed;
   keyed.reserve(values.size());
@@ -110,8 +112,6 @@ void sort_values(std::vector<PartBounds::Value>& values) {
   });
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = std::move(keyed[i].second);
 }
-
-}  // namespace
 
 std::vector<PartBounds> find_bounds(const Graph& graph, Job& job) {
   return find_bounds(*graph.model(), graph.packed_states(), graph.state_count(), job);

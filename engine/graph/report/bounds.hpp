@@ -31,6 +31,9 @@ struct PartBounds {
   std::vector<Value> values;
 };
 
+// Into the order of PartBounds::values.
+void sort_values(std::vector<PartBounds::Value>& values);
+
 // By part.
 std::vector<PartBounds> find_bounds(const Graph& graph, Job& job);
 // The same in the first `count` of some states.

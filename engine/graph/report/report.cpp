@@ -136,13 +136,20 @@ Report make_report(const Graph& graph, Job& job) {
     if (task == 0) add_behaviour(graph, job, report);
     if (task == 1) report.bounds = find_bounds(graph, job);
   });
-  const std::vector<bool> entered = entered_parts(graph);
-  for (std::uint32_t part = 0; part < entered.size(); ++part) {
-    const bool is_state = graph.outline().parts[part].kind == Part::Kind::state;
-    if (is_state && !entered[part] && report.bounds[part].tokens.upper == 0)
-      report.unreached_states.push_back(part);
-  }
+  report.unreached_states =
+      states_never_reached(graph.outline(), entered_parts(graph), report.bounds);
   return report;
+}
+
+std::vector<std::uint32_t> states_never_reached(const Outline& outline,
+                                                const std::vector<bool>& entered,
+                                                const std::vector<PartBounds>& bounds) {
+  std::vector<std::uint32_t> states;
+  for (std::uint32_t part = 0; part < entered.size(); ++part) {
+    const bool is_state = outline.parts[part].kind == Part::Kind::state;
+    if (is_state && !entered[part] && bounds[part].tokens.upper == 0) states.push_back(part);
+  }
+  return states;
 }
 
 }  // namespace trawl

@@ -36,4 +36,9 @@ struct Report {
 
 Report make_report(const Graph& graph, Job& job);
 
+// For Report::unreached_states. Both lists are by part.
+std::vector<std::uint32_t> states_never_reached(const Outline& outline,
+                                                const std::vector<bool>& entered,
+                                                const std::vector<PartBounds>& bounds);
+
 }  // namespace trawl

@@ -20,6 +20,7 @@ class DiagramQueries {
  public:
   DiagramQueries(const petri::Rules& rules, Diagram& diagram) : rules_(rules), diagram_(diagram) {}
 
+  const petri::Rules& rules() const { return rules_; }
   Diagram& diagram() const { return diagram_; }
   // These two only within Forest::run().
   NetSets& sets() { return sets_ ? *sets_ : sets_.emplace(rules_, diagram_); }
