@@ -1,6 +1,6 @@
 #include "tools/sizes.hpp"
 
-#include <limits>
+#include <charconv>
 
 #include <fmt/format.h>
 
@@ -20,6 +20,18 @@ void Figures::add(const char* key, const char* title, std::uint64_t value) {
   text += figure_line(title, with_commas(value));
 }
 
+void Figures::add_decimal(const char* key, const char* title, const std::string& digits) {
+  std::uint64_t value = 0;
+  if (digits.empty()) {
+    json[key] = nullptr;
+  } else if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec == std::errc()) {
+    add(key, title, value);
+  } else {
+    json[key] = digits;
+    text += figure_line(title, digits);
+  }
+}
+
 void Figures::name_restrictions(const Model& model) {
   if (!model.is_restricted()) return;
   const std::string within = model.outline().restrictions.text();
@@ -27,29 +39,28 @@ void Figures::name_restrictions(const Model& model) {
   text.insert(0, fmt::format("These figures are within {}\n", within));
 }
 
-Figures sizes_of(const Exploration& found, bool with_tokens, bool with_depth) {
+Figures sizes_of(const Census& found, bool with_tokens, bool with_depth) {
   Figures figures;
-  if (found.stopped) {
+  if (found.states.empty()) {
+    figures.text = "Incomplete: a decision diagram gives no figures until it is whole.\n";
+  } else if (found.stopped) {
     figures.text = found.stopped->limit() == Limit::guess
                        ? "Incomplete: these figures are for the guessed inputs.\n"
                        : "Incomplete: these figures are lower bounds.\n";
   }
-  figures.add("states", "states", found.states);
-  figures.add("edges", "edges", found.edges);
-  figures.add("deadlocks", "deadlocks", found.deadlocks);
+  figures.add_decimal("states", "states", found.states);
+  figures.add_decimal("edges", "edges", found.edges);
+  figures.add_decimal("deadlocks", "deadlocks", found.deadlocks);
   figures.json["cut"] = found.cut;
   if (found.cut != 0) figures.text += figure_line("steps left out", with_commas(found.cut));
-  if (with_depth) figures.add("depth", "depth", found.depth);
+  if (with_depth) figures.add_decimal("depth", "depth", found.depth ? fmt::to_string(*found.depth) : "");
   if (with_tokens) {
-    figures.add("max_tokens_in_place", "most tokens in a place", found.tokens.in_place);
-    const char* key = "max_tokens_per_marking";
-    const char* title = "most tokens in a marking";
-    if (found.tokens.per_marking <= std::numeric_limits<std::uint64_t>::max()) {
-      figures.add(key, title, static_cast<std::uint64_t>(found.tokens.per_marking));
-    } else {
-      figures.json[key] = fmt::to_string(found.tokens.per_marking);
-      figures.text += figure_line(title, fmt::to_string(found.tokens.per_marking));
-    }
+    figures.add_decimal("max_tokens_in_place", "most tokens in a place", found.most_in_place);
+    figures.add_decimal("max_tokens_per_marking", "most tokens in a marking", found.most_per_marking);
+  }
+  if (found.symbolic) {
+    figures.json["method"] = "decision diagrams";
+    if (!found.states.empty()) figures.text += "Counted on decision diagrams.\n";
   }
   figures.json["complete"] = !found.stopped;
   if (found.stopped) figures.json["stopped"] = found.stopped->what();

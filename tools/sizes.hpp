@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/search/explore.hpp"
+#include "engine/search/census.hpp"
 #include "tools/session.hpp"
 
 namespace trawl {
@@ -13,6 +13,8 @@ namespace trawl {
 // A result as both an object and lines of text.
 struct Figures {
   void add(const char* key, const char* title, std::uint64_t value);
+  // A count in decimal. In the object it is a string if it does not fit a word, and null if empty.
+  void add_decimal(const char* key, const char* title, const std::string& digits);
   // Says what the figures lie within, if the model is restricted.
   void name_restrictions(const Model& model);
 
@@ -21,6 +23,6 @@ struct Figures {
 };
 
 // The sizes of a state space, and whether they are complete.
-Figures sizes_of(const Exploration& found, bool with_tokens, bool with_depth);
+Figures sizes_of(const Census& found, bool with_tokens, bool with_depth);
 
 }  // namespace trawl

@@ -36,7 +36,11 @@ Exploration explore(ModelPtr model, Job& job, const SearchOptions& options) {
     }
     SearchDriver driver(packed, job, options, ranks, partition);
     driver.start(saved);
-    while (driver.run_level()) {
+    std::uint64_t next_question = 0;
+    for (std::uint64_t expanded = 1; driver.run_level(); expanded = driver.states()) {
+      if (!options.go_on || driver.states() < next_question) continue;
+      next_question = driver.states() + (driver.states() / 8);
+      if (!options.go_on(driver.search().figures(), expanded)) break;
     }
     found = driver.finish();
   };

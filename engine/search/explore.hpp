@@ -5,6 +5,7 @@
 // says how the search runs.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -14,6 +15,7 @@
 namespace trawl {
 
 class Archive;
+struct Exploration;
 class Ranks;
 
 enum class SearchOrder { breadth_first, depth_first };
@@ -34,6 +36,9 @@ struct SearchOptions {
   Ranks* ranks = nullptr;
   // Resumes from the checkpoint, and saves when that is due and at a limit. It needs a tree.
   Archive* archive = nullptr;
+  // For one rank: asked after a level, each time that the states have grown by an eighth, with how
+  // many of them are expanded. If it says no, the figures are those of a part.
+  std::function<bool(const Exploration& so_far, std::uint64_t expanded)> go_on = nullptr;
 };
 
 struct Exploration {

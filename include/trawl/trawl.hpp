@@ -13,6 +13,7 @@
 #include "engine/mutation/mutate.hpp"
 #include "engine/online/test_system.hpp"
 #include "engine/ranking/rankings.hpp"
+#include "engine/search/census.hpp"
 #include "engine/search/explore.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/job.hpp"

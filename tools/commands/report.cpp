@@ -82,7 +82,7 @@ void print_report(Exploration found, const Model& model, const Graph* graph, con
   const Outline& outline = model.outline();
   if (stopped && stopped->limit() == Limit::guess) found.stopped = stopped;
   if (partial) found.deadlocks = partial->dead_states;
-  Figures figures = sizes_of(found, outline.has_places(), /*with_depth=*/true);
+  Figures figures = sizes_of(Census(found), outline.has_places(), /*with_depth=*/true);
   figures.name_restrictions(model);
   if (report != nullptr) {
     figures.add("scc_nodes", "components", report->components);

@@ -51,7 +51,8 @@ Hypergraph::Hypergraph(std::size_t vertices, std::vector<Edge> edges)
     : vertices_(vertices), edges_(std::move(edges)), neighbours_(vertices) {
   for (Edge& edge : edges_) sort_unique(edge);
   std::erase_if(edges_, [](const Edge& edge) { return edge.size() < 2; });
-  sort_unique(edges_);
+  std::ranges::sort(edges_);
+  edges_.erase(std::unique(edges_.begin(), edges_.end()), edges_.end());
   for (const Edge& edge : edges_) {
     for (const std::uint32_t vertex : edge) neighbours_[vertex].push_back(nodes());
     neighbours_.push_back(edge);

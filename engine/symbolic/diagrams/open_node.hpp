@@ -13,6 +13,14 @@ namespace trawl::diagrams {
 // A node that is still growing, with a queue of the arcs whose children have changed.
 class OpenNode {
  public:
+  void clear() {
+    arcs_.clear();
+    queued_.clear();
+    queue_.clear();
+    index_.clear();
+    taken_ = 0;
+  }
+
   // Unites the child under these tokens with `more`, which is not kEmpty. If the forest breaks that
   // off, nothing has changed.
   void add(Forest& forest, std::uint32_t tokens, Node more) {
@@ -27,7 +35,7 @@ class OpenNode {
 
   Node child(std::uint32_t tokens) const {
     const std::uint32_t at = position_of(tokens);
-    return at == arcs_.size() ? kEmpty : arcs_[at].arc.child;
+    return at == arcs_.size() ? kEmpty : arcs_[at].child;
   }
 
   bool has_changes() const { return taken_ < queue_.size(); }
@@ -45,11 +53,7 @@ class OpenNode {
   Node store(Forest& forest, Level level) {
     std::ranges::sort(arcs_, {}, &Arc::tokens);
     const Node node = forest.make(level, arcs_);
-    arcs_.clear();
-    queued_.clear();
-    queue_.clear();
-    index_.clear();
-    taken_ = 0;
+    clear();
     return node;
   }
 

@@ -46,6 +46,7 @@ void ReachableSet::run_round(Job& job) {
     }
   });
   if (winner == runners_.size()) return drop_runners();
+  if (getenv("DD")) fprintf(stderr, "W rank %zu of %zu places %zu work %.3g of %.3g\n", winner.load(), runners_.size(), rules_->initial.size(), 1.0*runners_[winner].saturation->work(), 1.0*granted_);
   diagram_ = runners_[winner].saturation->take_diagram();
   runners_.clear();
 }
