@@ -11,11 +11,6 @@
 namespace trawl::equation {
 namespace {
 
-std::int64_t value_at(const SparseVector& vector, std::uint32_t index) {
-  const auto found = std::ranges::lower_bound(vector, index, {}, &Entry::index);
-  return found != vector.end() && found->index == index ? found->value : 0;
-}
-
 bool is_positive(const Entry& entry) { return entry.value > 0; }
 
 class Elimination {

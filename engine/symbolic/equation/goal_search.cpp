@@ -61,6 +61,7 @@ std::optional<bool> GoalSearch::has_solution(Attempt& attempt, LinearSolver::Ter
   plays = plays && strength_ != Strength::flows;
   while (true) {
     const std::optional<bool> solved = attempt.solver.solve(assumed);
+    if (getenv("TR")) fprintf(stderr,"%p s%d r=%d t=%.1f w=%.1f/%.0f fl%zu rows%zu lem%zu\n",(void*)this,(int)strength_,solved?*solved:-1,clock()/1e3,attempt.allowance.spent/1e6,attempt.allowance.limit/1e6,learned_.flows.size(),learned_.rows.size(),learned_.lemmas.size()); //DBG
     if (solved != true) return solved;
     attempt.relaxation.read_solution();
     if (attempt.relaxation.add_broken_equations()) continue;
@@ -96,6 +97,7 @@ void GoalSearch::play(Attempt& attempt, unsigned first_order, unsigned end_order
   for (unsigned order = first_order; order < end_order && !is_finished(); ++order) {
     PlayedRun run = play_out(net_.incidence, goal_, attempt.relaxation.firings(), order,
                              attempt.allowance, attempt.job);
+    if (getenv("TR")) {double s=0; for(double x:attempt.relaxation.firings())s+=x; fprintf(stderr,"   play %zu of %g\n",run.rules.size(),s);} //DBG
     if (run.value > best_.value) best_ = std::move(run);
   }
 }

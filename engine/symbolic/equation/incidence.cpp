@@ -21,6 +21,11 @@ bool normalise(SparseVector& entries) {
   return true;
 }
 
+std::int64_t value_at(const SparseVector& vector, std::uint32_t index) {
+  const auto found = std::ranges::lower_bound(vector, index, {}, &Entry::index);
+  return found != vector.end() && found->index == index ? found->value : 0;
+}
+
 SparseVector negated(SparseVector entries) {
   for (Entry& entry : entries) entry.value = -entry.value;
   return entries;

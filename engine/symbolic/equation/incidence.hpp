@@ -29,6 +29,7 @@ using SparseVector = std::vector<Entry>;
 
 // Orders the entries and adds up those of one index. False if a sum is too large.
 bool normalise(SparseVector& entries);
+std::int64_t value_at(const SparseVector& vector, std::uint32_t index);
 SparseVector negated(SparseVector entries);
 Int128 weighted_sum(const SparseVector& weights, const petri::Marking& marking);
 

@@ -8,6 +8,7 @@
 
 #include "engine/support/memory.hpp"
 #include "engine/support/sorted.hpp"
+#include "engine/symbolic/polarity.hpp"
 
 namespace trawl::equation {
 namespace {
@@ -43,17 +44,8 @@ class FormulaReader {
       : rules_(rules), job_(job), out_(rules, limits) {}
 
   LinearGoal read(const Formula& formula) {
-    // By node and truth value: whether the root needs it, and then what it has become.
-    std::vector<std::array<bool, 2>> needed(formula.nodes().size());
-    std::vector<std::array<Id, 2>> made(needed.size());
-    needed.back()[1] = true;
-    for (Formula::NodeId id = needed.size(); id-- > 0;) {
-      for (const bool truth : {false, true}) {
-        if (!needed[id][truth]) continue;
-        for (const Formula::NodeId operand : formula[id].operands)
-          needed[operand][truth != (formula[id].op == Op::negation)] = true;
-      }
-    }
+    const auto needed = helpful_truths(formula);
+    std::vector<std::array<Id, 2>> made(needed.size());  // by node and truth value
     for (Formula::NodeId id = 0; id < needed.size(); ++id) {
       for (const bool truth : {false, true}) {
         if (needed[id][truth]) made[id][truth] = node(formula[id], truth, made);

@@ -26,6 +26,14 @@ inline petri::Net drawn_net(const petri::Marking& tokens,
   return net;
 }
 
+// Its places take turns to show so many parts.
+inline PlainNet plain_net_of(const petri::Net& net, std::size_t parts) {
+  PlainNet plain{.rules = std::shared_ptr<const petri::Rules>(new petri::Rules(rules_of(net)))};
+  for (std::size_t place = 0; place < net.places.size(); ++place)
+    plain.shows.push_back({{.part = static_cast<std::uint32_t>(place % parts), .count = 1}});
+  return plain;
+}
+
 // Processes that mostly step on to their next place and sometimes meet. Half of the nets have
 // further arcs of every kind, and some have capacities or priorities.
 inline petri::Net random_processes(Random& random) {

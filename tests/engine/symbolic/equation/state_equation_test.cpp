@@ -28,21 +28,14 @@ NetProof proof_of(const petri::Net& net, const Formula& goal) {
   return proof;
 }
 
-// Gives places parts at random, since merging any places is sound.
-PlainNet with_random_colours(const petri::Net& net, Random& random) {
-  PlainNet plain{.rules = std::shared_ptr<const petri::Rules>(new petri::Rules(rules_of(net)))};
-  const std::size_t parts = 1 + random.below(net.places.size());
-  for (std::size_t place = 0; place < net.places.size(); ++place)
-    plain.shows.push_back({{.part = static_cast<std::uint32_t>(place % parts), .count = 1}});
-  return plain;
-}
-
 TEST(StateEquation, NeverContradictsTheListedMarkings) {
   Job job({.threads = 1});
   unsigned goals_seen = 0, settled = 0;
   for (unsigned seed = 0; seed < 120; ++seed) {
     Random random(seed);
-    const PlainNet net = with_random_colours(random_processes(random), random);
+    // Any places may count as the colours of one, since merging places is always sound.
+    const petri::Net drawn = random_processes(random);
+    const PlainNet net = plain_net_of(drawn, 1 + random.below(drawn.places.size()));
     const std::vector<Formula> goals = random_goals(*net.rules, random, 6);
     std::vector<NetProof> proofs(goals.size());
     StateEquation(net).prove(goals, proofs, kAmple / 10, job);
