@@ -99,6 +99,7 @@ struct Achieved {
   std::vector<std::string> open_names = {};  // all of them, or the first of very many
   std::string why_open = {};
   std::vector<Vacuity> vacuous = {};  // for `requirements`; they count as infeasible
+  std::string method = {};            // for the user, if the tests come from no graph
 };
 
 // Throws InputError for a model that the criterion does not apply to.

@@ -19,7 +19,10 @@
 #include "engine/testing/coverage/criteria.hpp"
 #include "engine/testing/cut_goals.hpp"
 #include "engine/testing/guessed_goals.hpp"
+#include "engine/testing/pairs/graph_for_pairs.hpp"
+#include "engine/testing/pairs/walked_pairs.hpp"
 #include "engine/testing/partial/criteria.hpp"
+#include "engine/testing/partial/net_goals.hpp"
 #include "engine/testing/paths/criteria.hpp"
 #include "engine/testing/requirements.hpp"
 #include "engine/testing/usage_tests.hpp"
@@ -121,6 +124,21 @@ Generated without_graph(const ModelPtr& model, const SearchRow& search, const Ai
   return suite;
 } catch (const LimitReached& limit) {
   throw with_alternative(limit, row_of(search.name));
+}
+
+Generated pair_tests(const ModelPtr& model, const CriterionRow& row, const TestOptions& options,
+                     TestSink* sink, Job& job) {
+  const auto [graph, shortfall] = graph_for_pairs(model, job);
+  if (graph) return generate_tests(*graph, row.name, options, sink, job);
+  const PairTerms::Kind kind =
+      row.make == state_pair_tests ? PairTerms::Kind::states : PairTerms::Kind::transitions;
+  TestStream tests(model->outline(), options, sink, job);
+  try {
+    Achieved achieved = walked_pairs(model, kind, shortfall, {}, options, tests, job);
+    return {tests.tests(), tests.steps(), std::move(achieved)};
+  } catch (const LimitReached& limit) {
+    throw with_alternative(limit, row);
+  }
 }
 
 bool has_cuts(const Graph& graph) { return !graph.all_cuts().sources.empty(); }
@@ -230,7 +248,20 @@ Generated generate_tests(const ModelPtr& model, std::string_view criterion,
     suite.violations = std::move(violations);
     return suite;
   };
+  if (row.make == state_pair_tests || row.make == transition_pair_tests)
+    return pair_tests(model, row, options, sink, job);
   const auto* search = std::ranges::find(kSearches, criterion, &SearchRow::name);
+  if (job.engine() == Engine::symbolic) {
+    if (search == kSearches.end() || search->cover == nullptr) {
+      throw InputError(fmt::format(
+          "the symbolic engine serves nodes, transitions, requirements and the ordered pairs, "
+          "but not {}",
+          criterion));
+    }
+    plain_net_for_tests(*model, job);
+    return without_graph(model, *search, search->aims(*model, options), {.shortfall = kNotListed},
+                         options, sink, job);
+  }
   // A flat machine is no larger than its file, and gets the cheapest suite only if it is whole.
   const bool minds_cuts = model->is_restricted() && is_misled_by_cuts(row, options);
   if (search == kSearches.end() || (model->outline().is_flat() && !minds_cuts))

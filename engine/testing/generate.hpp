@@ -43,7 +43,7 @@ Generated generate_tests(const Graph& graph, std::string_view criterion, const T
 
 // The same from a model, of which it explores what the criterion needs. `nodes`, `transitions`,
 // `requirements` and `usage` have a suite even if the model is infinite, too large, or can only be
-// simulated.
+// simulated. The ordered pairs have one if it is infinite or too large.
 Generated generate_tests(const ModelPtr& model, std::string_view criterion,
                          const TestOptions& options, TestSink* sink, Job& job);
 

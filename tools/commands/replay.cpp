@@ -119,6 +119,7 @@ class Replay final : public Command {
         if (criterion_ == "requirements") add_vacuous(measured.vacuous, json, text);
         if (const auto lack = lack_of_goals(model->outline(), criterion_))
           throw LimitReached(*lack);
+        if (!measured.doubt.empty()) throw LimitReached(Limit::size, measured.doubt);
       } catch (const LimitReached& limit) {
         json["complete"] = false;
         session.print(json, text);

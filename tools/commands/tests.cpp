@@ -30,6 +30,7 @@ Json generated_json(const Generated& suite, const SuiteSize& size, bool count_on
             {"open_list", achieved.open_names}};
   if (!achieved.counted) json["cost"] = suite.cost();
   if (achieved.least_cost) json["least_cost"] = *achieved.least_cost;
+  if (!achieved.method.empty()) json["method"] = achieved.method;
   json["notes"] = achieved.notes;
   json["complete"] = size.exact && achieved.open == 0;
   if (achieved.open > 0) json["stopped"] = achieved.why_open;
@@ -59,6 +60,7 @@ std::string generated_text(const Generated& suite, const SuiteSize& size) {
       achieved.infeasible - suite.violations.size() - achieved.vacuous.size();
   text += listed(fmt::format("{} infeasible", infeasible), names, infeasible);
   text += listed(fmt::format("{} open", achieved.open), achieved.open_names, achieved.open);
+  if (!achieved.method.empty()) text += "\nwithout the graph: " + achieved.method;
   for (const std::string& note : achieved.notes) text += "\n" + note;
   return text;
 }
@@ -83,6 +85,7 @@ class Tests final : public Command {
                 "How many more states than the model a faulty system may have");
     marks_.declare(options);
     shared_.declare(options, criterion_);
+    options.declare_engine();
     options.declare_watch();
     options.add("--outcome", outcomes_, "For `scenarios`: the places that tell dead states apart",
                 ',');

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/support/job.hpp"
+
 namespace trawl::coloured {
 namespace {
 
@@ -175,6 +177,7 @@ void Binder::range(ml::VariableId variable, Actions rest, const std::exception_p
 }
 
 void Binder::check_work() const {
+  WorkingFor::check();
   if (size() > most_size_ || tried_ > most_tried_) {
     throw LimitReached(Limit::size, fmt::format("{} has too many bindings to try in one state",
                                                 net_.source.transitions[index_].name));

@@ -18,6 +18,8 @@
 #include "engine/testing/conformance/nodes_met.hpp"
 #include "engine/testing/conformance/runs.hpp"
 #include "engine/testing/partial/claim_checker.hpp"
+#include "engine/testing/pairs/graph_for_pairs.hpp"
+#include "engine/testing/pairs/walked_pairs.hpp"
 #include "engine/testing/requirements.hpp"
 #include "engine/testing/requirements/goals.hpp"
 
@@ -36,8 +38,9 @@ struct Subject {
 
 // The graph, and the ways that the tests may have taken through it.
 struct Traversal {
-  explicit Traversal(const Subject& subject)
-      : graph(subject.graph()), runs(graph, subject.replayed.runs, subject.job) {}
+  explicit Traversal(const Subject& subject) : Traversal(subject, subject.graph()) {}
+  Traversal(const Subject& subject, Graph some)
+      : graph(std::move(some)), runs(graph, subject.replayed.runs, subject.job) {}
 
   Graph graph;
   Runs runs;
@@ -119,10 +122,18 @@ Measured tally_of(const RequirementGoals& goals, const std::vector<bool>& covere
   return measured;
 }
 
-Graph graph_along_runs(const Subject& subject) {
+bool takes_one_run_a_test(const Subject& subject) {
+  return !subject.options.roles.marked() && !has_entry(*subject.model);
+}
+
+std::vector<Choices> runs_taken(const Subject& subject) {
   std::vector<Choices> runs(subject.replayed.runs.size());
   std::ranges::transform(subject.replayed.runs, runs.begin(), &TestRun::choices);
-  return excerpt_along(subject.replayed.model, runs, subject.job).graph;
+  return runs;
+}
+
+Graph graph_along_runs(const Subject& subject) {
+  return excerpt_along(subject.replayed.model, runs_taken(subject), subject.job).graph;
 }
 
 // The claims are decided as for generating a suite. None if that leaves the coverage open.
@@ -149,7 +160,7 @@ Measured measure_requirements(const Subject& subject) {
       has_only_conditions &= condition_to_reach(formula) && !formula.premises;
     }
   }
-  const bool has_one_run_a_test = !subject.options.roles.marked() && !has_entry(*subject.model);
+  const bool has_one_run_a_test = takes_one_run_a_test(subject);
   // Conditions on one state need only the states that the tests pass, so the model may be infinite.
   if (!has_formulas || (has_only_conditions && has_one_run_a_test && subject.explored == nullptr)) {
     const RequirementGoals goals(subject.model->outline(), subject.options, {}, nullptr,
@@ -283,8 +294,7 @@ Measured measure_pairs(const Traversal& traversal, Met at_start, std::size_t ele
           count(runs.graph(), runs.starts(), along_link)};
 }
 
-Measured measure_state_pairs(const Subject& subject) {
-  const Traversal traversal(subject);
+Measured measure_state_pairs(const Subject& subject, const Traversal& traversal) {
   const Graph& graph = traversal.graph;
   const ActiveParts active(graph, subject.job);
   const auto along = [&](EdgeId edge) { return active.along(edge); };
@@ -292,8 +302,7 @@ Measured measure_state_pairs(const Subject& subject) {
                        subject.job);
 }
 
-Measured measure_transition_pairs(const Subject& subject) {
-  const Traversal traversal(subject);
+Measured measure_transition_pairs(const Subject& subject, const Traversal& traversal) {
   const Graph& graph = traversal.graph;
   // Not the steps' own lists, which lie all over memory.
   OwnedGraph fired;
@@ -304,6 +313,24 @@ Measured measure_transition_pairs(const Subject& subject) {
   const auto along = [&](EdgeId edge) { return fired.view().successors(graph.label(edge)); };
   return measure_pairs(traversal, graph.outline().start.transitions,
                        graph.outline().transitions.size(), along, subject.job);
+}
+
+// Without the graph, the pairs that are required are known only by covering or refuting each.
+template <PairTerms::Kind kind>
+Measured measure_ordered_pairs(const Subject& subject) {
+  const auto measure =
+      kind == PairTerms::Kind::states ? measure_state_pairs : measure_transition_pairs;
+  if (subject.explored != nullptr || !takes_one_run_a_test(subject))
+    return measure(subject, Traversal(subject));
+  const auto [graph, shortfall] = graph_for_pairs(subject.model, subject.job);
+  if (graph) return measure(subject, {subject, *graph});
+  const TestOptions unlimited;
+  TestStream unwritten(subject.model->outline(), unlimited, nullptr, subject.job);
+  const Achieved achieved = walked_pairs(subject.replayed.model, kind, shortfall,
+                                         runs_taken(subject), unlimited, unwritten, subject.job);
+  return {.required = achieved.required,
+          .covered = measure(subject, {subject, graph_along_runs(subject)}).covered,
+          .doubt = achieved.why_open};
 }
 
 struct MeasureRow {
@@ -321,8 +348,8 @@ constexpr std::array kMeasures{
                [](const Subject& subject) {
                  return ChainCount(subject, subject.options.chain).measure();
                }},
-    MeasureRow{"ordered-state-pairs", measure_state_pairs},
-    MeasureRow{"ordered-transition-pairs", measure_transition_pairs},
+    MeasureRow{"ordered-state-pairs", measure_ordered_pairs<PairTerms::Kind::states>},
+    MeasureRow{"ordered-transition-pairs", measure_ordered_pairs<PairTerms::Kind::transitions>},
 };
 
 }  // namespace

@@ -14,6 +14,7 @@ struct Measured {
   std::uint64_t required = 0, covered = 0;
   std::vector<std::string> missed;    // the first of the states, transitions or requirements
   std::vector<Vacuity> vacuous = {};  // among the requirements that are missed
+  std::string doubt = {};             // why fewer may be required; it completes "stopped: ..."
 };
 
 std::vector<std::string> measurable_criteria();

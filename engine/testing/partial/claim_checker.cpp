@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/logic/vacuity.hpp"
+#include "engine/testing/partial/net_goals.hpp"
 #include "engine/testing/partial/unreachable_goals.hpp"
 #include "engine/testing/requirements.hpp"
 
@@ -15,6 +16,7 @@ namespace {
 std::vector<Answer> searched_answers(const ModelPtr& model, const Beginning& beginning,
                                      const std::vector<Question>& questions, Job& job) {
   constexpr std::uint64_t kFewestStates = 10'000, kMostStates = 1'000'000;
+  if (job.engine() == Engine::symbolic) return check(model, questions, job).list;
   if (!beginning.part) return std::vector<Answer>(questions.size());
   if (beginning.is_exhaustive) return check(model, questions, job).list;
   const auto states =
@@ -35,6 +37,9 @@ void prove_invariants(const ModelPtr& model, const std::vector<Question>& questi
     open.push_back(&answers[i]);
   }
   if (open.empty()) return;
+  for (const Goal breach :
+       settle_in_net(model, breaches, std::vector(open.size(), true), job).unreachable)
+    breaches.cut_off[breach] = true;
   const std::vector<bool> never =
       unreachable_goals(model, breaches, std::vector(open.size(), true), job);
   for (Goal breach = 0; breach < open.size(); ++breach) {

@@ -16,6 +16,7 @@ GoalGraph::GoalGraph(const ModelPtr& model, const Aims& aims, Job& job)
       graph_(model, {}, {[this](const Step& step, LabelId) { learn(step); }}),
       visits_{Visit{.depth = 0}},
       meetings_(aims.size()),
+      ruled_out_(aims.cut_off),
       unmet_(std::count(aims.cut_off.begin(), aims.cut_off.end(), false)),
       values_(model->outline().parts.size()) {
   for (const Aims::Condition& one : aims.conditions)
@@ -130,12 +131,17 @@ void GoalGraph::find_goals_in(StateId state, std::vector<Goal>& out) {
 void GoalGraph::meet(Goal goal, Meeting meeting) {
   Meeting& known = meetings_[goal];
   if (known.state == kNoState) {
-    unmet_ -= aims_.cut_off[goal] ? 0 : 1;
+    unmet_ -= ruled_out_[goal] ? 0 : 1;
     landmarks_.push_back(meeting.state);
   } else if (visits_[known.state].depth <= visits_[meeting.state].depth) {
     return;
   }
   known = meeting;
+}
+
+void GoalGraph::rule_out(Goal goal) {
+  unmet_ -= is_unmet(goal) ? 1 : 0;
+  ruled_out_[goal] = true;
 }
 
 // A depth only falls, so a state stays deeper than its parent, and the parents form no cycle.

@@ -42,6 +42,9 @@ class GoalGraph {
 
   bool is_met_along(const Arrow& arrow, Goal goal) const;
   bool is_met_in(StateId state, Goal goal);
+  // It is neither met nor ruled out.
+  bool is_unmet(Goal goal) const { return meetings_[goal].state == kNoState && !ruled_out_[goal]; }
+  void rule_out(Goal goal);
   bool has_unmet_goals() const { return unmet_ > 0; }
   std::optional<Choices> run_to(Goal goal) const;
 
@@ -86,6 +89,7 @@ class GoalGraph {
   std::vector<Kind> label_kinds_;
 
   std::vector<Meeting> meetings_;  // by goal
+  std::vector<bool> ruled_out_;    // likewise
   std::size_t unmet_ = 0;
   Formula formula_;  // all conditions of the aims, which have these roots
   std::vector<Formula::NodeId> roots_;

@@ -28,8 +28,17 @@ class GoalSearch {
                   : std::max(kBudget, kForState * std::min(max_states_, kMostStates));
   }
 
-  std::vector<std::optional<Choices>> run(std::span<const Choices> known, std::size_t goals) {
+  // Returns the goals that are still to be settled.
+  std::vector<bool> follow(std::span<const Choices> known, std::size_t goals) {
     for (const Choices& choices : known) graph_.follow(choices);
+    std::vector<bool> unmet(goals);
+    for (Goal goal = 0; goal < goals; ++goal) unmet[goal] = graph_.is_unmet(goal);
+    return unmet;
+  }
+
+  std::vector<std::optional<Choices>> run(const SettledGoals& settled, std::size_t goals) {
+    for (const Choices& choices : settled.runs) graph_.follow(choices);
+    for (const Goal goal : settled.unreachable) graph_.rule_out(goal);
     std::vector<std::optional<Choices>> runs(goals);
     for (Goal goal = 0; goal < goals; ++goal) runs[goal] = graph_.run_to(goal);
     search();
@@ -197,12 +206,14 @@ class GoalSearch {
 
 }  // namespace
 
-std::vector<std::optional<Choices>> search_goals(const ModelPtr& model, const Aims& aims,
-                                                 std::span<const Choices> known, Job& job) {
+FoundGoals search_goals(const ModelPtr& model, const Aims& aims, std::span<const Choices> known,
+                        Job& job) {
   StepEvents events;
   for (const Aims::Condition& condition : aims.conditions)
     add_untold_events(*model, condition.formula, events);
-  return GoalSearch(remembering(model, std::move(events)), aims, job).run(known, aims.size());
+  GoalSearch search(remembering(model, std::move(events)), aims, job);
+  SettledGoals settled = settle_in_net(model, aims, search.follow(known, aims.size()), job);
+  return {search.run(settled, aims.size()), std::move(settled)};
 }
 
 }  // namespace trawl

@@ -18,13 +18,18 @@
 #include <vector>
 
 #include "engine/graph/excerpt.hpp"
-#include "engine/testing/partial/aims.hpp"
+#include "engine/testing/partial/net_goals.hpp"
 
 namespace trawl {
 
-// By goal: a run that meets it, if one was found. The search starts from the known runs, and stops
-// as soon as it has met all goals that are not cut off.
-std::vector<std::optional<Choices>> search_goals(const ModelPtr& model, const Aims& aims,
-                                                 std::span<const Choices> known, Job& job);
+struct FoundGoals {
+  std::vector<std::optional<Choices>> runs;  // by goal: one that meets it, if one was found
+  SettledGoals in_net;
+};
+
+// The search starts from the known runs, and then leaves the goals to the model's plain net. It
+// stops as soon as it has met all goals that are not ruled out.
+FoundGoals search_goals(const ModelPtr& model, const Aims& aims, std::span<const Choices> known,
+                        Job& job);
 
 }  // namespace trawl

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "engine/logic/replay.hpp"
 #include "engine/logic/solver/net_methods.hpp"
 #include "engine/model/token_game.hpp"
@@ -49,6 +51,11 @@ std::vector<NetWays> ways_in_net(const Model& model, const PlainNet& net, const 
 }
 
 }  // namespace
+
+std::string method_without_graph(const char* found, const std::set<std::string>& proofs) {
+  if (proofs.empty()) return found;
+  return fmt::format("{}; what no run has is {}", found, fmt::join(proofs, ", or "));
+}
 
 std::shared_ptr<const PlainNet> plain_net_for_tests(const Model& model, Job& job) {
   if (job.engine() == Engine::explicit_states) return nullptr;

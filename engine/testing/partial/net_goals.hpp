@@ -12,6 +12,12 @@
 
 namespace trawl {
 
+// The shortfall under the symbolic engine.
+inline constexpr const char* kNotListed = "the symbolic engine lists no states";
+
+// For Achieved::method.
+std::string method_without_graph(const char* found, const std::set<std::string>& proofs);
+
 // Null under the explicit engine. Throws InputError if the symbolic one is asked for in vain.
 std::shared_ptr<const PlainNet> plain_net_for_tests(const Model& model, Job& job);
 

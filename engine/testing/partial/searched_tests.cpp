@@ -118,7 +118,9 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
     violations = find_violations(beginning.part->graph, options, job);
   beginning.part.reset();
   beginning.runs.insert(beginning.runs.end(), runs.begin(), runs.end());
-  const std::vector<std::optional<Choices>> found = search_goals(model, aims, beginning.runs, job);
+  const FoundGoals searched = search_goals(model, aims, beginning.runs, job);
+  const std::vector<std::optional<Choices>>& found = searched.runs;
+  for (const Goal goal : searched.in_net.unreachable) aims.cut_off[goal] = true;
   for (Goal goal = 0; goal < goals; ++goal) {
     if (const std::optional<Choices>& run = found[goal]) runs.push_back(*run);
   }
@@ -154,6 +156,7 @@ Achieved searched_tests(const ModelPtr& model, Aims aims, GoalCover cover, Begin
   for (const Violation& violation : violations)
     infeasible[std::ranges::find(aims.names, violation.id) - aims.names.begin()] = true;
   Achieved achieved{.required = reported};
+  achieved.method = method_without_graph("found by a search", searched.in_net.methods);
   if (required) achieved.vacuous = required->vacuous();
   const std::vector<bool> covered = required ? required->covered(suite.covered) : suite.covered;
   for (Goal goal = 0; goal < reported; ++goal) {
