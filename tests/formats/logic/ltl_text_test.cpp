@@ -8,6 +8,7 @@
 #include "engine/logic/check.hpp"
 #include "formats/load.hpp"
 #include "formats/logic/formula_text.hpp"
+#include "tests/formats/logic/asked.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/graphs.hpp"
 
@@ -115,6 +116,41 @@ TEST(Ltl, FindsALassoAndProvesAnInvariantInAnInfiniteModel) {
   EXPECT_EQ(starves.holds, false);
   EXPECT_TRUE(starves.trace && starves.trace->loop_start);
   EXPECT_EQ(answer_in(parse_ltl, "G {ms_to_col Tray >= 0}", printer).holds, true);
+}
+
+TEST(Events, ABindingMayNameSomeOfItsVariablesInAnyOrder) {
+  const ModelPtr model = coloured_model(R"(colset C = with red | green;
+    colset I = int with 1..2;
+    var c : C;
+    var n : I;
+    place Colours : C = 1`red
+    place Numbers : I = 1`1 ++ 1`2
+    transition Send
+    take Colours c
+    take Numbers n)");
+  for (const std::string binding : {"{c = red, n = 2}", "{n=2,c=red}", "{n = 1}"}) {
+    EXPECT_EQ(answer_to(model, "EF fired(Send " + binding + ")").holds, true) << binding;
+    EXPECT_EQ(answer_to(model, "enabled(Send " + binding + ")").holds, true) << binding;
+  }
+  EXPECT_EQ(answer_to(model, "EF fired(Send {c = green})").holds, false);
+  EXPECT_THAT([&] { answer_to(model, "EF fired(Send {c = blue})"); },
+              testing::ThrowsMessage<InputError>(HasSubstr("'blue' is no value of this net")));
+  EXPECT_THAT([&] { answer_to(model, "EF fired(Send {m = 1})"); },
+              testing::ThrowsMessage<InputError>(HasSubstr("which has c, n")));
+}
+
+TEST(Ltl, ACyclicTimedNetIsCheckedInRelativeTime) {
+  const ModelPtr blinker = coloured_model(R"(colset U = unit timed;
+    place Dark : U = 1`()
+    place Lit : U =
+    transition On
+    take Dark ()
+    give Lit ()@+2
+    transition Off
+    take Lit ()
+    give Dark ()@+3)");
+  EXPECT_EQ(answer_in(parse_ltl, "G F Lit", blinker).holds, true);
+  EXPECT_EQ(answer_in(parse_ltl, "F G Lit", blinker).holds, false);
 }
 
 }  // namespace
