@@ -20,16 +20,19 @@ void Figures::add(const char* key, const char* title, std::uint64_t value) {
   text += figure_line(title, with_commas(value));
 }
 
-void Figures::add_decimal(const char* key, const char* title, const std::string& digits) {
+Json count_json(const std::string& digits) {
   std::uint64_t value = 0;
-  if (digits.empty()) {
-    json[key] = nullptr;
-  } else if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec == std::errc()) {
-    add(key, title, value);
-  } else {
-    json[key] = digits;
-    text += figure_line(title, digits);
-  }
+  if (digits.empty()) return nullptr;
+  const bool fits =
+      std::from_chars(digits.data(), digits.data() + digits.size(), value).ec == std::errc();
+  return fits ? Json(value) : Json(digits);
+}
+
+void Figures::add_decimal(const char* key, const char* title, const std::string& digits) {
+  const Json count = count_json(digits);
+  if (count.is_number()) return add(key, title, count.get<std::uint64_t>());
+  json[key] = count;
+  if (!digits.empty()) text += figure_line(title, digits);
 }
 
 void Figures::name_restrictions(const Model& model) {
@@ -53,10 +56,12 @@ Figures sizes_of(const Census& found, bool with_tokens, bool with_depth) {
   figures.add_decimal("deadlocks", "deadlocks", found.deadlocks);
   figures.json["cut"] = found.cut;
   if (found.cut != 0) figures.text += figure_line("steps left out", with_commas(found.cut));
-  if (with_depth) figures.add_decimal("depth", "depth", found.depth ? fmt::to_string(*found.depth) : "");
+  if (with_depth)
+    figures.add_decimal("depth", "depth", found.depth ? fmt::to_string(*found.depth) : "");
   if (with_tokens) {
     figures.add_decimal("max_tokens_in_place", "most tokens in a place", found.most_in_place);
-    figures.add_decimal("max_tokens_per_marking", "most tokens in a marking", found.most_per_marking);
+    figures.add_decimal("max_tokens_per_marking", "most tokens in a marking",
+                        found.most_per_marking);
   }
   if (found.symbolic) {
     figures.json["method"] = "decision diagrams";

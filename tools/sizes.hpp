@@ -10,10 +10,12 @@
 
 namespace trawl {
 
+// A count in decimal, as a number if it fits a word, else as a string. Null if it is empty.
+Json count_json(const std::string& digits);
+
 // A result as both an object and lines of text.
 struct Figures {
   void add(const char* key, const char* title, std::uint64_t value);
-  // A count in decimal. In the object it is a string if it does not fit a word, and null if empty.
   void add_decimal(const char* key, const char* title, const std::string& digits);
   // Says what the figures lie within, if the model is restricted.
   void name_restrictions(const Model& model);

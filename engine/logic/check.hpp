@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
 #include "engine/logic/trace.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/model/model.hpp"
 #include "engine/support/job.hpp"
 

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/model/model.hpp"
 
 namespace trawl {

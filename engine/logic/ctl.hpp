@@ -15,10 +15,10 @@
 #include "engine/graph/graph.hpp"
 #include "engine/graph/paths.hpp"
 #include "engine/graph/state_set.hpp"
-#include "engine/logic/formula.hpp"
 #include "engine/logic/labelling.hpp"
 #include "engine/logic/last_step_graph.hpp"
 #include "engine/logic/witness.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/support/job.hpp"
 
 namespace trawl {

@@ -7,7 +7,7 @@
 // a` may end in a dead state only if `repeated(a)` holds there. LTL takes a dead state for its own
 // successor, so there `X a` is `repeated(a)`.
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl {
 

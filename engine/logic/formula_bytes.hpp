@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/support/bytes.hpp"
 
 namespace trawl {

@@ -7,7 +7,7 @@
 
 #include "engine/graph/graph.hpp"
 #include "engine/graph/state_set.hpp"
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl {
 

@@ -14,7 +14,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/model/model.hpp"
 
 namespace trawl {

@@ -10,7 +10,7 @@
 
 #include <optional>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl {
 

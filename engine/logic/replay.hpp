@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "engine/graph/excerpt.hpp"
-#include "engine/logic/formula.hpp"
 #include "engine/logic/trace.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/symbolic/net_question.hpp"
 
 namespace trawl {

@@ -37,7 +37,7 @@ void replay(std::span<const Taken> steps, const std::vector<bool>& dropped,
 
 RunInPart shortened(RunInPart run, ExploredPart& part,
                     const std::function<std::optional<Witness>(const Graph&)>& find,
- std::size_t most_steps, Job& job) {
+                    std::size_t most_steps, Job& job) {
   constexpr std::size_t kMostTries = 512;
   std::vector<Taken> steps;
   const auto read_steps = [&] {

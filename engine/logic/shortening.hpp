@@ -18,6 +18,6 @@ struct RunInPart {
 // but the arguments.
 RunInPart shortened(RunInPart run, ExploredPart& part,
                     const std::function<std::optional<Witness>(const Graph&)>& find,
- std::size_t most_steps, Job& job);
+                    std::size_t most_steps, Job& job);
 
 }  // namespace trawl

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "engine/graph/graph.hpp"
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/support/job.hpp"
 
 namespace trawl {

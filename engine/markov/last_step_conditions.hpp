@@ -7,8 +7,8 @@
 #include <optional>
 #include <span>
 
-#include "engine/logic/formula.hpp"
 #include "engine/markov/long_run.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl::markov {
 

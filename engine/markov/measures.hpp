@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
 #include "engine/markov/long_run.hpp"
+#include "engine/model/formula.hpp"
 
 // What follows from an x as Chain describes it, in the long run or at one time.
 namespace trawl::markov {

@@ -1,7 +1,7 @@
 #pragma once
 
-// A place/transition net as rules: for each transition and place, the range of tokens that enables it
-// and the change that it makes. A rule is kept only if each of its tests holds at first, or some
+// A place/transition net as rules: for each transition and place, the range of tokens that enables
+// it and the change that it makes. A rule is kept only if each of its tests holds at first, or some
 // rule that is kept changes the place in the direction that the test needs. The rules that are
 // dropped can never fire.
 

@@ -7,6 +7,7 @@
 
 #include "engine/model/model.hpp"
 #include "engine/model/net_rules.hpp"
+#include "engine/support/error.hpp"
 
 namespace trawl {
 
@@ -23,5 +24,12 @@ struct PlainNet {
   // place the number of its group.
   std::vector<std::vector<std::uint32_t>> groupings = {};
 };
+
+// For a model that has none.
+[[noreturn]] inline void refuse_symbolic_engine() {
+  throw InputError(
+      "the symbolic engine needs a net, a coloured net that unfolds or a chart whose steps are "
+      "local, and no restriction");
+}
 
 }  // namespace trawl

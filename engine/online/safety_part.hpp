@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl::online {
 

@@ -1,9 +1,7 @@
 #pragma once
 
-// The sizes of a model's state space, by whichever engine gets there first. A breadth-first search
-// starts. If the model has a plain net, decision diagrams take turns with it between its levels:
-// briefly while the model may be small, and for most of the time once it is known to be large. The
-// turns are measured in work and not in time, so the same engine answers on any number of threads.
+// The sizes of a model's state space, by whichever engine gets there first: a breadth-first search,
+// or the decision diagrams that take turns with it if the model has a plain net.
 
 #include <cstdint>
 #include <optional>
@@ -30,6 +28,9 @@ struct Census {
 
   static constexpr std::uint64_t kMostListed = 100'000'000;
 };
+
+// With no search. Throws InputError if the model has no plain net.
+Census count_on_diagrams(const Model& model, Job& job);
 
 // Keeps to Job::engine(). Throws InputError if that is `symbolic` and the model has no plain net.
 Census take_census(const ModelPtr& model, Job& job);

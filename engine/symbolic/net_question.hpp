@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/model/plain_net.hpp"
 
 namespace trawl {

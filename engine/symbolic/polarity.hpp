@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl {
 

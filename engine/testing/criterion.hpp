@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "engine/graph/graph.hpp"
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/model/roles.hpp"
 #include "engine/support/job.hpp"
 

@@ -19,11 +19,7 @@ class ReportWriter {
 
   std::string write(const Graph& graph, const Report& report) && {
     write_places("");
-    if (!outline_.has_places() && !outline_.state_parts_are_labels) {
-      const auto unreached = unreachable_states(*graph.model(), report);
-      section(counted("Unreachable states", unreached.size(), 0), unreached, kMostLines,
-              [&](std::uint32_t part) { return outline_.parts[part].name; });
-    }
+    write_unreached(report.unreached_states);
     write_variables("");
     if (report.home_is_known) {
       write_states("Home states", graph, report.home_states);
@@ -57,7 +53,31 @@ class ReportWriter {
     return std::move(text_);
   }
 
+  std::string write(const DiagramReport& report) && {
+    write_places("");
+    if (report.unreached_states) write_unreached(*report.unreached_states);
+    write_variables("");
+    const auto write_count = [&](const char* title, const std::string& count) {
+      text_ += fmt::format("\n{}: {}\n", title,
+                           count == "0"                    ? "none"
+                           : count == report.census.states ? "all"
+                                                           : count);
+    };
+    if (!report.home_states.empty()) write_count("Home states", report.home_states);
+    write_count("Dead states", report.census.deadlocks);
+    if (report.dead_transitions) write_transitions("Dead transitions", *report.dead_transitions);
+    if (report.live_transitions) write_transitions("Live transitions", *report.live_transitions);
+    text_ += "\nComponents and fairness need the graph, and are left out.\n";
+    return std::move(text_);
+  }
+
  private:
+  void write_unreached(const std::vector<std::uint32_t>& states) {
+    if (outline_.has_places() || outline_.state_parts_are_labels) return;
+    section(counted("Unreachable states", states.size(), 0), states, kMostLines,
+            [&](std::uint32_t part) { return outline_.parts[part].name; });
+  }
+
   // A title, and a line for each of the first items.
   template <class Line>
   void section(const std::string& title, const std::vector<std::uint32_t>& items, std::size_t most,
@@ -204,6 +224,10 @@ std::string report_text(const Graph& graph, const Report& report) {
 
 std::string report_text(const Outline& outline, const PartialReport& report) {
   return ReportWriter(outline, report.bounds).write(report);
+}
+
+std::string report_text(const Outline& outline, const DiagramReport& report) {
+  return report.bounds ? ReportWriter(outline, *report.bounds).write(report) : "";
 }
 
 }  // namespace trawl

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/graph/report/diagram_report.hpp"
 #include "engine/graph/report/partial_report.hpp"
 #include "engine/graph/report/report.hpp"
 
@@ -30,5 +31,6 @@ std::string_view name_of(Fairness fairness);
 // The sections of the standard report from the bounds on. Long lists are cut, and say so.
 std::string report_text(const Graph& graph, const Report& report);
 std::string report_text(const Outline& outline, const PartialReport& report);
+std::string report_text(const Outline& outline, const DiagramReport& report);
 
 }  // namespace trawl

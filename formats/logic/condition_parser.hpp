@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "formats/logic/formula_scanner.hpp"
 #include "formats/logic/vocabulary.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "formats/logic/vocabulary.hpp"
 
 namespace trawl {

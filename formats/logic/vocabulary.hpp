@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/logic/fairness/constraints.hpp"
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/model/outline.hpp"
 #include "formats/logic/name_index.hpp"
 

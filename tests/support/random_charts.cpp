@@ -17,12 +17,16 @@ namespace {
 class ChartDraw {
  public:
   ChartDraw(unsigned seed, ChartFeatures features)
-      : random_(seed), calm_(1 + static_cast<int>(seed % 4)), timeless_(features == ChartFeatures::timeless), invokes_(timeless_) {}
+      : random_(seed),
+        calm_(1 + static_cast<int>(seed % 4)),
+        timeless_(features == ChartFeatures::timeless),
+        invokes_(timeless_) {}
 
   std::string text() {
     add_state(0, 0);
-    return "<scxml><datamodel><data id='x' expr='0'/><data id='y' expr='0'/><data id='id'/></datamodel>" +
-        written(0) + "<final id='end'/></scxml>";
+    return "<scxml><datamodel><data id='x' expr='0'/><data id='y' expr='0'/><data "
+           "id='id'/></datamodel>" +
+           written(0) + "<final id='end'/></scxml>";
   }
 
  private:

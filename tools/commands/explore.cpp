@@ -37,7 +37,8 @@ class Explore final : public Command {
       throw InputError(
           "-o does not run distributed or with --checkpoint: a graph is built in one go");
     }
-    const bool must_list = !in_one_go || !graph_path_.empty() || order_ || store_ || skip_commuting_;
+    const bool must_list =
+        !in_one_go || !graph_path_.empty() || order_ || store_ || skip_commuting_;
     const bool symbolic = session.options().job.engine == Engine::symbolic;
     if (must_list && symbolic) {
       throw InputError(
@@ -47,8 +48,7 @@ class Explore final : public Command {
     const ModelPtr model = session.load_model();
     const bool explored = dynamic_cast<const ExploredModel*>(model.get()) != nullptr;
     const bool from_graph = in_one_go && !symbolic && (explored || !graph_path_.empty());
-    if (from_graph &&
-        (!breadth_first() || store_ == StoreKind::flat || skip_commuting_ == false)) {
+    if (from_graph && (!breadth_first() || store_ == StoreKind::flat || skip_commuting_ == false)) {
       session.tell(std::string("--search, --store and --commuting have no effect ") +
                    (explored ? "on a model that lists its states"
                              : "with -o: a graph is always built in the same way"));
@@ -59,7 +59,8 @@ class Explore final : public Command {
 
     if (!found.stopped && model->has_guesses()) found.stopped = lack_of_inputs(model->outline());
     if (!found.stopped && !found.symbolic) warn_of_unvisited(*model, session.options().load.warn);
-    if (found.depth_missed) session.tell(std::string("the depth is not known: ") + found.depth_missed->what());
+    if (found.depth_missed)
+      session.tell(std::string("the depth is not known: ") + found.depth_missed->what());
     // A machine's outline names every arc, which takes longer than the search.
     const bool with_tokens = machine_of(*model) == nullptr && model->outline().has_places();
     Figures figures = sizes_of(found, with_tokens, breadth_first());

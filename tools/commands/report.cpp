@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "engine/graph/build.hpp"
+#include "engine/graph/ordered_search.hpp"
+#include "engine/graph/size_watch.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/testing/guessed_goals.hpp"
 #include "engine/testing/requirements/goals.hpp"
@@ -44,19 +46,21 @@ Json bounds_json(const Outline& outline, const std::vector<PartBounds>& of_parts
   return all;
 }
 
+Json transition_names(const Outline& outline, const std::vector<std::uint32_t>& transitions) {
+  Json names = Json::array();
+  for (const std::uint32_t id : transitions) names.push_back(outline.transitions[id].name);
+  return names;
+}
+
 void add_properties(const Outline& outline, const Report& report, Json& json) {
-  const auto names_of = [&](const std::vector<std::uint32_t>& transitions) {
-    Json names = Json::array();
-    for (const std::uint32_t id : transitions) names.push_back(outline.transitions[id].name);
-    return names;
-  };
   Json fairness = Json::object();
   for (std::size_t id = 0; id < report.fairness.size(); ++id) {
     append_member(fairness, outline.transitions[id].name, name_of(report.fairness[id]));
   }
   json["home_states"] = report.home_is_known ? Json(report.home_states.size()) : Json();
-  json["dead_transitions"] = names_of(report.dead_transitions);
-  json["live_transitions"] = report.live_is_known ? names_of(report.live_transitions) : Json();
+  json["dead_transitions"] = transition_names(outline, report.dead_transitions);
+  json["live_transitions"] =
+      report.live_is_known ? transition_names(outline, report.live_transitions) : Json();
   json["bounds"] = bounds_json(outline, report.bounds);
   json["fairness"] = std::move(fairness);
 }
@@ -67,11 +71,36 @@ void add_partial_report(const Outline& outline, const PartialReport& report, Fig
   json["bounds"] = bounds_json(outline, report.bounds);
   json["bounded_states"] = report.bounded_states;
   json["first_dead_states"] = Json::array();
-  json["unfired_transitions"] = Json::array();
+  json["unfired_transitions"] = transition_names(outline, report.unfired_transitions);
   for (const auto& [state, name] : report.first_dead) json["first_dead_states"].push_back(name);
-  for (const std::uint32_t id : report.unfired_transitions)
-    json["unfired_transitions"].push_back(outline.transitions[id].name);
   figures.text += report_text(outline, report);
+}
+
+Figures figures_of(const Outline& outline, const DiagramReport& report) {
+  const auto names = [&](const std::optional<std::vector<std::uint32_t>>& transitions) {
+    return transitions ? transition_names(outline, *transitions) : Json();
+  };
+  Figures figures = sizes_of(report.census, outline.has_places(), /*with_depth=*/true);
+  figures.json.update({{"scc_nodes", nullptr},
+                       {"scc_edges", nullptr},
+                       {"home_states", count_json(report.home_states)},
+                       {"dead_transitions", names(report.dead_transitions)},
+                       {"live_transitions", names(report.live_transitions)},
+                       {"bounds", report.bounds ? bounds_json(outline, *report.bounds) : Json()},
+                       {"fairness", nullptr}});
+  figures.text += report_text(outline, report);
+  return figures;
+}
+
+void print_with_requirements(Figures figures, const Model& model,
+                             std::span<const Violation> violations,
+                             std::span<const Vacuity> vacuous,
+                             const std::optional<LimitReached>& stopped, Session& session) {
+  if (!vacuous.empty()) add_vacuous(vacuous, figures.json, figures.text);
+  if (!violations.empty())
+    add_violations(violations, session.trace_view(model), figures.json, figures.text);
+  if (stopped) figures.json.update({{"complete", false}, {"stopped", stopped->what()}});
+  session.print(figures.json, figures.text);
 }
 
 // With a report, the graph is not null.
@@ -91,11 +120,7 @@ void print_report(Exploration found, const Model& model, const Graph* graph, con
     figures.text += report_text(*graph, *report);
   }
   if (partial) add_partial_report(outline, *partial, figures);
-  if (!vacuous.empty()) add_vacuous(vacuous, figures.json, figures.text);
-  if (!violations.empty())
-    add_violations(violations, session.trace_view(model), figures.json, figures.text);
-  if (stopped) figures.json.update({{"complete", false}, {"stopped", stopped->what()}});
-  session.print(figures.json, figures.text);
+  print_with_requirements(std::move(figures), model, violations, vacuous, stopped, session);
 }
 
 bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
@@ -114,6 +139,7 @@ class StandardReport final : public Command {
     options.load_for_tests_if([this] { return !suite_path_.empty(); });
     suite_options_.declare_requirements(options);
     options.declare_watch();
+    options.declare_engine();
     options.add("--sample", request_.sample,
                 "Judge so many mutants (default: as many as is quick)");
     options.flag("--no-mutants", no_mutants_, "Judge none");
@@ -129,10 +155,15 @@ class StandardReport final : public Command {
   }
 
   Exit run(Session& session) override {
+    const bool is_symbolic = session.options().job.engine == Engine::symbolic;
+    if (is_symbolic && !page_path_.empty())
+      throw InputError("a page is drawn from the graph, so -o does not go with --engine symbolic");
     if (!page_path_.empty()) return write_page(session);
     const ModelPtr model = session.load_model();
     Vocabulary vocabulary(model->outline());
     read_requirements(*model, vocabulary, session);
+    if (is_symbolic)
+      return report_from_diagram(model, count_on_diagrams(*model, session.job()), session);
     std::vector<Violation> violations;
     std::optional<LimitReached> doubt;
     std::optional<Graph> whole;
@@ -146,19 +177,52 @@ class StandardReport final : public Command {
       print_report(graph.figures(), *model, &graph, &report, {}, violations, vacuous, doubt,
                    session);
     };
-    const Exploration found = use_graph(model, session.job(), use, nullptr, &part);
+    SizeWatch watch(*model, session.job());
+    const auto give_up = [&](const OrderedSearch& search, const std::vector<Step>& /*steps*/) {
+      if (watch.is_too_large(search)) throw LimitReached(Limit::size, "the graph is too large");
+      return false;
+    };
+    const Exploration found = use_graph(model, session.job(), use, nullptr, &part, give_up);
     if (doubt) return session.stopped(*doubt);
     if (!found.stopped) return violations.empty() ? Exit::done : Exit::failed;
     if (whole) part = whole->found_states();
     std::optional<PartialReport> partial;
-    if (part) partial = make_partial_report(*part, found.stopped->limit(), session.job());
+    if (part && !watch.has_count())
+      partial = make_partial_report(*part, found.stopped->limit(), session.job());
     whole.reset();
     part.reset();
+    if (const std::optional<Census> census = watch.census_after(*found.stopped))
+      return report_from_diagram(model, *census, session);
     print_report(found, *model, nullptr, nullptr, partial, {}, {}, found.stopped, session);
     return session.stopped(*found.stopped);
   }
 
  private:
+  Exit report_from_diagram(const ModelPtr& model, const Census& census, Session& session) const {
+    Job& job = session.job();
+    DiagramReport report = make_diagram_report(*model, census, job);
+    std::vector<Violation> violations;
+    std::vector<Vacuity> vacuous;
+    const auto verdicts = [&](const std::vector<Question>& claims) {
+      Answers answers = check(model, claims, job);
+      if (answers.stopped) report.stopped = answers.stopped;
+      return answers;
+    };
+    try {
+      if (!report.stopped) {
+        const RequirementGoals goals(model->outline(), request_.tests, verdicts, nullptr, job);
+        violations = goals.violations();
+        vacuous = goals.vacuous();
+      }
+    } catch (const LimitReached& limit) {
+      report.stopped = limit;
+    }
+    print_with_requirements(figures_of(model->outline(), report), *model, violations, vacuous,
+                            report.stopped, session);
+    if (report.stopped) return session.stopped(*report.stopped);
+    return violations.empty() ? Exit::done : Exit::failed;
+  }
+
   // Without a suite, the requirements serve only the search for violations. A saved graph lacks its
   // model's code, and should still have a report where the file beside it needs that code.
   void read_requirements(const Model& model, Vocabulary& vocabulary, const Session& session) try {

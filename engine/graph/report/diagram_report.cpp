@@ -69,16 +69,17 @@ void fill(DiagramReport& report, const Model& model, const PlainNet& net, Job& j
   for (std::uint32_t transition = 0; transition < rules_of.size(); ++transition) {
     if (recurrence.is_live[transition]) live.push_back(transition);
   }
-  report.home_states = std::move(recurrence.home_markings);
+  report.home_states = recurrence.home_markings.str();
 }
 
 }  // namespace
 
-DiagramReport make_diagram_report(const Model& model, const PlainNet& net, Job& job) {
+DiagramReport make_diagram_report(const Model& model, Census census, Job& job) {
   const WorkingFor working(job);
-  DiagramReport report;
+  DiagramReport report{.census = std::move(census)};
+  report.stopped = report.census.stopped;
   try {
-    fill(report, model, net, job);
+    if (!report.census.states.empty()) fill(report, model, *model.plain_net(job), job);
   } catch (const LimitReached& limit) {
     report.stopped = limit;
   }

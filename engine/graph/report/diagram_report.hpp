@@ -5,23 +5,24 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "engine/graph/report/bounds.hpp"
-#include "engine/model/plain_net.hpp"
-#include "engine/symbolic/diagrams/paths.hpp"
+#include "engine/search/census.hpp"
 
 namespace trawl {
 
 // The fields are those of Report. They are found in this order, and a limit leaves the rest unset.
 struct DiagramReport {
+  Census census;
   std::optional<std::vector<PartBounds>> bounds;
   std::optional<std::vector<std::uint32_t>> dead_transitions, unreached_states, live_transitions;
-  std::optional<diagrams::BigCount> home_states;
+  std::string home_states;  // their number, in decimal
   std::optional<LimitReached> stopped;
 };
 
-// The net must be finite.
-DiagramReport make_diagram_report(const Model& model, const PlainNet& net, Job& job);
+// The census is that of count_on_diagrams().
+DiagramReport make_diagram_report(const Model& model, Census census, Job& job);
 
 }  // namespace trawl

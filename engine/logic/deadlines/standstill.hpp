@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "engine/logic/ctl.hpp"
-#include "engine/logic/formula.hpp"
 #include "engine/logic/trace.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl {
 

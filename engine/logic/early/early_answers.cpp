@@ -214,7 +214,8 @@ void EarlyAnswers::work_on(Task& task) {
     // The formula as it was given may have a trace.
     if (!given.wants_trace || !answer_from_part(given, task))
       answer = {.holds = verdict, .method = "settled by simplifying the formula"};
-  } else if (std::optional<Answer> found = net_ ? net_->answer_by_run(task.formula) : std::nullopt) {
+  } else if (std::optional<Answer> found =
+                 net_ ? net_->answer_by_run(task.formula) : std::nullopt) {
     answer = std::move(*found);
   } else {
     answer_from_part(task.formula, task);

@@ -1,8 +1,8 @@
 // Answers formulas of CTL and LTL without the whole graph, which then need not exist.
 //
 // In each round a part of the model is explored for each open formula, with three times the work of
-// the round before: by a local search for CTL, and by a scout for LTL. The steps that leave the part
-// are cuts, and a verdict counts only if it is sure whatever lies behind those (see
+// the round before: by a local search for CTL, and by a scout for LTL. The steps that leave the
+// part are cuts, and a verdict counts only if it is sure whatever lies behind those (see
 // partial_model.hpp). If the model has a plain net, the methods for that get as much work again.
 // The rounds are tied to counts of work and not to the clock, so the answers are the same on any
 // number of threads.

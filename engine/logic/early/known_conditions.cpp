@@ -58,7 +58,8 @@ void KnownConditions::run_round(Work work, Job& job) {
   if (open.empty()) return;
   std::vector<NetProof> proofs(open.size());
   equation_.prove(goals_of_open(), proofs, work - work / 4, job);
-  for (std::size_t goal = 0; goal < open.size(); ++goal) open[goal]->proof = std::move(proofs[goal]);
+  for (std::size_t goal = 0; goal < open.size(); ++goal)
+    open[goal]->proof = std::move(proofs[goal]);
 }
 
 }  // namespace trawl

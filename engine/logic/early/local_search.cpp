@@ -40,8 +40,8 @@ class LocalSearch {
     std::uint64_t visits = kLeastVisits;
     for (int size = 1; size <= sizes; ++size, visits *= kFactor) {
       for (const bool wanted : {true, false}) {
-        const Work share = (budget_ - std::min(work_, budget_)) /
-                           (2 * (sizes - size) + (wanted ? 2 : 1));
+        const Work share =
+            (budget_ - std::min(work_, budget_)) / (2 * (sizes - size) + (wanted ? 2 : 1));
         for (stop_ = work_ + share; !is_spent();) {
           // The last size has no limit, so that a search of all that lies ahead can end.
           const bool is_endless = size == sizes && random_.below(2) == 0;
@@ -93,7 +93,9 @@ class LocalSearch {
     return value(formula_.root(), kInitialState, {wanted, visits_ + visits});
   }
 
-  std::uint32_t& cell(NodeId node, StateId state) { return cells_[state * width_ + columns_[node]]; }
+  std::uint32_t& cell(NodeId node, StateId state) {
+    return cells_[state * width_ + columns_[node]];
+  }
   Truth known(NodeId node, StateId state) {
     const auto truth = static_cast<Truth>(cell(node, state));
     return truth <= Truth::yes ? truth : Truth::unknown;

@@ -11,7 +11,7 @@
 #include <optional>
 
 #include "engine/graph/explored_part.hpp"
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/symbolic/net_question.hpp"
 
 namespace trawl {
@@ -26,7 +26,6 @@ Work work_to_expand(const Model& model, double degree);
 // states of the part then show the verdict. A cycle is never taken for fair, so under fairness they
 // may show one that this does not give. The model must remember what the formula asks about the
 // last step.
-std::optional<bool> search_locally(const Formula& formula, ExploredPart& part, Work work,
-                                   Job& job);
+std::optional<bool> search_locally(const Formula& formula, ExploredPart& part, Work work, Job& job);
 
 }  // namespace trawl

@@ -30,7 +30,8 @@ void NetAnswers::run_round(Work work) {
     if (task == 1) conditions_.run_round(work / 2, job_);
   });
   if (!reachable_ || !is_there) return;
-  const diagrams::Diagram& diagram = queries_.emplace(*net_->rules, reachable_->diagram()).diagram();
+  const diagrams::Diagram& diagram =
+      queries_.emplace(*net_->rules, reachable_->diagram()).diagram();
   is_too_large_ = diagrams::count_paths(diagram.forest, diagram.markings) >= kNoState;
 }
 

@@ -1,7 +1,8 @@
 // Rewrites a formula of CTL or LTL to a smaller one that holds in the same states (after Bønneland
 // et al., "Simplification of CTL formulae for efficient model checking of Petri nets", 2018).
 // Constants are folded, and nested operators that say no more than one of them collapse, as
-// `EF AF a` does to `EF a`. Conditions that are known to be never or always true count as constants.
+// `EF AF a` does to `EF a`. Conditions that are known to be never or always true count as
+// constants.
 //
 // The rules need every finite path to go on to a maximal one, so they do not hold within a
 // restriction. A witness of the result is the beginning of one of the original.
@@ -9,7 +10,7 @@
 
 #include <functional>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl {
 

@@ -19,8 +19,8 @@
 #include <vector>
 
 #include "engine/logic/fairness/fair_cycles.hpp"
-#include "engine/logic/formula.hpp"
 #include "engine/logic/ltl/normal_form.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl {
 

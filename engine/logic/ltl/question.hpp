@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl {
 

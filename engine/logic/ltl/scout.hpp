@@ -10,7 +10,7 @@
 #include <cstdint>
 
 #include "engine/graph/explored_part.hpp"
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/support/job.hpp"
 
 namespace trawl {

@@ -6,8 +6,8 @@
 
 #include <optional>
 
-#include "engine/logic/formula.hpp"
 #include "engine/logic/trace.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/support/job.hpp"
 
 namespace trawl {

@@ -13,8 +13,8 @@
 #include <memory>
 #include <set>
 
-#include "engine/logic/formula.hpp"
 #include "engine/model/abstraction.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "engine/logic/formula.hpp"
 #include "engine/logic/trace.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl {
 

@@ -12,8 +12,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
 #include "engine/logic/proof/proof.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/support/job.hpp"
 
 namespace trawl {

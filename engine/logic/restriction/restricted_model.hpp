@@ -21,7 +21,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/model/model.hpp"
 
 namespace trawl {

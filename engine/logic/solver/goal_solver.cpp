@@ -70,11 +70,7 @@ void GoalSolver::note_infinite() {
 void GoalSolver::begin(std::span<const OpenGoal> goals) {
   begun_ = true;
   net_ = without_memory(*model_).plain_net(job_);
-  if (!net_ && job_.engine() == Engine::symbolic) {
-    throw InputError(
-        "the symbolic engine needs a net, a coloured net that unfolds or a chart whose steps are "
-        "local, and no restriction");
-  }
+  if (!net_ && job_.engine() == Engine::symbolic) refuse_symbolic_engine();
   std::optional<NetTranslator> translator;
   if (net_) translator.emplace(*model_, *net_);
   std::vector<Formula> for_net, for_model;

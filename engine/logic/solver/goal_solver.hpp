@@ -15,7 +15,8 @@
 
 #include "engine/graph/excerpt.hpp"
 #include "engine/logic/proof/proof.hpp"
-#include "engine/logic/solver/net_methods.hpp"
+#include "engine/symbolic/net_methods.hpp"
+#include "engine/symbolic/walks/random_walks.hpp"
 
 namespace trawl {
 

@@ -49,8 +49,9 @@ Step with_partners(Step step, const Statechart& chart, std::size_t parts) {
 PlainNet with_partners(PlainNet net, const Statechart& chart, std::size_t parts) {
   for (std::vector<Holding>& shown : net.shows) {
     for (std::size_t at = 0, own = shown.size(); at < own; ++at) {
-      for_each_partner(chart, shown[at].part, parts,
-                       [&](auto part) { shown.push_back({part, kPlainToken, 1}); });
+      for_each_partner(chart, shown[at].part, parts, [&](auto part) {
+        shown.push_back({part, kPlainToken, 1});
+      });
     }
   }
   net.step = [own = std::move(net.step), &chart, parts](std::uint32_t rule) {

@@ -67,7 +67,8 @@ class ChartNetBuilder {
     std::vector<std::uint32_t> active;
     for (std::size_t at = 0; at < state.size(); ++at) {
       if (fields_.is_slot(component.fields[at])) {
-        shown.push_back({component.fields[at] - 1, original_values_.intern(chart_.values[state[at]]),
+        shown.push_back({component.fields[at] - 1,
+                         original_values_.intern(chart_.values[state[at]]),
                          state[at] == kUnset ? 0U : 1U});
       } else if (state[at] != ChartFields::kInactive) {
         fields_.add_with_regions(state[at], active);
@@ -100,7 +101,8 @@ class ChartNetBuilder {
       const std::uint32_t first = first_places_[id];
       if (!from) {
         for (std::uint32_t state = 0; state < component.states.size(); ++state)
-          effects.push_back({.place = first + state, .resets = true, .gain = state == to ? 1U : 0U});
+          effects.push_back(
+              {.place = first + state, .resets = true, .gain = state == to ? 1U : 0U});
         resets_ += component.states.size();
       } else if (*from != to) {
         effects.push_back({.place = first + *from, .least = 1, .loss = 1});

@@ -165,7 +165,8 @@ class LocalStepFinder {
     if (fresh) {
       if (component.states.size() == kMostStates) spend(kBudget + 1);
       for (std::size_t at = 0; at < state.size(); ++at) {
-        if (fields_.is_slot(component.fields[at])) spend(kForChange * chart_.values[state[at]].size());
+        if (fields_.is_slot(component.fields[at]))
+          spend(kForChange * chart_.values[state[at]].size());
       }
       component.states.push_back(std::move(state));
       stale_.insert(readers_[id].begin(), readers_[id].end());

@@ -40,10 +40,12 @@ class FigureReader {
 
   BigCount edges() {
     BigCount total = 0;
-    for (const auto& [rules, higher] : priority_classes(*reduction_.rules, diagram_.order, relations_)) {
+    for (const auto& [rules, higher] :
+         priority_classes(*reduction_.rules, diagram_.order, relations_)) {
       std::vector<Relation> guards;
       for (const petri::Rule* rule : rules) guards.push_back(weighted_guard(*rule));
-      total += count_pairs(disabled_.apply(diagram_.markings, higher), relations_.merge(std::move(guards)));
+      total += count_pairs(disabled_.apply(diagram_.markings, higher),
+                           relations_.merge(std::move(guards)));
     }
     return total;
   }
@@ -51,9 +53,11 @@ class FigureReader {
   BigCount deadlocks() {
     std::vector<Relation> guards;
     for (const petri::Rule& rule : reduction_.rules->all) {
-      if (!reduction_.idle[rule.transition]) guards.push_back(relations_.guard(rule, diagram_.order));
+      if (!reduction_.idle[rule.transition])
+        guards.push_back(relations_.guard(rule, diagram_.order));
     }
-    return count_paths(diagram_.forest, disabled_.apply(diagram_.markings, relations_.merge(std::move(guards))));
+    return count_paths(diagram_.forest,
+                       disabled_.apply(diagram_.markings, relations_.merge(std::move(guards))));
   }
 
   // Of one colour. Several places of the net may show the same.
@@ -68,7 +72,8 @@ class FigureReader {
     BigCount most = 0;
     for (const auto& [colour, shares] : showing) {
       BigCount at_most = 0;
-      for (const auto& [place, count] : shares) at_most += BigCount(layouts_.most_in(place)) * count;
+      for (const auto& [place, count] : shares)
+        at_most += BigCount(layouts_.most_in(place)) * count;
       if (at_most > most && shares.size() > 1) {
         std::vector<std::uint64_t> weights(net_.shows.size());
         for (const auto& [place, count] : shares) weights[place] += count;
@@ -95,10 +100,11 @@ class FigureReader {
     BigCount count;
   };
 
-  // A guard changes nothing, so the `gain` of a test is free to say which layouts pass it: 0 for all,
-  // else their position in `passing_`, plus one.
+  // A guard changes nothing, so the `gain` of a test is free to say which layouts pass it: 0 for
+  // all, else their position in `passing_`, plus one.
   Relation weighted_guard(const petri::Rule& rule) {
-    std::map<std::uint32_t, Polynomial> enabling = layouts_.enabling(net_.rules->all[rule.transition]);
+    std::map<std::uint32_t, Polynomial> enabling =
+        layouts_.enabling(net_.rules->all[rule.transition]);
     std::map<std::uint32_t, petri::Effect> tests;
     for (const petri::Effect& effect : rule.effects) {
       if (effect.least == 0 && effect.most == petri::kUnlimited) continue;
@@ -145,7 +151,8 @@ class FigureReader {
       std::unordered_map<std::uint64_t, BigCount> known_ways;
       const auto ways = [&](std::uint64_t number, std::uint32_t tokens) -> const BigCount& {
         const auto [known, added] = known_ways.try_emplace(number << 32 | tokens);
-        if (added) known->second = (number == 0 ? layouts_.all(place) : *passing_[number - 1]).at(tokens);
+        if (added)
+          known->second = (number == 0 ? layouts_.all(place) : *passing_[number - 1]).at(tokens);
         return known->second;
       };
       positions.clear();
@@ -176,7 +183,8 @@ class FigureReader {
       const Node node = list_.nodes()[at];
       const std::uint32_t place = diagram_.order.place_at(diagram_.forest.level(node));
       for (const Arc& arc : diagram_.forest.arcs(node)) {
-        const auto [known, added] = known_weights.try_emplace(std::uint64_t{place} << 32 | arc.tokens);
+        const auto [known, added] =
+            known_weights.try_emplace(std::uint64_t{place} << 32 | arc.tokens);
         if (added) known->second = heaviest.of(place, arc.tokens);
         BigCount& most = from_root[list_.position(arc.child)];
         most = std::max<BigCount>(most, from_root[at] + known->second);

@@ -1,8 +1,9 @@
 #pragma once
 
-// Reads the sizes of a state space off the diagram of a reduced net. States are paths, each weighted
-// with the markings that it stands for. Edges are pairs of a path and a rule that it enables, and
-// one sweep down the levels counts them for all rules. Bounds on tokens are longest paths.
+// Reads the sizes of a state space off the diagram of a reduced net. States are paths, each
+// weighted with the markings that it stands for. Edges are pairs of a path and a rule that it
+// enables, and one sweep down the levels counts them for all rules. Bounds on tokens are longest
+// paths.
 
 #include "engine/symbolic/counting/reduction.hpp"
 #include "engine/symbolic/diagrams/paths.hpp"

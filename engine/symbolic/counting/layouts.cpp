@@ -74,7 +74,8 @@ std::map<std::uint32_t, Polynomial> Layouts::enabling(const petri::Rule& origina
     }
   }
   std::map<std::uint32_t, Polynomial> ways;
-  for (const auto& [place, some] : needs) ways.emplace(place, ways_of(reduction_.roots[place], some));
+  for (const auto& [place, some] : needs)
+    ways.emplace(place, ways_of(reduction_.roots[place], some));
   return ways;
 }
 

@@ -12,7 +12,8 @@ diagrams::Groupings reduced_groupings(const PlainNet& net, const Reduction& redu
   diagrams::Groupings groupings(net.groupings.size());
   for (std::uint32_t node : reduction.roots) {
     while (!reduction.equations[node].parts.empty()) node = reduction.equations[node].parts[0];
-    for (std::size_t i = 0; i < groupings.size(); ++i) groupings[i].push_back(net.groupings[i][node]);
+    for (std::size_t i = 0; i < groupings.size(); ++i)
+      groupings[i].push_back(net.groupings[i][node]);
   }
   return groupings;
 }
@@ -34,7 +35,8 @@ bool NetCounter::advance(Work budget, Job& job) {
     } else if (reachable_->given_up()) {
       given_up_ = reachable_->given_up();
     } else {
-      if (markings_seen_ < kPlenty) markings_seen_ = std::max(markings_seen_, reachable_->markings_seen(job));
+      if (markings_seen_ < kPlenty)
+        markings_seen_ = std::max(markings_seen_, reachable_->markings_seen(job));
       return false;
     }
   } catch (const LimitReached& limit) {

@@ -11,8 +11,9 @@ namespace trawl::counting {
 using diagrams::BigCount;
 
 // The number of ways to lay out m tokens, as a function of m. It is 0 below some start s, and from
-// there a polynomial, kept in Newton's form: the sum of c[k] * C(m - s, k). Its first terms give its
-// first values, so a `most` below says up to which m it must be right, and further terms are dropped.
+// there a polynomial, kept in Newton's form: the sum of c[k] * C(m - s, k). Its first terms give
+// its first values, so a `most` below says up to which m it must be right, and further terms are
+// dropped.
 class Polynomial {
  public:
   // Over so many places, at least one.

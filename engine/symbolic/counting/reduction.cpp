@@ -27,7 +27,8 @@ struct Move {
   std::uint32_t from, to;
 };
 
-// The places of the net are numbered as their equations, so those that have been merged stay unused.
+// The places of the net are numbered as their equations, so those that have been merged stay
+// unused.
 class Reducer {
  public:
   explicit Reducer(const petri::Rules& rules) : initial_(rules.initial), rules_(rules.all) {
@@ -50,9 +51,11 @@ class Reducer {
     // The smaller net keeps the order of the file.
     std::vector<std::uint32_t> number(initial_.size(), Equation::kRoot);
     petri::Marking start;
-    for (std::uint32_t place = 0; place < number.size() && result_.equations[place].kind == Equation::Kind::place; ++place) {
+    for (std::uint32_t place = 0;
+         place < number.size() && result_.equations[place].kind == Equation::Kind::place; ++place) {
       std::uint32_t node = place;
-      for (; number[node] == Equation::kRoot && result_.equations[node].parent != Equation::kRoot; node = result_.equations[node].parent) {
+      for (; number[node] == Equation::kRoot && result_.equations[node].parent != Equation::kRoot;
+           node = result_.equations[node].parent) {
         number[node] = 0;
       }
       if (number[node] != Equation::kRoot) continue;
@@ -89,10 +92,12 @@ class Reducer {
     }
     summable_.assign(initial_.size(), false);
     for (std::uint32_t place = 0; place < initial_.size(); ++place) {
-      summable_[place] = initial_[place] < kMostTokens && std::ranges::all_of(uses_[place], [](const auto& use) {
-        const Effect& effect = *use.effect;
-        return !effect.resets && effect.most == kUnlimited && effect.least < kMostTokens && effect.gain < kMostTokens;
-      });
+      summable_[place] =
+          initial_[place] < kMostTokens && std::ranges::all_of(uses_[place], [](const auto& use) {
+            const Effect& effect = *use.effect;
+            return !effect.resets && effect.most == kUnlimited && effect.least < kMostTokens &&
+                   effect.gain < kMostTokens;
+          });
     }
   }
 

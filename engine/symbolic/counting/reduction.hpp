@@ -3,7 +3,8 @@
 // Makes a net smaller in ways that keep its markings countable (Berthomieu, Le Botlan and Dal Zilio
 // 2018). A rule that only moves one token from a place to another is a free move.
 //
-// - Places that every rule changes alike are copies, which differ by a constant. One stands for all.
+// - Places that every rule changes alike are copies, which differ by a constant. One stands for
+// all.
 // - Places that free moves connect in both directions become their sum.
 // - An empty place that only free moves from one other place fill becomes the sum of the two.
 //
@@ -44,7 +45,8 @@ struct Reduction {
   std::vector<bool> idle;
 };
 
-// Leaves a net with priorities as it is, and makes no sum of a place with a reset or an upper limit.
+// Leaves a net with priorities as it is, and makes no sum of a place with a reset or an upper
+// limit.
 Reduction reduce(const petri::Rules& rules);
 
 }  // namespace trawl::counting

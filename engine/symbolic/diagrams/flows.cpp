@@ -25,7 +25,8 @@ Flows::Sum cancelled(const Flows::Sum& a, const Flows::Sum& b, std::uint32_t ind
   Flows::Sum sum;
   sum.reserve(a.size() + b.size());
   for (auto l = a.begin(), r = b.begin(); l != a.end() || r != b.end();) {
-    const std::uint32_t at = r == b.end() || (l != a.end() && l->index < r->index) ? l->index : r->index;
+    const std::uint32_t at =
+        r == b.end() || (l != a.end() && l->index < r->index) ? l->index : r->index;
     std::uint64_t factor = 0;
     if (l != a.end() && l->index == at) factor += times_a * (l++)->factor;
     if (r != b.end() && r->index == at) factor += times_b * (r++)->factor;
@@ -46,7 +47,8 @@ Flows::Flows(const petri::Rules& rules) {
     const auto resets = [](const petri::Rules::Use& use) { return use.effect->resets; };
     if (rules.constant(place) || std::ranges::any_of(rules.uses[place], resets)) continue;
     for (const auto& [rule, effect] : rules.uses[place]) {
-      const std::uint64_t change = (effect->gain % kPrime + kPrime - effect->loss % kPrime) % kPrime;
+      const std::uint64_t change =
+          (effect->gain % kPrime + kPrime - effect->loss % kPrime) % kPrime;
       if (change == 0) continue;
       rows[place].push_back({rule, static_cast<std::uint32_t>(change)});
       rows_with[rule].push_back(place);

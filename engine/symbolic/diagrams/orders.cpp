@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 #include <functional>
 #include <map>
 #include <numeric>
@@ -9,8 +11,6 @@
 
 #include "engine/symbolic/diagrams/flows.hpp"
 #include "engine/symbolic/diagrams/hypergraph.hpp"
-#include <cstdio>
-#include <cstdlib>
 
 namespace trawl::diagrams {
 namespace {
@@ -68,14 +68,16 @@ Row grouped(std::vector<std::uint32_t> group, Edges edges, bool as_numbered) {
 struct RatedOrder {
   Row places;
   double cost = 0;
-  int id = 0; double span = 0, cross = 0, tops = 0;
+  int id = 0;
+  double span = 0, cross = 0, tops = 0;
 };
 
 double sum_of_tops(const Hypergraph& graph, const Row& row) {
   const std::vector<std::uint32_t> position = positions_in(row);
   double total = 0;
   for (const Hypergraph::Edge& edge : graph.edges()) {
-    total += position[std::ranges::max(edge, {}, [&](std::uint32_t place) { return position[place]; })];
+    total +=
+        position[std::ranges::max(edge, {}, [&](std::uint32_t place) { return position[place]; })];
   }
   return total;
 }
@@ -102,7 +104,8 @@ std::vector<LevelOrder> candidate_orders(const petri::Rules& rules, const Groupi
   };
   for (const std::vector<std::uint32_t>& grouping : groupings) {
     for (const bool as_numbered : {true, false}) {
-      seeds.emplace_back([&, as_numbered] { return grouped(grouping, graph.edges(), as_numbered); });
+      seeds.emplace_back(
+          [&, as_numbered] { return grouped(grouping, graph.edges(), as_numbered); });
     }
   }
 
@@ -111,12 +114,15 @@ std::vector<LevelOrder> candidate_orders(const petri::Rules& rules, const Groupi
     const Row first = seeds[seed]();
     int id = seed * 100;
     for (Row row : {first, with_flows.force(first)}) {
-      const auto changing = std::ranges::stable_partition(row, [&](std::uint32_t place) { return !rules.constant(place); }).begin();
+      const auto changing = std::ranges::stable_partition(row, [&](std::uint32_t place) {
+                              return !rules.constant(place);
+                            }).begin();
       const auto span = static_cast<double>(graph.total_span(row) + 1);
       const auto crossings = static_cast<double>(flows.crossings(row) + 1);
       for (int direction = 0; direction < 2; ++direction) {
         const double tops = sum_of_tops(graph, row) + 1;
-        by_seed[seed].push_back({row, span * crossings * tops, id + direction, span, crossings, tops});
+        by_seed[seed].push_back(
+            {row, span * crossings * tops, id + direction, span, crossings, tops});
         std::reverse(row.begin(), changing);
       }
       id += 10;
@@ -130,7 +136,9 @@ std::vector<LevelOrder> candidate_orders(const petri::Rules& rules, const Groupi
   for (RatedOrder& one : rated) {
     LevelOrder order(std::move(one.places));
     if (std::ranges::find(orders, order) != orders.end()) continue;
-    if (getenv("DD")) fprintf(stderr, "O %zu %d %.0f %.0f %.0f\n", orders.size(), one.id, one.span, one.cross, one.tops);
+    if (getenv("DD"))
+      fprintf(stderr, "O %zu %d %.0f %.0f %.0f\n", orders.size(), one.id, one.span, one.cross,
+              one.tops);
     orders.push_back(std::move(order));
   }
   return orders;

@@ -28,7 +28,8 @@ void ReachableSet::run_round(Job& job) {
     if (goal < 2 * Saturation::work_to_start(*rules_)) return;
     if (!runner.saturation) runner.saturation = std::make_unique<Saturation>(*rules_, runner.order);
     while (runner.saturation->work() < goal && rank < winner) {
-      if (!runner.saturation->advance(std::min(kSlice, goal - runner.saturation->work()), job)) continue;
+      if (!runner.saturation->advance(std::min(kSlice, goal - runner.saturation->work()), job))
+        continue;
       for (std::size_t best = winner; rank < best && !winner.compare_exchange_weak(best, rank);) {
       }
     }
@@ -46,7 +47,10 @@ void ReachableSet::run_round(Job& job) {
     }
   });
   if (winner == runners_.size()) return drop_runners();
-  if (getenv("DD")) fprintf(stderr, "W rank %zu of %zu places %zu work %.3g of %.3g\n", winner.load(), runners_.size(), rules_->initial.size(), 1.0*runners_[winner].saturation->work(), 1.0*granted_);
+  if (getenv("DD"))
+    fprintf(stderr, "W rank %zu of %zu places %zu work %.3g of %.3g\n", winner.load(),
+            runners_.size(), rules_->initial.size(), 1.0 * runners_[winner].saturation->work(),
+            1.0 * granted_);
   diagram_ = runners_[winner].saturation->take_diagram();
   runners_.clear();
 }

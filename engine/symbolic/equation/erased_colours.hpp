@@ -15,7 +15,8 @@ namespace trawl::equation {
 class ErasedColours {
  public:
   // Null if too few places merge, or if a rule resets one. The rules must have small numbers.
-  static std::unique_ptr<ErasedColours> of(const PlainNet& net, Allowance& allowance, const Job& job);
+  static std::unique_ptr<ErasedColours> of(const PlainNet& net, Allowance& allowance,
+                                           const Job& job);
   // `merged` gives each place of the unfolding its place in `rules`.
   ErasedColours(std::vector<std::uint32_t> merged, std::unique_ptr<const petri::Rules> rules,
                 Allowance& allowance, const Job& job);

@@ -144,8 +144,7 @@ TokenLimits::TokenLimits(const Incidence& net, std::span<const Flow> flows)
   for (std::uint32_t place = 0; place < least_.size(); ++place) {
     SparseVector& covers = covers_of_[place];
     std::ranges::stable_sort(covers, {}, [&](const Entry& cover) {
-      return std::pair(covers_[cover.index].total / cover.value,
-                       ~covers_[cover.index].places);
+      return std::pair(covers_[cover.index].total / cover.value, ~covers_[cover.index].places);
     });
     covers.resize(std::min(covers.size(), kCoversKept));
     if (!net.is_reset[place] && std::ranges::all_of(net.rows[place], is_positive))

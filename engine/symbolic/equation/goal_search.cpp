@@ -18,7 +18,8 @@ GoalSearch::GoalSearch(const LinearNet& net, LinearGoal goal) : net_(net), goal_
   if (goal_.objective) {
     floor_ = best_.value = weighted_sum(*goal_.objective, initial);
     finished_ = floor_ < -kLargestNumber || floor_ >= kLargestNumber;
-    if (const std::optional<Int128> most = net.limits.greatest(*goal_.objective); most && !finished_)
+    if (const std::optional<Int128> most = net.limits.greatest(*goal_.objective);
+        most && !finished_)
       lower_ceiling(*most);
   } else {
     ceiling_ = goal_.is_false() ? 0 : 1;
@@ -35,8 +36,10 @@ void GoalSearch::advance(const SolverContext& context, Allowance& allowance, con
   while (!is_finished() && !allowance.is_spent()) {
     const bool whole = strength_ == Strength::whole_firings;
     LinearSolver solver(context, whole ? Numbers::integers : Numbers::reals, allowance, job);
-    Attempt attempt{
-        solver, {net_.incidence, net_.flows, strength_, learned_, solver, allowance}, allowance, job};
+    Attempt attempt{solver,
+                    {net_.incidence, net_.flows, strength_, learned_, solver, allowance},
+                    allowance,
+                    job};
     if (!goal_.objective) solver.require(attempt.relaxation.condition(goal_));
     const std::optional<bool> solved =
         goal_.objective ? find_ceiling(attempt) : has_solution(attempt, nullptr, true);
@@ -61,7 +64,6 @@ std::optional<bool> GoalSearch::has_solution(Attempt& attempt, LinearSolver::Ter
   plays = plays && strength_ != Strength::flows;
   while (true) {
     const std::optional<bool> solved = attempt.solver.solve(assumed);
-    if (getenv("TR")) fprintf(stderr,"%p s%d r=%d t=%.1f w=%.1f/%.0f fl%zu rows%zu lem%zu\n",(void*)this,(int)strength_,solved?*solved:-1,clock()/1e3,attempt.allowance.spent/1e6,attempt.allowance.limit/1e6,learned_.flows.size(),learned_.rows.size(),learned_.lemmas.size()); //DBG
     if (solved != true) return solved;
     attempt.relaxation.read_solution();
     if (attempt.relaxation.add_broken_equations()) continue;
@@ -97,7 +99,6 @@ void GoalSearch::play(Attempt& attempt, unsigned first_order, unsigned end_order
   for (unsigned order = first_order; order < end_order && !is_finished(); ++order) {
     PlayedRun run = play_out(net_.incidence, goal_, attempt.relaxation.firings(), order,
                              attempt.allowance, attempt.job);
-    if (getenv("TR")) {double s=0; for(double x:attempt.relaxation.firings())s+=x; fprintf(stderr,"   play %zu of %g\n",run.rules.size(),s);} //DBG
     if (run.value > best_.value) best_ = std::move(run);
   }
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-// Decides one goal by ever stronger relaxations, as Thierry-Mieg (2020) does: the flows, the equation
-// in the reals, and the equation in the integers. A relaxation without a solution refutes the goal.
-// A solution is played out, and if that fails, it is excluded by a lemma or left to the next
-// relaxation. A bound is a series of conditions "at least k".
+// Decides one goal by ever stronger relaxations, as Thierry-Mieg (2020) does: the flows, the
+// equation in the reals, and the equation in the integers. A relaxation without a solution refutes
+// the goal. A solution is played out, and if that fails, it is excluded by a lemma or left to the
+// next relaxation. A bound is a series of conditions "at least k".
 
 #include <optional>
 #include <vector>
@@ -31,7 +31,8 @@ class GoalSearch {
   // The net must outlive it. It concludes at once what needs no solver.
   GoalSearch(const LinearNet& net, LinearGoal goal);
 
-  // Starts a new solver from what has been learned, so a greater allowance is needed to get further.
+  // Starts a new solver from what has been learned, so a greater allowance is needed to get
+  // further.
   void advance(const SolverContext& context, Allowance& allowance, const Job& job);
   // More work would tell no more.
   bool is_finished() const { return finished_ || (ceiling_ && *ceiling_ <= best_.value); }

@@ -47,7 +47,7 @@ struct Incidence {
 
   const petri::Rules& rules;
   std::vector<SparseVector> rows, columns;
-  std::vector<std::uint32_t> column_of;  // by rule; none if it changes nothing
+  std::vector<std::uint32_t> column_of;              // by rule; none if it changes nothing
   std::vector<std::vector<std::uint32_t>> rules_of;  // by column
   std::vector<bool> is_reset;                        // by place
 };

@@ -166,7 +166,9 @@ std::vector<Lemma> broken_causality(const Incidence& net, const std::vector<bool
           lemma.if_fired.push_back(net.column_of[rule]);
       }
     }
-    const auto may_lead = [&](std::uint32_t c) { return !std::ranges::all_of(net.rules_of[c], waits); };
+    const auto may_lead = [&](std::uint32_t c) {
+      return !std::ranges::all_of(net.rules_of[c], waits);
+    };
     sort_unique(lemma.if_fired);
     std::erase_if(lemma.if_fired, may_lead);
     for (const std::uint32_t column : lemma.if_fired) stuck[column] = false;

@@ -3,10 +3,11 @@
 // Facts about all runs that the equation does not know, found because a solution contradicts them.
 //
 // A trap is a set of places in which each rule that takes from it leaves a token, so that once
-// marked it stays marked (Esparza and Melzer 2000). A set that is a trap only for the columns that a
-// solution fires says that another column must fire to empty it. Dually, if each fired column that
-// adds to a set first needs more tokens in it than there are at the start, another column must come
-// before them. That rules out cycles that start from nothing, and read arcs on places never filled.
+// marked it stays marked (Esparza and Melzer 2000). A set that is a trap only for the columns that
+// a solution fires says that another column must fire to empty it. Dually, if each fired column
+// that adds to a set first needs more tokens in it than there are at the start, another column must
+// come before them. That rules out cycles that start from nothing, and read arcs on places never
+// filled.
 
 #include <cstdint>
 #include <vector>

@@ -85,7 +85,8 @@ class FormulaReader {
         return comparison(node, truth);
       case Op::initial:
         for (std::uint32_t place = 0; place < rules_.initial.size(); ++place)
-          parts.push_back(between(truth, {{place, 1}}, rules_.initial[place], rules_.initial[place]));
+          parts.push_back(
+              between(truth, {{place, 1}}, rules_.initial[place], rules_.initial[place]));
         return all(truth, std::move(parts));
       case Op::deadlock:
         for (const petri::Rule& rule : rules_.all) parts.push_back(allowed(rule, !truth));

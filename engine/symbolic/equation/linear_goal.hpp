@@ -1,9 +1,9 @@
 #pragma once
 
-// A goal in the form that linear arithmetic takes: "and" and "or" over upper limits on weighted sums
-// of places, with whole numbers. Negations are pushed into the limits, where `not p <= 0` becomes
-// `p >= 1`, so that a solution in the reals cannot slip between two integers. What the known limits
-// of the places decide is folded away as the goal is built.
+// A goal in the form that linear arithmetic takes: "and" and "or" over upper limits on weighted
+// sums of places, with whole numbers. Negations are pushed into the limits, where `not p <= 0`
+// becomes `p >= 1`, so that a solution in the reals cannot slip between two integers. What the
+// known limits of the places decide is folded away as the goal is built.
 
 #include <cstdint>
 #include <map>
@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/symbolic/equation/flows.hpp"
 
 namespace trawl::equation {

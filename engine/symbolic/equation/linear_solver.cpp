@@ -48,7 +48,7 @@ Z3Library open_z3() {
   }
   if (handle == nullptr) return library;
   library.complete = true;
-#define TRAWL_FIND(name)                                                             \
+#define TRAWL_FIND(name)                                                               \
   library.name = reinterpret_cast<decltype(library.name)>(dlsym(handle, "Z3_" #name)); \
   library.complete = library.complete && library.name != nullptr;
   TRAWL_Z3_FUNCTIONS(TRAWL_FIND)
@@ -234,8 +234,8 @@ std::optional<bool> LinearSolver::solve(Term assumed) {
     require(s.keep(z3().mk_implies(s.context, switches[0], assumed)));
   }
   s.allowance.spent += kWorkPerCheck;
-  const Work steps = std::min<Work>(s.allowance.left() / kWorkPerStep,
-                                    std::numeric_limits<std::int32_t>::max());
+  const Work steps =
+      std::min<Work>(s.allowance.left() / kWorkPerStep, std::numeric_limits<std::int32_t>::max());
   if (steps == 0) return std::nullopt;
 
   const std::uint32_t before = s.steps();

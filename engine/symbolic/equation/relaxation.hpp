@@ -63,7 +63,7 @@ class Relaxation {
   Learned& learned_;
   LinearSolver& solver_;
   Allowance& allowance_;
-  std::vector<Term> firing_, change_;  // by column and by place; null until needed
+  std::vector<Term> firing_, change_;                 // by column and by place; null until needed
   std::vector<std::pair<std::uint32_t, Term>> lost_;  // to resets, with the place
   std::vector<double> firings_, changes_;
 };

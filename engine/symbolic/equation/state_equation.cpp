@@ -69,7 +69,8 @@ struct EquationTask {
 
 class StateEquation::Prover {
  public:
-  Prover(const petri::Rules& rules, const PlainNet* coloured) : rules_(rules), coloured_(coloured) {}
+  Prover(const petri::Rules& rules, const PlainNet* coloured)
+      : rules_(rules), coloured_(coloured) {}
 
   bool prove(std::span<const Formula> goals, std::span<NetProof> proofs, Work work, Job& job) {
     if (!net_ && !has_small_numbers(rules_)) return false;

@@ -119,7 +119,9 @@ void Backwards::build(Node inside, Node set, Relation relation, Log* log) {
       continue;
     }
     const Arc source{target.tokens, child_at(forest_, inside, target.tokens)};
-    add({.source = source, .added = leading_to(source.child, target.child), .targets = target.child},
+    add({.source = source,
+         .added = leading_to(source.child, target.child),
+         .targets = target.child},
         level, log);
   }
   while (!events_[level].empty() && node.has_changes()) {

@@ -1,7 +1,7 @@
 // Follows a net's rules backwards, within a given set of markings. The markings that lead to a goal
-// are found by constrained saturation (Zhao and Ciardo, "Symbolic CTL model checking of asynchronous
-// systems using constrained saturation", 2009): a node is closed under the rules of its level before
-// it is stored, and the given set is walked down beside it.
+// are found by constrained saturation (Zhao and Ciardo, "Symbolic CTL model checking of
+// asynchronous systems using constrained saturation", 2009): a node is closed under the rules of
+// its level before it is stored, and the given set is walked down beside it.
 //
 // A run to the goal needs no sets by distance, which are far larger than saturated ones. A node is
 // built again from the caches, with a log of what each step added. The first entry that holds a
@@ -35,7 +35,8 @@ class Backwards {
   // What one branch of a relation, or with kNoRules a child of the goals, has added to a node.
   struct Addition {
     Arc source = {};  // of `inside`
-    Node free = kEmpty, fired = kEmpty, added = kEmpty;  // the first is `source` where not pre-empted
+    Node free = kEmpty, fired = kEmpty,
+         added = kEmpty;  // the first is `source` where not pre-empted
     Node targets = kEmpty;
     Relations::Branch branch = {};
     const Event* event = nullptr;  // null if the rule began at a higher level
@@ -66,7 +67,7 @@ class Backwards {
   NetSets& sets_;
   Forest& forest_;
   std::vector<Event> whole_classes_;
-  std::vector<std::vector<Event>> events_;  // by level
+  std::vector<std::vector<Event>> events_;                        // by level
   std::map<std::pair<Relation, Relation>, std::uint32_t> rules_;  // by `higher` and chain
   std::vector<OpenNode> open_;                                    // by level
   PairCache pairs_, images_, fired_, saturated_;

@@ -84,12 +84,13 @@ std::vector<bool> rules_that_fire(DiagramQueries& queries, Job& job) {
   diagram.forest.run(kAllWork, job, [&] {
     NetSets& sets = queries.sets();
     for (const auto& [members, higher] : sets.classes) {
-      const auto levels = nodes_by_level(sets.forest, sets.disabled.apply(diagram.markings, higher));
+      const auto levels =
+          nodes_by_level(sets.forest, sets.disabled.apply(diagram.markings, higher));
       for (const petri::Rule* rule : members) {
         const Relation guard = sets.relations.guard(*rule, diagram.order);
-        fire[rule - sets.rules.all.data()] =
-            std::ranges::any_of(levels[sets.relations.level(guard)],
-                                [&](Node node) { return sets.disabled.apply(node, guard) != node; });
+        fire[rule - sets.rules.all.data()] = std::ranges::any_of(
+            levels[sets.relations.level(guard)],
+            [&](Node node) { return sets.disabled.apply(node, guard) != node; });
       }
     }
   });

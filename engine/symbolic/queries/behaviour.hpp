@@ -2,7 +2,8 @@
 //
 // Home markings and live rules lie in the terminal components. To find one, the markings that lead
 // to some marking are taken away until nothing else is left. What remains each time has no way out,
-// so the last of those markings is in a terminal component, and all that it reaches is that component.
+// so the last of those markings is in a terminal component, and all that it reaches is that
+// component.
 #pragma once
 
 #include <span>

@@ -20,7 +20,8 @@ std::uint32_t step_into(petri::TokenGame& game, NetSets& sets, Node into,
   petri::Marking next = game.marking();
   const auto rule = std::ranges::find_if(enabled, [&](std::uint32_t one) {
     const std::vector<petri::Effect>& effects = sets.rules.all[one].effects;
-    for (const petri::Effect& effect : effects) next[effect.place] = effect.after(next[effect.place]);
+    for (const petri::Effect& effect : effects)
+      next[effect.place] = effect.after(next[effect.place]);
     const bool fits = sets.contains(into, next);
     for (const petri::Effect& effect : effects) next[effect.place] = game.marking()[effect.place];
     return fits;
@@ -72,7 +73,8 @@ Node DiagramCheck::from_operands(NodeId id, Labels& labels) {
     case Op::negation:
       return forest_.subtract(labels.all, set_of(node.operands[0], labels));
     case Op::conjunction:
-      for (const NodeId operand : node.operands) set = forest_.intersect(set, set_of(operand, labels));
+      for (const NodeId operand : node.operands)
+        set = forest_.intersect(set, set_of(operand, labels));
       return set;
     case Op::disjunction:
       for (const NodeId operand : node.operands) set = forest_.unite(set, set_of(operand, labels));
@@ -180,8 +182,8 @@ std::optional<RuleWitness> DiagramCheck::witness() {
   std::optional<NodeId> next = operator_to_show(formula_.root(), marking, true);
   if (!next) return std::nullopt;
   RuleWitness witness;
-  for (; next; next = operator_to_show(formula_[*next].operands.back(), marking,
-                                       witness.run.empty())) {
+  for (; next;
+       next = operator_to_show(formula_[*next].operands.back(), marking, witness.run.empty())) {
     const Formula::Node& node = formula_[*next];
     const NodeId last = node.operands.back();
     if (node.op == Op::exists_next) {
@@ -211,8 +213,8 @@ void DiagramCheck::add_step(petri::Marking& marking, RuleRun& run, Node into) {
   marking = game.marking();
 }
 
-// A walk in the set never has to stop. With fixed ranks for the rules it soon repeats a marking, and
-// if it does not, other ranks are tried for longer. The shortest of a few loops is kept.
+// A walk in the set never has to stop. With fixed ranks for the rules it soon repeats a marking,
+// and if it does not, other ranks are tried for longer. The shortest of a few loops is kept.
 void DiagramCheck::add_loop(const petri::Marking& start, RuleWitness& witness, Node inside) {
   constexpr int kTriesOfLength = 8;
   NetSets& sets = queries_.sets();

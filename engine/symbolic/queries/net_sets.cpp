@@ -60,7 +60,8 @@ Node NetSets::dead_in(Node set) {
   if (all_guards_ == kNoRules) {
     std::vector<Relation> guards;
     guards.reserve(rules.all.size());
-    for (const petri::Rule& rule : rules.all) guards.push_back(relations.guard(rule, diagram.order));
+    for (const petri::Rule& rule : rules.all)
+      guards.push_back(relations.guard(rule, diagram.order));
     all_guards_ = relations.merge(std::move(guards));
   }
   return disabled.apply(set, all_guards_);

@@ -6,13 +6,13 @@
 #include <span>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/symbolic/diagrams/saturation.hpp"
 
 namespace trawl::diagrams {
 
-// Use it within Forest::run(). It throws LimitReached if it cannot be exact: for a factor that is no
-// whole number, or for huge values. The sum's constant is left out.
+// Use it within Forest::run(). It throws LimitReached if it cannot be exact: for a factor that is
+// no whole number, or for huge values. The sum's constant is left out.
 class SumOnDiagram {
  public:
   struct Range {

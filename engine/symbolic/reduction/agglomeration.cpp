@@ -1,6 +1,7 @@
 // Both agglomerations remove a place by joining each rule that fills it with each that empties it.
-// Either the consumers are moved forward in a run, or the producers back. That is sound if the rules
-// that are moved are unseen by the goals, and only leave more tokens for the rules that they pass.
+// Either the consumers are moved forward in a run, or the producers back. That is sound if the
+// rules that are moved are unseen by the goals, and only leave more tokens for the rules that they
+// pass.
 
 #include <algorithm>
 #include <map>
@@ -127,7 +128,8 @@ class Agglomerator {
     }
     effects.erase(place);
     RunMapping& mapping = draft_.mapping;
-    DraftRule rule{{}, mapping.recipes.sequence(mapping.of_rule[producer], mapping.of_rule[consumer], times)};
+    DraftRule rule{
+        {}, mapping.recipes.sequence(mapping.of_rule[producer], mapping.of_rule[consumer], times)};
     for (const auto& [other, effect] : effects) rule.effects.push_back(effect);
     return rule;
   }
@@ -164,7 +166,9 @@ class Agglomerator {
 
 }  // namespace
 
-bool fire_consumers_at_once(NetDraft& draft) { return Agglomerator(draft).fire_consumers_at_once(); }
+bool fire_consumers_at_once(NetDraft& draft) {
+  return Agglomerator(draft).fire_consumers_at_once();
+}
 bool delay_producers(NetDraft& draft) { return Agglomerator(draft).delay_producers(); }
 
 }  // namespace trawl::reduction

@@ -29,8 +29,8 @@ bool may_go(const NetDraft& draft, std::uint32_t place) {
          });
 }
 
-// Whether the flow gives the place enough tokens for each rule whose other tests hold. All its other
-// weights have the opposite sign, so the place grows with the other places.
+// Whether the flow gives the place enough tokens for each rule whose other tests hold. All its
+// other weights have the opposite sign, so the place grows with the other places.
 bool is_implied_by(const Rules& rules, equation::Entry own, const equation::SparseVector& flow) {
   using equation::Int128;
   const int sign = own.value > 0 ? 1 : -1;
@@ -55,7 +55,8 @@ bool drop_idle_places(NetDraft& draft) {
     if (!may_go(draft, place)) continue;
     petri::Tokens lowest = rules.initial[place], needed = 0;
     for (const auto& [rule, effect] : rules.uses[place]) {
-      if (effect->resets || effect->loss != 0) lowest = std::min(lowest, effect->after(effect->least));
+      if (effect->resets || effect->loss != 0)
+        lowest = std::min(lowest, effect->after(effect->least));
       needed = std::max(needed, effect->least);
     }
     dropped[place] = needed <= lowest;

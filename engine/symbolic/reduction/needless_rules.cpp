@@ -15,7 +15,8 @@ bool drop_rules(NetDraft& draft, const std::vector<bool>& dropped) {
 
 bool is_enabled_whenever(const petri::Rule& rule, const petri::Rule& other) {
   return std::ranges::all_of(rule.effects, [&](const petri::Effect& test) {
-    const auto found = std::ranges::lower_bound(other.effects, test.place, {}, &petri::Effect::place);
+    const auto found =
+        std::ranges::lower_bound(other.effects, test.place, {}, &petri::Effect::place);
     const bool shared = found != other.effects.end() && found->place == test.place;
     const petri::Effect known = shared ? *found : petri::Effect();
     return test.least <= known.least && known.most <= test.most;
@@ -35,7 +36,8 @@ bool drop_irrelevant_rules(NetDraft& draft) {
     const bool fewer = demand.fewer && !std::exchange(wanted[place].fewer, true);
     if (!more && !fewer) return;
     for (const auto& [rule, effect] : rules.uses[place]) {
-      const bool helps = (more && effect->gain != 0) || (fewer && (effect->loss != 0 || effect->resets));
+      const bool helps =
+          (more && effect->gain != 0) || (fewer && (effect->loss != 0 || effect->resets));
       if (!helps || !dropped[rule]) continue;
       dropped[rule] = false;
       relevant.push_back(rule);
@@ -62,11 +64,13 @@ bool drop_dominated_rules(NetDraft& draft) {
     draft.job.check();
     std::vector<Change> changes;
     for (const petri::Effect& effect : rules[rule].effects) {
-      if (effect.changes()) changes.emplace_back(effect.place, effect.resets, effect.loss, effect.gain);
+      if (effect.changes())
+        changes.emplace_back(effect.place, effect.resets, effect.loss, effect.gain);
     }
     std::vector<std::uint32_t>& rivals = alike[std::move(changes)];
-    dropped[rule] = std::ranges::any_of(
-        rivals, [&](std::uint32_t rival) { return is_enabled_whenever(rules[rival], rules[rule]); });
+    dropped[rule] = std::ranges::any_of(rivals, [&](std::uint32_t rival) {
+      return is_enabled_whenever(rules[rival], rules[rule]);
+    });
     if (dropped[rule]) continue;
     std::erase_if(rivals, [&](std::uint32_t rival) -> bool {
       return dropped[rival] = is_enabled_whenever(rules[rule], rules[rival]);

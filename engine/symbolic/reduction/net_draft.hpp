@@ -54,8 +54,8 @@ struct RunMapping {
   std::vector<Recipes::Id> of_rule = {};
   // Fired before the run.
   std::vector<Recipes::Id> opening = {};
-  // Put off until their tokens are needed. A marking is dead only once they have caught up, the last
-  // of them first.
+  // Put off until their tokens are needed. A marking is dead only once they have caught up, the
+  // last of them first.
   std::vector<Recipes::Id> delayed = {};
 };
 

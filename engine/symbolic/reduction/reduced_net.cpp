@@ -35,7 +35,8 @@ Formula with_tests_for_rules(const Formula& goal, const petri::Rules& rules, con
       job.check();
       std::vector<Formula::NodeId> tests;
       for (const petri::Effect& effect : rules.all[rule].effects) {
-        if (effect.least != 0) tests.push_back(test(effect.place, Relation::at_least, effect.least));
+        if (effect.least != 0)
+          tests.push_back(test(effect.place, Relation::at_least, effect.least));
         if (effect.most != petri::kUnlimited)
           tests.push_back(test(effect.place, Relation::at_most, effect.most));
       }
@@ -87,7 +88,8 @@ bool fire_from(std::size_t first, const RuleRun& run, const petri::Rules& rules,
     for (const petri::Effect& effect : rules.all[run[step]].effects) {
       petri::Tokens& tokens = marking[effect.place];
       if (!effect.allows(tokens)) {
-        for (; !before.empty(); before.pop_back()) marking[before.back().first] = before.back().second;
+        for (; !before.empty(); before.pop_back())
+          marking[before.back().first] = before.back().second;
         return false;
       }
       before.emplace_back(effect.place, std::exchange(tokens, effect.after(tokens)));
@@ -96,12 +98,32 @@ bool fire_from(std::size_t first, const RuleRun& run, const petri::Rules& rules,
   return true;
 }
 
+Work work_of_pass(const petri::Rules& rules) {
+  constexpr Work kWorkPerEffect = 100;
+  return kWorkPerEffect * (rules.effect_count + rules.initial.size() / 8);
+}
+
 }  // namespace
+
+Work ReducedNet::usual_work(const petri::Rules& rules) {
+  return reduction::kReductions.size() * work_of_pass(rules);
+}
+
+std::size_t ReducedNet::size() const {
+  std::size_t size = net_.rules->effect_count;
+  for (const Formula& goal : goals_) {
+    for (const Formula::Node& node : goal.nodes())
+      size += (node.operands.size() + node.transitions.size() + node.sum.terms.size()) / 4;
+  }
+  return size;
+}
 
 ReducedNet::ReducedNet(const PlainNet& original, std::span<const Formula> goals, const Job& job,
                        std::span<const reduction::Reduction> reductions)
     : original_(original.rules), net_(original), goals_(goals.begin(), goals.end()) {
-  if (original_->prioritised || !std::ranges::all_of(original_->all, has_exact_tests)) return;
+  if (reductions.empty() || original_->prioritised ||
+      !std::ranges::all_of(original_->all, has_exact_tests))
+    return;
   try {
     reduce(reductions, job);
   } catch (const LimitReached& stop) {
@@ -120,13 +142,10 @@ void ReducedNet::reduce(std::span<const reduction::Reduction> reductions, const 
   reduction::NetDraft draft(original_, std::move(demands.places), demands.deadlocks, job);
 
   // A net that loses only a little in each round is not worth many of them.
-  constexpr Work kWorkPerEffect = 100, kMostPasses = 100, kLeastWork = 20'000'000;
-  const auto pass_work = [&] {
-    return kWorkPerEffect * (draft.rules().effect_count + draft.rules().initial.size() / 8);
-  };
-  const Work most = kLeastWork + kMostPasses * pass_work();
+  constexpr Work kMostPasses = 100, kLeastWork = 20'000'000;
+  const Work most = kLeastWork + kMostPasses * work_of_pass(draft.rules());
   for (std::size_t turn = 0, idle = 0; idle < reductions.size() && work_ < most; ++turn) {
-    work_ += pass_work();
+    work_ += work_of_pass(draft.rules());
     idle = reductions[turn % reductions.size()](draft) ? 0 : idle + 1;
   }
   if (&draft.rules() != original_.get()) adopt(draft, std::move(goals));

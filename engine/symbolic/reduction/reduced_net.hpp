@@ -1,10 +1,10 @@
 #pragma once
 
 // A smaller net with the same answers to some goals: a condition is met in one net if it is in the
-// other, and a bound is the same. The fewer places the goals read, the more can go, so a net for one
-// goal is often far smaller than a net for all. Lengths of runs, and counts of markings, are not
-// kept. Nothing is reduced if the net has priorities, or if a goal speaks of `initial` or can be met
-// by not being a deadlock.
+// other, and a bound is the same. The fewer places the goals read, the more can go, so a net for
+// one goal is often far smaller than a net for all. Lengths of runs, and counts of markings, are
+// not kept. Nothing is reduced if the net has priorities, or if a goal speaks of `initial` or can
+// be met by not being a deadlock.
 
 #include <optional>
 #include <span>
@@ -28,6 +28,9 @@ class ReducedNet {
   std::span<const Formula> goals() const { return goals_; }
   // What reducing it took.
   Work work() const { return work_; }
+  static Work usual_work(const petri::Rules& rules);
+  // The arcs of the net and the terms of the goals, which the cost of every method follows.
+  std::size_t size() const;
 
   // A run of the original net, which meets the goals that the given one meets and gives the bounds
   // the same values.

@@ -17,9 +17,9 @@
 #include "engine/testing/active_parts.hpp"
 #include "engine/testing/conformance/nodes_met.hpp"
 #include "engine/testing/conformance/runs.hpp"
-#include "engine/testing/partial/claim_checker.hpp"
 #include "engine/testing/pairs/graph_for_pairs.hpp"
 #include "engine/testing/pairs/walked_pairs.hpp"
+#include "engine/testing/partial/claim_checker.hpp"
 #include "engine/testing/requirements.hpp"
 #include "engine/testing/requirements/goals.hpp"
 

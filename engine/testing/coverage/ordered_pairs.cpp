@@ -125,7 +125,8 @@ class PairCover {
   }
 
   bool completes_pair(EdgeId edge) const {
-    return std::ranges::any_of(along_(edge), [&](Element second) { return has(progress_.wanted(), second); });
+    return std::ranges::any_of(along_(edge),
+                               [&](Element second) { return has(progress_.wanted(), second); });
   }
   bool begins_pair(EdgeId edge, StateId target) {
     const Elements elements = along_(edge);
@@ -148,7 +149,8 @@ class PairCover {
     if (components_.cyclic(here)) {
       if (all_begun != here && scout_.extend(path, begins, inside)) return true;
       all_begun = here;
-      if (meet(progress_.wanted(), ahead_[here]) && scout_.extend(path, completes, inside)) return true;
+      if (meet(progress_.wanted(), ahead_[here]) && scout_.extend(path, completes, inside))
+        return true;
     }
     const auto either = [&](EdgeId edge, StateId target) {
       return completes(edge, target) || begins(edge, target);
@@ -215,8 +217,8 @@ class PairCover {
   TestGraph test_graph_;
   Components components_;
   Scout scout_;
-  BitRows ahead_;                    // by component: what a run can still meet
-  BitRows open_;                     // by element: what no test has yet met after it
+  BitRows ahead_;          // by component: what a run can still meet
+  BitRows open_;           // by element: what no test has yet met after it
   PairProgress progress_;  // of the test being built
   Walks walks_;
 };

@@ -51,7 +51,8 @@ std::uint64_t OpenPairs::count_in(const Meetings& meetings) const {
   std::uint64_t count = 0;
   meetings.for_each_row([&](Element first, ConstElementBits later) {
     job_.check();
-    for (std::size_t i = 0; i < later.size(); ++i) count += std::popcount(later[i] & rows_[first][i]);
+    for (std::size_t i = 0; i < later.size(); ++i)
+      count += std::popcount(later[i] & rows_[first][i]);
   });
   return count;
 }

@@ -151,7 +151,8 @@ void PairWalker::drop_idle_steps(PairTest& test) {
   constexpr std::size_t kMostTries = 256, kMostSteps = 4096;
   RandomWalks::Run moves;
   game_->begin_test();
-  for (const std::uint32_t choice : test.run) game_->make(moves.emplace_back(game_->moves()[choice]));
+  for (const std::uint32_t choice : test.run)
+    game_->make(moves.emplace_back(game_->moves()[choice]));
   const auto replay = [&](const std::vector<bool>& dropped) -> std::optional<StepKinds> {
     if (work() >= until_) return std::nullopt;
     Choices run;

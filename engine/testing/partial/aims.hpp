@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 #include "engine/model/model.hpp"
 #include "engine/testing/coverage/goals.hpp"
 #include "engine/testing/criterion.hpp"

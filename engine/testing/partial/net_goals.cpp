@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 
 #include "engine/logic/replay.hpp"
-#include "engine/logic/solver/net_methods.hpp"
 #include "engine/model/token_game.hpp"
 #include "engine/support/sorted.hpp"
+#include "engine/symbolic/net_methods.hpp"
 
 namespace trawl {
 namespace {
@@ -60,10 +60,8 @@ std::string method_without_graph(const char* found, const std::set<std::string>&
 std::shared_ptr<const PlainNet> plain_net_for_tests(const Model& model, Job& job) {
   if (job.engine() == Engine::explicit_states) return nullptr;
   std::shared_ptr<const PlainNet> net = model.plain_net(job);
-  if (net || job.engine() == Engine::automatic) return net;
-  throw InputError(
-      "the symbolic engine needs a net, a coloured net that unfolds or a chart whose steps are "
-      "local, and no restriction");
+  if (!net && job.engine() == Engine::symbolic) refuse_symbolic_engine();
+  return net;
 }
 
 Work budget_for_goals(const PlainNet& net) {

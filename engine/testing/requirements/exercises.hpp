@@ -12,7 +12,7 @@
 
 #include <vector>
 
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 
 namespace trawl {
 

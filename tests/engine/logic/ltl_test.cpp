@@ -8,8 +8,8 @@
 #include <gmock/gmock.h>
 
 #include "engine/logic/check.hpp"
-#include "engine/logic/ltl/automaton.hpp"
 #include "engine/logic/early/early_answers.hpp"
+#include "engine/logic/ltl/automaton.hpp"
 #include "formats/logic/formula_text.hpp"
 #include "formats/restrict.hpp"
 #include "tests/engine/logic/ltl_oracle.hpp"

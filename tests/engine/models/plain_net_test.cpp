@@ -126,10 +126,10 @@ TEST(PlainNets, OfRandomChartsHaveTheirGraphs) {
 }
 
 TEST(PlainNets, LeaveManyRegionsInOneRule) {
-  const ModelPtr model = load_text(
-      "m.scxml", regions_scxml(20, true,
-                               "<transition event='stop' target='off'/>"
-                               "<transition event='again' target='all'/>"));
+  const ModelPtr model =
+      load_text("m.scxml", regions_scxml(20, true,
+                                         "<transition event='stop' target='off'/>"
+                                         "<transition event='again' target='all'/>"));
   const auto net = net_for(model);
   ASSERT_TRUE(net);
   EXPECT_EQ(net->rules->all.size(), 3 * 20 + 2);
@@ -158,9 +158,9 @@ TEST(PlainNets, StandAsideForWhatIsNotLocal) {
         region);
   }
   EXPECT_FALSE(net_for(load_text("m.scxml", scxml(ticking + "</parallel>"))));
-  EXPECT_FALSE(net_for(load_text(
-      "m.scxml", scxml("<state id='a'><onentry><send event='late' delay='1s'/></onentry>"
-                       "<transition event='late' target='a'/></state>"))));
+  EXPECT_FALSE(net_for(
+      load_text("m.scxml", scxml("<state id='a'><onentry><send event='late' delay='1s'/></onentry>"
+                                 "<transition event='late' target='a'/></state>"))));
   const ModelPtr local = load_text("m.scxml", regions_scxml(2, true));
   Vocabulary vocabulary(local->outline());
   StepEvents events;

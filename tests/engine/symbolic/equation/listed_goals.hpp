@@ -55,7 +55,8 @@ inline petri::Net random_processes(Random& random) {
     t < places ? move(t, 1) : move(below(places), below(length));
     if (below(4) == 0) move(below(places), below(length));
     while (below(100) < oddities)
-      transition.arcs.push_back({below(places), static_cast<petri::ArcKind>(below(5)), 1 + below(2)});
+      transition.arcs.push_back(
+          {below(places), static_cast<petri::ArcKind>(below(5)), 1 + below(2)});
     if (prioritised) transition.priority = below(4) / 3 + below(4) / 3;
   }
   for (petri::Net::Place& place : net.places) {
@@ -154,11 +155,11 @@ inline double value_in(const petri::Rules& rules, const Formula& goal,
       for (const std::uint32_t rule : enabled_rules(rules, marking))
         met += node.op == Op::deadlock ? 1 : std::ranges::count(node.transitions, rule);
     }
-    holds.push_back(node.op == Op::initial                               ? marking == rules.initial
-                    : node.op == Op::less                                ? sum < 0
-                    : node.op == Op::at_most                             ? sum <= 0
-                    : node.op == Op::equal                               ? sum == 0
-                    : node.op == Op::conjunction                         ? met == node.operands.size()
+    holds.push_back(node.op == Op::initial       ? marking == rules.initial
+                    : node.op == Op::less        ? sum < 0
+                    : node.op == Op::at_most     ? sum <= 0
+                    : node.op == Op::equal       ? sum == 0
+                    : node.op == Op::conjunction ? met == node.operands.size()
                     : node.op == Op::negation || node.op == Op::deadlock ? met == 0
                                                                          : met > 0);
   }
@@ -195,7 +196,8 @@ struct ListedMarkings {
   std::pair<double, RuleRun> best(const Formula& goal) const {
     std::pair<double, RuleRun> top{kUnmet, {}};
     for (const auto& [marking, run] : found) {
-      if (const double value = value_in(rules, goal, marking); value > top.first) top = {value, run};
+      if (const double value = value_in(rules, goal, marking); value > top.first)
+        top = {value, run};
       if (top.first == 1 && !goal.asks_for_bound()) break;
     }
     return top;

@@ -80,19 +80,20 @@ TEST(StateEquation, ProvesMutualExclusionByATrap) {
 }
 
 TEST(StateEquation, KnowsThatAReadArcNeedsAToken) {
-  // The one token goes to place 1 or to place 2 for good, and place 3 fills only by reading place 2.
-  const petri::Net net = drawn_net(
-      {1, 0, 0, 0}, {{{0, input}, {1, output}}, {{0, input}, {2, output}}, {{2, read}, {3, output}}});
+  // The one token goes to place 1 or to place 2 for good, and place 3 fills only by reading
+  // place 2.
+  const petri::Net net =
+      drawn_net({1, 0, 0, 0},
+                {{{0, input}, {1, output}}, {{0, input}, {2, output}}, {{2, read}, {3, output}}});
   Formula both = tokens_are({1}, Relation::at_least, 1);
   both.all_of({both.root(), both.include(tokens_are({3}, Relation::at_least, 1))});
   EXPECT_EQ(proof_of(net, both).ceiling, kUnmet);
 }
 
 TEST(StateEquation, FindsTheLongRunThatABoundNeeds) {
-  const petri::Net net = drawn_net(
-      {30'001, 1, 0, 0}, {{{0, input, 3}, {1, input}, {2, output}},
-                          {{2, input}, {1, output}, {3, output, 2}},
-                          {{0, input}}});
+  const petri::Net net = drawn_net({30'001, 1, 0, 0}, {{{0, input, 3}, {1, input}, {2, output}},
+                                                       {{2, input}, {1, output}, {3, output, 2}},
+                                                       {{0, input}}});
   const Formula goal = goal_of({.op = Op::bound, .sum = tokens_on({3})});
   const NetProof proof = proof_of(net, goal);
   EXPECT_EQ(proof.ceiling, 20'000);

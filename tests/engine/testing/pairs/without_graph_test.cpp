@@ -46,7 +46,8 @@ bool compare_with_graph(const ModelPtr& model) {
     return false;
   }
   for (const std::string_view criterion :
-       {kStatePairs, kTransitionPairs, std::string_view("transitions"), std::string_view("nodes")}) {
+       {kStatePairs, kTransitionPairs, std::string_view("transitions"),
+        std::string_view("nodes")}) {
     SCOPED_TRACE(criterion);
     const Achieved listed = CheckedSuite(model, criterion, Engine::explicit_states).achieved;
     const Achieved found = CheckedSuite(model, criterion, Engine::symbolic).achieved;

@@ -1,4 +1,4 @@
-#include "engine/logic/formula.hpp"
+#include "engine/model/formula.hpp"
 
 #include <algorithm>
 
