@@ -43,13 +43,13 @@ double bulk_of_value(std::string_view text) {
   return bulk + number;
 }
 
-using Deadline = std::chrono::steady_clock::time_point;
+using Moment = std::chrono::steady_clock::time_point;
 
 // A random walk that visits no state twice, and backs out of dead ends: a depth-first search. It
 // notes what it has seen at the start, and each time that its steps have doubled.
 class MeasuredWalk {
  public:
-  MeasuredWalk(const Model& model, std::vector<Word> start, Deadline deadline)
+  MeasuredWalk(const Model& model, std::vector<Word> start, Moment deadline)
       : model_(model), peaks_(model.outline()), path_{std::move(start)} {
     constexpr std::uint64_t kSteps = 4096, kMostWork = 1 << 25, kWorkOfEdge = 64;
     const auto expander = model.expander(Edges::every, 1);
@@ -156,7 +156,7 @@ Rise::Kind Peaks::rise_since(const Peaks& earlier, std::uint32_t part) const {
 }
 
 std::vector<Rise> find_rises(const Model& model, StateView start) try {
-  const Deadline deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  const Moment deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
   std::vector<Rise> rises =
       until_it_fits(ModelPtr(ModelPtr(), &model), [&](const ModelPtr& packed) {
         std::vector<Word> first = packed.get() == &model ? std::vector(start.begin(), start.end())

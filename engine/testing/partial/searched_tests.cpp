@@ -8,6 +8,7 @@
 #include "engine/logic/check.hpp"
 #include "engine/logic/ctl.hpp"
 #include "engine/support/setting.hpp"
+#include "engine/logic/replay.hpp"
 #include "engine/testing/cut_goals.hpp"
 #include "engine/testing/partial/claim_checker.hpp"
 #include "engine/testing/partial/criteria.hpp"
@@ -86,11 +87,6 @@ std::vector<bool> ends_in(const Excerpt& part, const std::vector<Choices>& runs,
   for (const Choices& run : runs)
     ends[run.empty() ? kInitialState : graph.target(path_of(graph, run).back())] = true;
   return ends;
-}
-
-Trace trace_along(const ModelPtr& model, const Choices& run, Job& job) {
-  const Graph graph = excerpt_along(model, {&run, 1}, job).graph;
-  return trace_of(graph, {path_of(graph, run)}, job);
 }
 
 }  // namespace

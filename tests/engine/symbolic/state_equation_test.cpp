@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/engine/symbolic/equation/listed_goals.hpp"
+#include "tests/engine/symbolic/listed_goals.hpp"
 
 namespace trawl::test {
 namespace {
