@@ -1,5 +1,6 @@
 #include "engine/logic/last_step_graph.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -22,7 +23,7 @@ LastStepGraph::Copies::Copies(Graph graph, const StepEvents& events, Job& job)
   for (const Step& step : base.steps()) by_label.push_back(id_of(step));
 
   // A state has few copies, so they are found along a chain, from the newest.
-  require_memory(base.edge_count() * sizeof(StateId) + base.state_count() * 4 * sizeof(StateId));
+  require_memory(base.state_count() * 4 * sizeof(StateId));
   std::vector<StateId> newest(base.state_count(), kNoState), older;
   const auto copy_of = [&](StateId state, std::uint32_t memory) {
     StateId copy = newest[state];
@@ -36,28 +37,28 @@ LastStepGraph::Copies::Copies(Graph graph, const StepEvents& events, Job& job)
     return newest[state];
   };
   copy_of(kInitialState, 0);
-  after.assign(base.edge_count(), kNoState);
+  after.grow_to(base.edge_count());
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows in the loop
   for (StateId copy = 0; copy < originals.size(); ++copy) {
     job.check();
     const EdgeRange edges = base.edges(originals[copy]);
     offsets.push_back(offsets.back() + (edges.last - edges.first));
-    for (const EdgeId edge : edges) {
-      if (after[edge] == kNoState)
-        after[edge] = copy_of(base.target(edge), by_label[base.label(edge)]);
-    }
+    if (older[copy] != kNoState) continue;
+    for (const EdgeId edge : edges)
+      after[edge] = copy_of(base.target(edge), by_label[base.label(edge)]);
   }
 
-  require_memory(offsets.back() * (sizeof(StateId) + sizeof(LabelId)));
-  targets.reserve(offsets.back());
-  labels.reserve(offsets.back());
-  for (const StateId state : originals) {
-    job.check();
-    for (const EdgeId edge : base.edges(state)) {
-      targets.push_back(after[edge]);
-      labels.push_back(base.label(edge));
+  const NarrowArray& given = base.labels();
+  targets.grow_to(offsets.back());
+  labels.grow_to(offsets.back() * given.width() + NarrowArray::kPadding);
+  job.for_each_block(originals.size(), 1 << 16, [&](std::size_t begin, std::size_t end, unsigned) {
+    for (std::size_t copy = begin; copy < end; ++copy) {
+      const auto [first, last] = base.edges(originals[copy]);
+      std::copy(after.data() + first, after.data() + last, targets.data() + offsets[copy]);
+      std::copy(given.bytes() + first * given.width(), given.bytes() + last * given.width(),
+                labels.data() + offsets[copy] * given.width());
     }
-  }
+  });
 }
 
 void LastStepGraph::Copies::read(StateId first, std::size_t count, std::vector<Word>& out) const {
@@ -73,8 +74,8 @@ void LastStepGraph::Copies::read(StateId first, std::size_t count, std::vector<W
 Graph LastStepGraph::graph_of(const std::shared_ptr<const Copies>& copies,
                               const StepEvents& events) {
   const Graph& base = copies->base;
-  return Graph({.adjacency = {copies->offsets, copies->targets},
-                .labels = {copies->labels.data(), sizeof(LabelId)},
+  return Graph({.adjacency = {copies->offsets, copies->targets.view()},
+                .labels = {copies->labels.data(), base.labels().width()},
                 .memory = copies,
                 .steps = {copies, &base.steps()},
                 .model = remembering(base.model(), events),

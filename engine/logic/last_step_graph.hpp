@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/graph/graph.hpp"
+#include "engine/graph/growing_array.hpp"
 #include "engine/logic/last_step.hpp"
 #include "engine/support/job.hpp"
 
@@ -35,10 +36,10 @@ class LastStepGraph {
     std::vector<std::vector<Word>> memories;  // the distinct ones, with the start's first
     std::vector<StateId> originals;           // by copy
     std::vector<std::uint32_t> memory_ids;    // by copy
-    std::vector<StateId> after;               // by edge of the base
+    GrowingArray<StateId> after;              // by edge of the base
     std::vector<EdgeId> offsets{0};
-    std::vector<StateId> targets;
-    std::vector<LabelId> labels;
+    GrowingArray<StateId> targets;
+    GrowingArray<char> labels;  // as narrow as those of the base
   };
 
   static Graph graph_of(const std::shared_ptr<const Copies>& copies, const StepEvents& events);

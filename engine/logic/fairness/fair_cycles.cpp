@@ -45,6 +45,8 @@ class FairCycles::Duties {
     std::ranges::transform(graph.cut_steps(), std::back_inserter(by_cut_), actions_of);
   }
 
+  bool are_none() const { return tallies_.empty(); }
+
   void clear() {
     for (const ActionId action : enabled_) tallies_[action] = {};
     enabled_.clear();
@@ -180,6 +182,7 @@ void FairCycles::judge(Nodes component, std::vector<StateId>& doubtful) {
   duties_->clear();
   for (const StateId node : component) {
     job_.check();
+    if (broken == 0 && duties_->are_none()) break;
     duties_->add_state(unfolded_.states[node]);
     for (const EdgeId edge : unfolded_.view().edges(node)) {
       if (component_[unfolded_.targets[edge]] != component[0]) continue;

@@ -56,9 +56,9 @@ class Automaton {
   bool is_universal(State state) const { return states_[state].obligations.none(); }
   // An accepted run may stay for ever in the state's strongly connected component.
   bool can_stay(State state) const { return states_[state].can_stay; }
-  bool same_component(State a, State b) const {
-    return states_[a].component == states_[b].component;
-  }
+  bool same_component(State a, State b) const { return component_of(a) == component_of(b); }
+  // It is below size().
+  std::uint32_t component_of(State state) const { return states_[state].component; }
 
   // The promises with the numbers of their late bits are left free for them.
   const std::vector<NormalForm::Stopwatch>& stopwatches() const { return stopwatches_; }

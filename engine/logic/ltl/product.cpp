@@ -48,6 +48,7 @@ class Product {
     const End end = reach_all_pairs();
     if (end == End::settled || (end == End::dead && !wants_trace_))
       return finite_run([this](Pair pair) { return is_settled(pair); });
+    drop_stages_with_a_broken_promise();
     drop_pairs_that_must_leave();
     const FairCycles cycles(graph_, unfold(), fairness_, job_);
     const auto is_on_cycle = [&](Pair pair) {
@@ -135,12 +136,29 @@ class Product {
     return end;
   }
 
+  // If all moves that the pairs allow within a component of the automaton put one promise off, no
+  // cycle there keeps it. The letters alone tell that, without an edge of the graph.
+  void drop_stages_with_a_broken_promise() {
+    std::vector<Promises> always_put_off(automaton_.size(), ~Promises{0});  // by component
+    for (Stage stage = 0; stage < automaton_.size(); ++stage) {
+      job_.check();
+      if (!automaton_.can_stay(stage)) continue;
+      Promises& put_off = always_put_off[automaton_.component_of(stage)];
+      pairs_[stage].for_each(StateSet::Order::up, [&](StateId state) {
+        if (put_off == 0) return;
+        for (const Move& move : moves({state, stage})) {
+          if (automaton_.same_component(stage, move.target)) put_off &= move.promises;
+        }
+      });
+    }
+    for (Stage stage = 0; stage < automaton_.size(); ++stage) {
+      if (always_put_off[automaton_.component_of(stage)] != 0) pairs_[stage] = StateSet();
+    }
+  }
+
   // It may give up, and leave some.
   void drop_pairs_that_must_leave() {
     constexpr int kMostRounds = 4;
-    for (Stage stage = 0; stage < automaton_.size(); ++stage) {
-      if (!automaton_.can_stay(stage)) pairs_[stage] = StateSet();
-    }
     bool changed = true;
     for (int round = 0; round < kMostRounds && std::exchange(changed, false); ++round) {
       for (Stage stage = automaton_.size(); stage-- > 0;) {
@@ -177,6 +195,9 @@ class Product {
       }
     }
     require_memory(most_edges * 2 * sizeof(StateId));
+    unfolded.offsets.reserve(stages.size() + 1);
+    unfolded.targets.reserve(most_edges);
+    unfolded.positions.reserve(most_edges);
     for (StateId node = 0; node < stages.size(); ++node, unfolded.end_state()) {
       job_.check();
       const Pair from{unfolded.states[node], stages[node]};
