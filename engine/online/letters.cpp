@@ -132,6 +132,7 @@ void Letters::evaluate(Valuation& holds) const {
 
 std::vector<Automaton::LetterId> Letters::ids_of(const Valuation& holds) {
   std::vector<Automaton::LetterId> ids;
+  ids.reserve(automata_.size());
   for (Automaton& automaton : automata_) {
     ids.push_back(automaton.id_of(
         automaton.letter_where([&](Formula::NodeId atom) -> bool { return holds[atom]; })));

@@ -42,6 +42,7 @@ class TimeBounds {
     }
     for (Duration gap = kMillisecond; gap > 0; gap /= 10) {
       std::vector<Duration> times;
+      times.reserve(times_.size());
       for (const auto& [whole, gaps] : times_) times.push_back(whole + gaps * gap);
       const auto is_kept = [&](const Rule& rule) {
         return times[rule.to] - times[rule.from] >= rule.least + (rule.strict ? 1 : 0);

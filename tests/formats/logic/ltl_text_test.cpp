@@ -70,7 +70,7 @@ TEST(LtlText, NamesTheColumnAndTheLikelyCause) {
   std::string many_waits = "z", long_memory = "b";
   for (int i = 0; i < 30; ++i) {
     many_waits += fmt::format(" | G (a + {0} * b = {0})", i);
-    long_memory = "X " + long_memory;
+    long_memory.insert(0, "X ");
   }
   for (const auto& [formula, message] : std::vector<std::pair<std::string, std::string>>{
            {"G (a -> AF b)", "column 9 of the formula: 'AF' is CTL"},

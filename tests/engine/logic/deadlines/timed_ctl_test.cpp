@@ -101,6 +101,7 @@ class BudgetGraph {
   // Only the order of the fractions matters, so they are kept two ticks apart.
   std::size_t number(Key key) {
     std::vector<std::int64_t*> times;
+    times.reserve(key.first.running.size() + 1);
     for (auto& [timer, ticks] : key.first.running) times.push_back(&ticks);
     if (key.second != kNoDeadline) times.push_back(&key.second);
     std::set<std::int64_t> fractions{0};
@@ -249,9 +250,9 @@ void compare_on_seeds(unsigned seeds) {
   EXPECT_GT(std::min({tally.held, tally.failed, tally.sure_despite_cuts}), 50);
 }
 
-TEST(TimedCtl, NetsAgreeWithExplicitClocks) { compare_on_seeds<RandomNet>(SEEDS(24)); }
+TEST(TimedCtl, NetsAgreeWithExplicitClocks) { compare_on_seeds<RandomNet>(24); }
 
-TEST(TimedCtl, ChartsAgreeWithRegions) { compare_on_seeds<RandomChart>(SEEDS(12)); }
+TEST(TimedCtl, ChartsAgreeWithRegions) { compare_on_seeds<RandomChart>(12); }
 
 }  // namespace
 }  // namespace trawl::test

@@ -158,9 +158,9 @@ void judge_on_seeds(unsigned seeds) {
   EXPECT_GT(std::min(held, failed), 50);
 }
 
-TEST(TimedLtl, NetsAgreeWithTheDefinition) { judge_on_seeds<RandomNet>(SEEDS(16)); }
+TEST(TimedLtl, NetsAgreeWithTheDefinition) { judge_on_seeds<RandomNet>(16); }
 
-TEST(TimedLtl, ChartsAgreeWithTheDefinition) { judge_on_seeds<RandomChart>(SEEDS(10)); }
+TEST(TimedLtl, ChartsAgreeWithTheDefinition) { judge_on_seeds<RandomChart>(10); }
 
 }  // namespace
 }  // namespace trawl::test

@@ -80,7 +80,8 @@ class RandomChart final : public TimedSystem {
     // A chart that lacks the input refuses fired(i0).
     machine_.arcs.try_emplace({3, 0}, TimedMachine::Arc{1});
     // With fewer inputs more deadlines are kept.
-    if (seed % 2 == 0) std::erase_if(machine_.arcs, [](auto arc) { return arc.first.second == 1; });
+    if (seed % 2 == 0)
+      std::erase_if(machine_.arcs, [](const auto& arc) { return arc.first.second == 1; });
   }
 
   ModelPtr model() const override { return load_text("m.scxml", machine_.scxml()); }

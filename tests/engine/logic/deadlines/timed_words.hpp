@@ -10,8 +10,6 @@
 #include "engine/logic/trace.hpp"
 #include "tests/engine/logic/deadlines/timed_systems.hpp"
 
-#define SEEDS(n) (getenv("SEEDS") ? atoi(getenv("SEEDS")) : n)
-
 namespace trawl::test {
 
 // A run with its times.
