@@ -1,7 +1,6 @@
 #include "engine/logic/split_zones.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <vector>
 
 #include "engine/graph/zoned_graph.hpp"
@@ -37,8 +36,9 @@ bool split_by_fair_cycles(const StateSet& a, const FairnessConstraints& fairness
   const StateSet fair = members_where(a, [&](StateId state) { return cycles.passes(state); });
   const auto with_edge = [&](const auto& is_wanted) {
     return members_where(fair, [&](StateId state) {
-      const EdgeRange edges = graph.edges(state);
-      return std::ranges::any_of(std::views::iota(edges.first, edges.last), is_wanted);
+      bool has_one = false;
+      for (const EdgeId edge : graph.edges(state)) has_one = has_one || is_wanted(edge);
+      return has_one;
     });
   };
   const auto split_by_taking = [&](const Action& action) {

@@ -93,11 +93,12 @@ class LtlRewriter {
   NodeId copy(Formula::Node node) {
     for (NodeId& operand : node.operands) operand = forms_[operand].own;
     if (node.on_path && (node.op == Op::conjunction || node.op == Op::disjunction)) {
-      const auto conditions =
-          std::ranges::stable_partition(node.operands, [&](NodeId id) { return out_[id].on_path; });
-      if (conditions.size() > 1) {
-        conditions[0] = out_.add({node.op, {conditions.begin(), conditions.end()}});
-        node.operands.erase(conditions.begin() + 1, conditions.end());
+      const auto end = node.operands.end();
+      const auto first = std::stable_partition(node.operands.begin(), end,
+                                               [&](NodeId id) { return out_[id].on_path; });
+      if (end - first > 1) {
+        *first = out_.add({node.op, {first, end}});
+        node.operands.erase(first + 1, end);
       }
     }
     return out_.add(std::move(node));

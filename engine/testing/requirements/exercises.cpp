@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <ranges>
 #include <utility>
 
 #include "engine/logic/dead_repeats.hpp"
@@ -116,7 +115,7 @@ class ExerciseWriter {
   Drafts after_causes(const std::vector<NodeId>& causes, Drafts conclusions) {
     for (Draft& draft : conclusions) {
       for (NodeId* form : {&draft.with_response, &draft.premise_alone}) {
-        for (const NodeId cause : causes | std::views::reverse)
+        for (const NodeId cause : std::vector(causes.rbegin(), causes.rend()))
           *form = is_decided_in_state(cause) ? both(cause, *form) : seen(cause, true, *form);
       }
     }
@@ -149,7 +148,8 @@ class ExerciseWriter {
     }
     // The conditions speak of this state, so they come before any step.
     std::ranges::stable_partition(operands, [&](NodeId one) { return !given_[one].temporal; });
-    for (const NodeId operand : operands | std::views::reverse) then = seen(operand, value, then);
+    for (const NodeId operand : std::vector(operands.rbegin(), operands.rend()))
+      then = seen(operand, value, then);
     return then;
   }
 
