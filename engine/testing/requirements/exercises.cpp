@@ -147,7 +147,8 @@ class ExerciseWriter {
       return out_.any_of(std::move(operands));
     }
     // The conditions speak of this state, so they come before any step.
-    std::ranges::stable_partition(operands, [&](NodeId one) { return !given_[one].temporal; });
+    std::stable_partition(operands.begin(), operands.end(),
+                          [&](NodeId one) { return !given_[one].temporal; });
     for (const NodeId operand : std::vector(operands.rbegin(), operands.rend()))
       then = seen(operand, value, then);
     return then;
