@@ -35,9 +35,9 @@ def fastest_in_turns(commands: list[list[str]], repeats: int) -> list[Run]:
     return fastest
 
 
-def generate(make_net: Path, folder: Path) -> list[Path]:
-    nets = [folder / f"{family}-{size}.pnml" for family, size in GENERATED.items()]
-    for net, (family, size) in zip(nets, GENERATED.items()):
+def generate(make_net: Path, folder: Path, sizes: dict[str, int] = GENERATED) -> list[Path]:
+    nets = [folder / f"{family}-{size}.pnml" for family, size in sizes.items()]
+    for net, (family, size) in zip(nets, sizes.items()):
         net.write_text(run([str(make_net), family, str(size)]).output)
     return nets
 
