@@ -92,8 +92,7 @@ Conditions::Conditions(const Model& model, const Formula& formula, std::span<con
       predicates_.emplace_back(id, last_step_predicate(model, node));
       continue;
     }
-    for (const std::uint32_t transition : node.transitions) enabling_.emplace(transition, id);
-    if (node.op == Op::enabled && node.transitions.empty()) by_input_.emplace(node.text, id);
+    if (node.op == Op::enabled) enabling_.add(id, node.transitions, node.text);
     if (node.op == Op::predicate) predicates_.emplace_back(id, model.predicate(node.text));
     if (node.op != Op::initial) continue;
     if (StatePredicate is_initial = initial_predicate(model))
@@ -176,18 +175,6 @@ const Conditions::Value& Conditions::value_of(ValueId id) {
   if (known != values_.end()) return known->second;
   const std::string text = model_.value_text(id);
   return values_[id] = {number_in(text).value_or(kNoNumber), plain_spelling(text)};
-}
-
-std::vector<Formula::NodeId> Conditions::satisfied_by(const Step& step) const {
-  std::vector<NodeId> nodes;
-  for (const std::uint32_t fired : step.transitions) {
-    for (auto [at, end] = enabling_.equal_range(fired); at != end; ++at)
-      nodes.push_back(at->second);
-  }
-  for (const auto& [input, node] : by_input_) {
-    if (has_input(step, input)) nodes.push_back(node);
-  }
-  return nodes;
 }
 
 Conditions::Column Conditions::terms_of(NodeId node) const {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/logic/action_index.hpp"
 #include "engine/logic/formula.hpp"
 #include "engine/model/model.hpp"
 
@@ -32,9 +33,9 @@ class Conditions {
   template <class StepOf>
   void add_edge(std::uint32_t label, const StepOf& step_of) {
     lanes_with_edges_ |= lane_bit();
-    if (enabling_.empty() && by_input_.empty()) return;
+    if (enabling_.empty()) return;
     if (label >= satisfied_.size()) satisfied_.resize(std::size_t{label} + 1);
-    if (!satisfied_[label]) satisfied_[label] = satisfied_by(step_of(label));
+    if (!satisfied_[label]) satisfied_[label] = enabling_.taken_by(step_of(label));
     for (const NodeId node : *satisfied_[label]) lanes_[node] |= lane_bit();
   }
   // After add_edge(), for an edge that a restriction has cut.
@@ -57,7 +58,6 @@ class Conditions {
   void record(const Holding& holding);
   void record_expressions(StateView state);
   const Value& value_of(ValueId id);
-  std::vector<NodeId> satisfied_by(const Step& step) const;
   Column terms_of(NodeId node) const;
   Word compare(NodeId node) const;
 
@@ -76,8 +76,7 @@ class Conditions {
   std::unordered_map<ValueId, Value> values_;
   std::vector<Holding> held_;
 
-  std::unordered_multimap<std::uint32_t, NodeId> enabling_;  // by transition
-  std::unordered_multimap<std::string, NodeId> by_input_;
+  ActionIndex enabling_;                                       // the nodes `enabled`
   std::vector<std::optional<std::vector<NodeId>>> satisfied_;  // by label
   std::vector<std::pair<NodeId, StatePredicate>> predicates_;
   std::vector<StateNumber> expressions_;  // for the last columns

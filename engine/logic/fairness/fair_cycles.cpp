@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
-#include <unordered_map>
 #include <utility>
 
 #include "engine/graph/components.hpp"
 #include "engine/graph/path_search.hpp"
+#include "engine/logic/action_index.hpp"
 #include "engine/support/assertion.hpp"
 #include "engine/support/memory.hpp"
 
@@ -21,25 +21,12 @@ class FairCycles::Duties {
       : graph_(graph),
         weak_(fairness.weak.size()),
         tallies_(fairness.weak.size() + fairness.strong.size()) {
-    std::unordered_multimap<std::uint32_t, ActionId> by_transition;
-    std::vector<std::pair<std::string_view, ActionId>> inputs;
+    ActionIndex index;
     for (ActionId id = 0; id < tallies_.size(); ++id) {
       const Action& action = id < weak_ ? fairness.weak[id] : fairness.strong[id - weak_];
-      if (action.transitions.empty()) inputs.emplace_back(action.input, id);
-      for (const std::uint32_t transition : action.transitions)
-        by_transition.emplace(transition, id);
+      index.add(id, action.transitions, action.input);
     }
-    const auto actions_of = [&](const Step& step) {
-      std::vector<ActionId> actions;
-      for (const std::uint32_t fired : step.transitions) {
-        for (auto [at, end] = by_transition.equal_range(fired); at != end; ++at)
-          actions.push_back(at->second);
-      }
-      for (const auto& [input, id] : inputs) {
-        if (has_input(step, input)) actions.push_back(id);
-      }
-      return actions;
-    };
+    const auto actions_of = [&](const Step& step) { return index.taken_by(step); };
     if (tallies_.empty()) return;
     std::ranges::transform(graph.steps(), std::back_inserter(by_label_), actions_of);
     std::ranges::transform(graph.cut_steps(), std::back_inserter(by_cut_), actions_of);
