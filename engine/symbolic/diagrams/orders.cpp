@@ -1,9 +1,6 @@
 #include "engine/symbolic/diagrams/orders.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <functional>
 #include <map>
 #include <numeric>
@@ -68,8 +65,6 @@ Row grouped(std::vector<std::uint32_t> group, Edges edges, bool as_numbered) {
 struct RatedOrder {
   Row places;
   double cost = 0;
-  int id = 0;
-  double span = 0, cross = 0, tops = 0;
 };
 
 double sum_of_tops(const Hypergraph& graph, const Row& row) {
@@ -112,20 +107,16 @@ std::vector<LevelOrder> candidate_orders(const petri::Rules& rules, const Groupi
   std::vector<std::vector<RatedOrder>> by_seed(seeds.size());
   job.for_each_block(seeds.size(), 1, [&](std::size_t seed, std::size_t, unsigned) {
     const Row first = seeds[seed]();
-    int id = seed * 100;
     for (Row row : {first, with_flows.force(first)}) {
-      const auto changing = std::ranges::stable_partition(row, [&](std::uint32_t place) {
-                              return !rules.constant(place);
-                            }).begin();
+      const auto changing = std::stable_partition(row.begin(), row.end(), [&](std::uint32_t place) { return !rules.constant(place); });
       const auto span = static_cast<double>(graph.total_span(row) + 1);
       const auto crossings = static_cast<double>(flows.crossings(row) + 1);
       for (int direction = 0; direction < 2; ++direction) {
         const double tops = sum_of_tops(graph, row) + 1;
         by_seed[seed].push_back(
-            {row, span * crossings * tops, id + direction, span, crossings, tops});
+            {row, span * crossings * tops});
         std::reverse(row.begin(), changing);
       }
-      id += 10;
     }
   });
 
@@ -135,11 +126,7 @@ std::vector<LevelOrder> candidate_orders(const petri::Rules& rules, const Groupi
   std::vector<LevelOrder> orders;
   for (RatedOrder& one : rated) {
     LevelOrder order(std::move(one.places));
-    if (std::ranges::find(orders, order) != orders.end()) continue;
-    if (getenv("DD"))
-      fprintf(stderr, "O %zu %d %.0f %.0f %.0f\n", orders.size(), one.id, one.span, one.cross,
-              one.tops);
-    orders.push_back(std::move(order));
+    if (std::ranges::find(orders, order) == orders.end()) orders.push_back(std::move(order));
   }
   return orders;
 }
