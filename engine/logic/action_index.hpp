@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/logic/named_input.hpp"
+#include "engine/model/named_input.hpp"
 
 namespace trawl {
 

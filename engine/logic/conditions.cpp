@@ -11,7 +11,7 @@
 #include <fmt/core.h>
 
 #include "engine/logic/last_step.hpp"
-#include "engine/logic/named_input.hpp"
+#include "engine/model/named_input.hpp"
 #include "engine/model/value_syntax.hpp"
 #include "engine/support/error.hpp"
 

@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "engine/logic/named_input.hpp"
 #include "engine/model/abstraction.hpp"
 #include "engine/model/edge_wrapper.hpp"
+#include "engine/model/named_input.hpp"
 #include "engine/support/error.hpp"
 
 namespace trawl {

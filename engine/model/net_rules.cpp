@@ -44,6 +44,7 @@ std::vector<bool> may_fire(const std::vector<Rule>& rules, const Marking& initia
 
 Rules::Rules(Marking start, std::vector<Rule> rules)
     : initial(std::move(start)), all(std::move(rules)), uses(initial.size()) {
+  for (std::uint32_t r = 0; r < all.size(); ++r) all[r].transition = r;
   const std::vector<bool> fires = may_fire(all, initial);
   std::erase_if(all, [&](const Rule& rule) { return !fires[rule.transition]; });
 

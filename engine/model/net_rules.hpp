@@ -42,7 +42,7 @@ struct Rules {
     const Effect* effect;
   };
 
-  // Each rule's `transition` is its position among those given.
+  // Each rule's `transition` becomes its position among those given.
   Rules(Marking start, std::vector<Rule> rules);
   Rules(const Rules&) = delete;
   Rules& operator=(const Rules&) = delete;

@@ -5,6 +5,7 @@
 
 #include "engine/model/guesses.hpp"
 #include "engine/search/growth_watch.hpp"
+#include "engine/search/listing_work.hpp"
 #include "engine/symbolic/counting/net_counter.hpp"
 
 namespace trawl {
@@ -33,9 +34,9 @@ void DiagramTurns::keep_up_with(const Exploration& so_far, std::uint64_t expande
   constexpr double kSmallestShare = 1.0 / 32, kShareIfLarge = 4;
   // The level that waits is counted in, since the search cannot be broken off within it.
   const double states = so_far.states, growth = states / expanded;
-  const double edge_work = 6 + std::min<double>(2 * model_.state_words(), 200);
-  const double search_work = slowness_ * (30 * states + growth * edge_work * so_far.edges);
-  states_expected_ = std::max(states_expected_, growth * states);
+  if (edge_work_ == 0) edge_work_ = work_per_edge(model_);
+  const double search_work = slowness_ * (30 * states + growth * edge_work_ * so_far.edges);
+  states_expected_ = std::max(states_expected_, growth * growth * states);
   while (!over_) {
     const double size = std::max(states_expected_, states_seen_) / Census::kMostListed;
     const double share = size > 1 ? kShareIfLarge : std::clamp(2 * size, kSmallestShare, 1.0);

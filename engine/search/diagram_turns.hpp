@@ -45,7 +45,7 @@ class DiagramTurns {
   std::optional<Census> census_;
   std::optional<LimitReached> given_up_;
   double states_expected_ = 0, states_seen_ = 0;
-  Work granted_ = 0;
+  Work granted_ = 0, edge_work_ = 0;
   bool over_ = false;
 };
 

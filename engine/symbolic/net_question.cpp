@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/model/named_input.hpp"
 #include "engine/model/value_syntax.hpp"
 #include "engine/support/sorted.hpp"
 
@@ -60,16 +61,15 @@ std::vector<std::uint32_t> NetTranslator::rules_enabling(const Formula::Node& at
   if (rules_.empty()) {
     rules_.resize(model_.outline().transitions.size());
     for (std::uint32_t rule = 0; rule < net_.rules->all.size(); ++rule) {
-      Step step = net_.step(rule);
+      const Step step = net_.step(rule);
       for (const std::uint32_t transition : step.transitions) rules_[transition].push_back(rule);
-      inputs_.push_back(std::move(step.input));
     }
   }
   std::vector<std::uint32_t> found;
   for (const std::uint32_t transition : atom.transitions)
     found.insert(found.end(), rules_[transition].begin(), rules_[transition].end());
-  for (std::uint32_t rule = 0; atom.transitions.empty() && rule < inputs_.size(); ++rule) {
-    if (inputs_[rule] == atom.text) found.push_back(rule);
+  for (std::uint32_t rule = 0; atom.transitions.empty() && rule < net_.rules->all.size(); ++rule) {
+    if (has_input(net_.step(rule), atom.text)) found.push_back(rule);
   }
   sort_unique(found);
   return found;

@@ -47,7 +47,6 @@ class NetTranslator {
   const PlainNet& net_;
   std::vector<std::vector<std::pair<std::uint32_t, Holding>>> places_;  // by part, once needed
   std::vector<std::vector<std::uint32_t>> rules_;                       // by transition, likewise
-  std::vector<std::string> inputs_;                                     // by rule, likewise
 };
 
 }  // namespace trawl

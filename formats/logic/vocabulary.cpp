@@ -8,8 +8,8 @@
 #include <fmt/core.h>
 
 #include "engine/logic/deadlines/timed_graph.hpp"
-#include "engine/logic/named_input.hpp"
 #include "engine/model/guesses.hpp"
+#include "engine/model/named_input.hpp"
 #include "engine/model/timing.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/suggestion.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/logic/named_input.hpp"
+#include "engine/model/named_input.hpp"
 #include "engine/model/outline.hpp"
 
 namespace trawl {

@@ -10,6 +10,7 @@
 #include "engine/logic/last_step.hpp"
 #include "engine/logic/replay.hpp"
 #include "engine/logic/solver/model_game.hpp"
+#include "engine/search/listing_work.hpp"
 #include "engine/support/assertion.hpp"
 
 namespace trawl {
@@ -37,10 +38,10 @@ std::optional<Formula> before_firing(const Formula& goal, const Step& start) {
 }  // namespace
 
 GoalSolver::GoalSolver(ModelPtr model, Job& job)
-    : model_(std::move(model)), job_(job), round_(4 * kMillisecondOfWork) {
-  const Outline& outline = model_->outline();
-  edge_cost_ = (outline.has_places() ? 4 : 40) + outline.parts.size() / 16;
-}
+    : model_(std::move(model)),
+      job_(job),
+      round_(4 * kMillisecondOfWork),
+      edge_cost_(work_per_edge(*model_)) {}
 
 // A search that ends soon loses little. One that does not will seldom end at all, and then the
 // methods for nets are the better hope. Walks alone can prove nothing, and stay at a small share.

@@ -44,7 +44,7 @@ class GoalSolver {
 
   ModelPtr model_;
   Job& job_;
-  Work spent_ = 0, round_, edge_cost_ = 0;
+  Work spent_ = 0, round_, edge_cost_;
   bool begun_ = false, is_infinite_ = false;
   std::shared_ptr<const PlainNet> net_;
   // The goals that the net can tell, and the others, each by its number in the methods.

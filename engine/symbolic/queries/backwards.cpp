@@ -177,11 +177,11 @@ void Backwards::trace(Tracing& tracing, Node inside, Node set, Relation relation
   std::ranges::stable_sort(log, {}, tokens_of);
   const std::uint32_t place = sets_.diagram.order.place_at(forest_.level(inside));
   for (bool goes_on = true; goes_on;) {
-    const auto some = std::ranges::equal_range(log, marking[place], {}, tokens_of);
-    TRAWL_ASSERT(!some.empty());
-    const Addition& first = *std::find_if(some.begin(), some.end() - 1, [&](const Addition& one) {
-      return sets_.contains(one.added, marking);
-    });
+    const auto begin = std::ranges::lower_bound(log, marking[place], {}, tokens_of);
+    const auto end = std::ranges::upper_bound(log, marking[place], {}, tokens_of);
+    TRAWL_ASSERT(begin != end);
+    const Addition& first = *std::find_if(
+        begin, end - 1, [&](const Addition& one) { return sets_.contains(one.added, marking); });
     if (first.branch.next == kNoRules)
       return trace(tracing, first.source.child, first.targets, kNoRules, nullptr);
     if (first.fired != first.added)

@@ -28,7 +28,7 @@ bool PairProgress::meet(Elements elements) {
   bool gained = false;
   for (const Element element : elements) {
     gained |= has(wanted_, element);
-    erase(wanted_, element);
+    take_out(wanted_, element);
   }
   return gained;
 }

@@ -25,7 +25,7 @@ inline bool has(ConstElementBits bits, Element element) {
 inline void insert(ElementBits bits, Elements elements) {
   for (const Element element : elements) bits[element / kWordBits] |= bit_of(element);
 }
-inline void erase(ElementBits bits, Element element) {
+inline void take_out(ElementBits bits, Element element) {
   bits[element / kWordBits] &= ~bit_of(element);
 }
 inline bool meet(ConstElementBits a, ConstElementBits b) {

@@ -69,7 +69,7 @@ void OpenPairs::close(const Meetings& meetings) {
 
 void OpenPairs::close(Element first, Element second) {
   if (!is_open(first, second)) return;
-  erase(rows_[first], second);
+  take_out(rows_[first], second);
   --begun_[first];
   --ended_[second];
   --count_;

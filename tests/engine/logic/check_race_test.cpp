@@ -166,7 +166,7 @@ TEST(Check, FindsACounterexampleWhereTheGraphCannotBeFinished) {
   Question far;
   const Sum heap{{{1, {Quantity::Kind::tokens, 0}}}};
   far.formula.finally(Paths::some, far.formula.compare(heap, Relation::equal, {.constant = 9000}));
-  Job job({.threads = 8});
+  Job job({.threads = 8, .engine = Engine::explicit_states});
   const Answers answers = check(petri::make_model(net), {far, needing_the_graph()}, job);
   EXPECT_EQ(answers.list[0].trace.value_or(Trace{}).moves.size(), 9000);
   EXPECT_TRUE(answers.stopped && answers.stopped->limit() == Limit::unbounded);

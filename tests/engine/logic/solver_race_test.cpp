@@ -120,7 +120,7 @@ TEST(Solver, GivesTheAnswersOfTheExplicitSearchOnRandomNets) {
   EXPECT_GT(without_listing, 40);
 }
 
-// The goal is 8 steps deep among 3^14 states.
+// The goal is 8 steps deep among 3^30 states.
 TEST(Solver, WalksToAGoalInAnyModelAndShortensTheRunAlikeOnAnyThreads) {
   Formula goal;
   std::vector<Formula::NodeId> all;
@@ -129,10 +129,10 @@ TEST(Solver, WalksToAGoalInAnyModelAndShortensTheRunAlikeOnAnyThreads) {
     all.push_back(goal.compare(high, Relation::greater, {}));
   }
   goal.all_of(all);
-  const ModelPtr model = counters(14, 3);
+  const ModelPtr model = counters(30, 3);
   Job job({.threads = 1});
   RandomWalks walks(std::make_unique<ModelGame>(model, std::span(&goal, 1), 1), {&goal, 1}, 1);
-  walks.walk_for(1'000'000'000, job);
+  walks.walk_for(100'000'000, job);
   ASSERT_EQ(walks.best(0).score, 0);
   EXPECT_EQ(shorter_run(walks.game(), walks.best(0).run, 0, 0, job).size(), 8);
 

@@ -12,6 +12,7 @@
 #include "engine/logic/last_step.hpp"
 #include "engine/model/token_game.hpp"
 #include "engine/models/coloured/model.hpp"
+#include "engine/support/job.hpp"
 #include "engine/symbolic/net_question.hpp"
 #include "formats/logic/formula_text.hpp"
 #include "tests/formats/machine/machine_testing.hpp"
@@ -113,7 +114,7 @@ TEST(PlainNets, OfRandomColouredNetsHaveTheirGraphs) {
 
 TEST(PlainNets, OfRandomChartsHaveTheirGraphs) {
   std::size_t compared = 0;
-  for (unsigned seed = 0; seed < 60 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 120 && !HasFailure(); ++seed) {
     SCOPED_TRACE(random_scxml(seed, ChartFeatures::timeless));
     try {
       const ModelPtr model = random_local_chart(seed);

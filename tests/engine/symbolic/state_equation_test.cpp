@@ -42,7 +42,7 @@ TEST(StateEquation, NeverContradictsTheListedMarkings) {
     const ListedMarkings listed(*net.rules);
     for (std::size_t i = 0; i < goals.size(); ++i) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", goal " << i);
-      const auto& [ceiling, run, method] = proofs[i];
+      const auto& [ceiling, run, method, is_reached] = proofs[i];
       const double best = listed.best(goals[i]).first;
       ASSERT_GE(ceiling.value_or(best), best);
       const std::optional<double> reached = run ? value_after(*net.rules, goals[i], *run) : kUnmet;

@@ -1,4 +1,4 @@
-#include "engine/logic/named_input.hpp"
+#include "engine/model/named_input.hpp"
 
 #include <algorithm>
 #include <string>
