@@ -33,19 +33,29 @@ void shorten(StepKinds run, std::size_t most_tries, std::size_t most_steps,
              const std::function<std::optional<StepKinds>(const std::vector<bool>&)>& replay) {
   constexpr std::size_t kTriesOfShare = 4, kMostVainPasses = 3;
   Random random(1);
-  std::size_t steps = 0, share = 2, failures = 0, vain_passes = 0;
-  for (std::size_t tries = 0;
-       tries < most_tries && steps < most_steps && vain_passes < kMostVainPasses && !run.empty();
-       ++tries) {
+  std::size_t tries = 0, steps = 0;
+  const auto may_try = [&] { return tries < most_tries && steps < most_steps && !run.empty(); };
+  const auto try_without = [&](const std::vector<bool>& dropped) {
+    ++tries;
     steps += run.size();
-    if (std::optional<StepKinds> shorter =
-            replay(steps_to_drop(run, share, tries % 2 == 0, random))) {
-      run = std::move(*shorter);
+    std::optional<StepKinds> shorter = replay(dropped);
+    if (shorter) run = std::move(*shorter);
+    return shorter.has_value();
+  };
+  for (std::size_t share = 2, failures = 0, vain_passes = 0;
+       may_try() && vain_passes < kMostVainPasses;) {
+    if (try_without(steps_to_drop(run, share, tries % 2 == 0, random))) {
       failures = vain_passes = 0;
     } else if (++failures % kTriesOfShare == 0) {
       vain_passes += share >= run.size() ? 1 : 0;
       share = share >= run.size() ? 2 : 2 * share;
     }
+  }
+  // The draws may have missed a single needless step.
+  for (std::size_t step = 0; step < run.size() && may_try();) {
+    std::vector<bool> dropped(run.size());
+    dropped[step] = true;
+    if (!try_without(dropped)) ++step;
   }
 }
 

@@ -31,17 +31,23 @@ TEST(ExploreCommand, GivesThePublishedSizesOfKanban) {
   const Outcome outcome = run_trawl(explore_kanban(3, {}));
   EXPECT_EQ(outcome.exit, 0);
   EXPECT_EQ(outcome.err, "");
-  const nlohmann::json expected{{"states", 58400},          {"edges", 446400},
-                                {"deadlocks", 0},           {"depth", 42},
-                                {"max_tokens_in_place", 3}, {"max_tokens_per_marking", 12},
-                                {"complete", true},         {"cut", 0}};
+  const nlohmann::json expected{{"states", 58400},
+                                {"edges", 446400},
+                                {"deadlocks", 0},
+                                {"depth", 42},
+                                {"max_tokens_in_place", 3},
+                                {"max_tokens_per_marking", 12},
+                                {"complete", true},
+                                {"cut", 0},
+                                {"method", "explicit search"}};
   EXPECT_EQ(outcome.json(), expected);
   EXPECT_FALSE(run_trawl(explore_kanban(3, {"--search", "dfs"})).json().contains("depth"));
 }
 
 TEST(ExploreCommand, StopsAtEachLimitWithPartialFigures) {
   expect_partial(run_trawl(explore_kanban(20, {"--max-states", "1000"})), "limit of 1000 states");
-  expect_partial(run_trawl(explore_kanban(20, {"--time-limit", "0.1"})), "time limit");
+  expect_partial(run_trawl(explore_kanban(20, {"--time-limit", "0.1", "--engine", "explicit"})),
+                 "time limit");
 }
 
 TEST(ExploreCommand, StaysWithinItsMemoryLimit) {
@@ -50,7 +56,7 @@ TEST(ExploreCommand, StaysWithinItsMemoryLimit) {
     for (const char* order : {"bfs", "dfs"}) {
       const Outcome outcome =
           run_trawl(explore_kanban(40, {"--max-memory", std::to_string(megabytes) + "M", "--search",
-                                        order, "--threads", "4"}));
+                                        order, "--threads", "4", "--engine", "explicit"}));
       expect_partial(outcome, "memory limit of " + std::to_string(megabytes) + " MB");
       EXPECT_LE(outcome.peak_memory, (megabytes << 20) * 11 / 10);
     }
@@ -58,7 +64,8 @@ TEST(ExploreCommand, StaysWithinItsMemoryLimit) {
 }
 
 TEST(ExploreCommand, StopsCleanlyOnAnInterrupt) {
-  std::vector<std::string> arguments = explore_kanban(20, {"--time-limit", "60"});
+  std::vector<std::string> arguments =
+      explore_kanban(20, {"--time-limit", "60", "--engine", "explicit"});
   arguments.insert(arguments.begin(), trawl_program());
   Process process(arguments);
   const auto has_threads = [&] {

@@ -179,6 +179,8 @@ class StandardReport final : public Command {
     };
     SizeWatch watch(*model, session.job());
     const auto give_up = [&](const OrderedSearch& search, const std::vector<Step>& /*steps*/) {
+      if (search.unbounded() && session.job().max_states() == JobOptions().max_states)
+        throw LimitReached(*search.unbounded());
       if (watch.is_too_large(search)) throw LimitReached(Limit::size, "the graph is too large");
       return false;
     };

@@ -34,6 +34,7 @@ class Reducer {
   explicit Reducer(const petri::Rules& rules) : initial_(rules.initial), rules_(rules.all) {
     result_.equations.resize(initial_.size());
     result_.idle.resize(rules_.size());
+    for (std::uint32_t rule = 0; rule < rules_.size(); ++rule) rules_[rule].transition = rule;
     find_uses();
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
 #include <utility>
 
 #include "engine/support/assertion.hpp"
@@ -45,8 +46,8 @@ PairProver::Observed PairProver::observed_for(std::span<const ElementPair> pairs
                     .after = std::vector<std::uint32_t>(ways_.size())};
   petri::Marking initial = rules.initial;
   std::vector<petri::Rule> all = rules.all;
-  std::vector<std::uint32_t> originals;
-  for (petri::Rule& rule : all) rule.transition = originals.emplace_back(originals.size());
+  std::vector<std::uint32_t> originals(all.size());
+  std::iota(originals.begin(), originals.end(), 0);
   const auto waiting = static_cast<std::uint32_t>(initial.size());
   initial.push_back(1);
   for (std::vector<std::uint32_t>& groups : observed.net.groupings) groups.push_back(0);
@@ -59,7 +60,6 @@ PairProver::Observed PairProver::observed_for(std::span<const ElementPair> pairs
       job_.check();
       petri::Rule& copy = all.emplace_back(rules.all[rule]);
       if (!copy.effects.empty()) neighbour = copy.effects.back().place;
-      copy.transition = originals.size();
       copy.effects.push_back({.place = waiting, .least = 1, .loss = 1});
       copy.effects.push_back({.place = after, .gain = 1});
       originals.push_back(rule);

@@ -52,8 +52,8 @@ Formula::NodeId add_random_ctl(Formula& formula, const Outline& outline, Random&
   if (kind == 0) return formula.add({Formula::Op::deadlock});
   if (kind == 1 && !outline.transitions.empty())
     return formula.add({.op = Formula::Op::enabled, .transitions = {one_of(outline.transitions)}});
-  return formula.compare(tokens_on({one_of(outline.parts)}),
-                         static_cast<Relation>(random.below(6)), {.constant = 1});
+  return formula.compare(tokens_on({one_of(outline.parts)}), static_cast<Relation>(random.below(6)),
+                         {.constant = 1});
 }
 
 Formula random_ctl(const Model& model, Random& random) {
@@ -100,8 +100,7 @@ TEST(Diagrams, DecideGoalsAndCtlAsTheGraphDoes) {
     for (const Formula& goal : random_goals(*net->rules, random, 2)) {
       diagrams::DiagramGoal asked(queries, goal);
       NetProof proof;
-      while (asked.advance(proof, 500, job)) {
-      }
+      for (Work work = 500; asked.advance(proof, work, job);) work += proof.is_reached ? work : 0;
       if (proof.method.empty()) continue;  // a factor is no whole number
       const double best = listed.best(goal).first;
       EXPECT_EQ(proof.ceiling.value_or(1), best);

@@ -58,7 +58,7 @@ class OneReduction : public testing::TestWithParam<std::size_t> {};
 
 TEST_P(OneReduction, KeepsTheAnswersOfTheListedMarkings) {
   unsigned reduced = 0;
-  expect_same_answers({&kReductions[GetParam()], 1}, 600, reduced);
+  expect_same_answers({&kReductions[GetParam()], 1}, 1000, reduced);
   EXPECT_GE(reduced, 20U);
 }
 
