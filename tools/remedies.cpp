@@ -75,7 +75,7 @@ std::optional<std::string> constraint_against(const Rise& rise, const ModelPtr& 
 
 class RemedySearch {
  public:
-  RemedySearch(const SharedOptions& options, std::chrono::seconds time)
+  RemedySearch(const SharedOptions& options, std::chrono::milliseconds time)
       : options_(options), deadline_(std::chrono::steady_clock::now() + time) {}
 
   std::vector<Remedy> restrictions(const ModelPtr& model, const std::vector<Rise>& rises) && {
@@ -106,11 +106,12 @@ class RemedySearch {
 
   // The limits on time only matter for a model whose single steps take long.
   JobOptions trial_limits() const {
+    const std::chrono::duration<double> left = deadline_ - std::chrono::steady_clock::now();
     return {.threads = 1,
             .seed = options_.job.seed,
             .max_states = std::min(kTrialStates, options_.job.max_states),
             .max_memory = options_.job.max_memory,
-            .time_limit = 2,
+            .time_limit = std::clamp(left.count(), 0.05, 2.0),
             .interrupt = options_.job.interrupt};
   }
   bool has_time() const { return std::chrono::steady_clock::now() < deadline_; }
@@ -203,7 +204,8 @@ std::vector<Remedy> remedies_for(const LimitReached& limit, const ModelPtr& mode
     // The search may have run on a wrapper with parts of its own.
     std::erase_if(rises,
                   [&](const Rise& rise) { return rise.part >= model->outline().parts.size(); });
-    remedies = RemedySearch(options, std::chrono::seconds(limit.limit() == Limit::time ? 2 : 20))
+    remedies = RemedySearch(options,
+                            std::chrono::milliseconds(limit.limit() == Limit::time ? 300 : 20'000))
                    .restrictions(model, rises);
   }
   const bool infinite = limit.search && limit.search->infinite;

@@ -24,10 +24,11 @@ namespace {
 // Gives a GoalSolver its turns between the levels of a search. It outlasts the search's packings.
 class SolverTurns {
  public:
-  SolverTurns(const ModelPtr& model, Job& job) : solver_(model, job) {}
+  SolverTurns(const ModelPtr& model, const std::vector<OpenQuestion>& questions, Job& job)
+      : solver_(model, formulas_of(questions), job) {}
 
   // The search begins, or begins again. What was proved is known again from the first turn on.
-  void start() { expanded_ = edges_ = 0; }
+  void start() { levels_ = expanded_ = edges_ = 0; }
 
   // For several workers at once.
   void count(const Batch& states, const Successors& edges) {
@@ -37,14 +38,26 @@ class SolverTurns {
 
   void keep_up(OpenQuestions& open, std::uint64_t found, bool is_infinite) {
     if (is_infinite) solver_.note_infinite();
-    run_while(open, [&] { return solver_.is_due(expanded_, edges_, found); });
+    ++levels_;
+    run_while(open, [&] {
+      return solver_.is_due({levels_, expanded_, edges_, found + abstract_});
+    });
   }
+
+  // So many states of abstractions will be listed besides.
+  void expect_abstract_states(std::uint64_t states) { abstract_ += states; }
 
   void go_on_alone(OpenQuestions& open) {
     run_while(open, [&] { return solver_.is_worth_going_on(); });
   }
 
  private:
+  static std::vector<const Formula*> formulas_of(const std::vector<OpenQuestion>& questions) {
+    std::vector<const Formula*> formulas(questions.size());
+    std::ranges::transform(questions, formulas.begin(), &OpenQuestion::formula);
+    return formulas;
+  }
+
   template <class Test>
   void run_while(OpenQuestions& open, const Test& is_due) {
     while (is_due() && !open.all_decided() && !open.lacks_only_shorter_traces())
@@ -53,6 +66,7 @@ class SolverTurns {
 
   GoalSolver solver_;
   std::atomic<std::uint64_t> expanded_{0}, edges_{0};
+  std::uint64_t levels_ = 0, abstract_ = 0;
 };
 
 // The search in one packing.
@@ -177,6 +191,20 @@ class SafetySearch final : public Inspector {
       return;
     }
     proof_budget_ = budget;
+    // An abstraction that is not small is seldom better than the methods for nets, so it waits for
+    // them.
+    constexpr std::uint64_t kSmallAbstraction = 1 << 14;
+    if (turns_ != nullptr && budget >= kLeast) {
+      prove_on_abstraction(kSmallAbstraction);
+      turns_->expect_abstract_states(budget);
+      turns_->keep_up(open_, states, !unbounded_.empty());
+    }
+    prove_on_abstraction(budget);
+  } catch (const LimitReached& limit) {
+    stopped_proof_ = limit;
+  }
+
+  void prove_on_abstraction(std::uint64_t budget) {
     ranks_.together([&] {
       open_.add_proofs([&](std::span<const OpenGoal> open) {
         std::vector<Formula> goals;
@@ -185,8 +213,6 @@ class SafetySearch final : public Inspector {
         for (std::size_t i = 0; i < open.size(); ++i) open[i].proof->add(std::move(found[i]));
       });
     });
-  } catch (const LimitReached& limit) {
-    stopped_proof_ = limit;
   }
 
   void prove_what_is_left(const SearchDriver& driver) try {
@@ -260,7 +286,8 @@ class GraphWatcher final : public SafetyWatcher {
     open_.reset();
     model_ = search.model();
     open_ = std::make_unique<OpenQuestions>(*model_, questions_, job_.threads());
-    if (!turns_ && job_.engine() != Engine::explicit_states) turns_.emplace(model_, job_);
+    if (!turns_ && job_.engine() != Engine::explicit_states)
+      turns_.emplace(model_, questions_, job_);
     if (turns_) turns_->start();
   }
 
@@ -320,7 +347,7 @@ bool answer_safety_questions(const ModelPtr& model, const std::vector<OpenQuesti
   std::optional<SolverTurns> turns;
   if (job.engine() != Engine::explicit_states && ranks.size() == 1 && archive == nullptr &&
       most_states == UINT64_MAX) {
-    turns.emplace(model, job);
+    turns.emplace(model, questions, job);
   }
   const auto attempt = [&](const ModelPtr& packed, Partition& partition,
                            const std::optional<SavedHeading>& saved) {

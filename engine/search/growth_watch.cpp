@@ -50,18 +50,20 @@ void GrowthWatch::ask(std::uint64_t states, const Batch& recent) {
 
 LimitReached GrowthWatch::explain(const LimitReached& limit, const Batch& recent) const {
   if (limit.search || recent.size == 0) return limit;
+  const bool is_late = limit.limit() == Limit::time || limit.limit() == Limit::interrupt;
+  const std::chrono::milliseconds time(is_late ? 150 : 2000);
   try {
     // Its text names the parts already, but it may rest on no cycle, as when values run out.
     if (limit.limit() == Limit::unbounded)
-      return noting(limit, "", {true, find_rises(model_, model_.initial_state())});
+      return noting(limit, "", {true, find_rises(model_, model_.initial_state(), time)});
     const Growth growth = model_.growth(recent, kLeastEffort);
     if (growth.proven)
       return noting(limit, unbounded(model_.outline(), growth).what(), {.infinite = true});
     // The model only suspects. In a large finite model, many parts keep taking new values.
     std::vector<Rise> rises;
-    if (!growth.parts.empty()) rises = find_rises(model_, model_.initial_state());
+    if (!growth.parts.empty()) rises = find_rises(model_, model_.initial_state(), time);
     if (!growth.parts.empty() && rises.empty())
-      rises = find_rises(model_, {recent.states, model_.state_words()});
+      rises = find_rises(model_, {recent.states, model_.state_words()}, time);
     Growth seen;
     for (const Rise& rise : rises) seen.parts.push_back(rise.part);
     const std::string names = list_parts(model_.outline(), seen);

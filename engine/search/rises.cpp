@@ -155,8 +155,9 @@ Rise::Kind Peaks::rise_since(const Peaks& earlier, std::uint32_t part) const {
   return larger == kRiseKinds.end() ? Rise::Kind::bulk : *larger;
 }
 
-std::vector<Rise> find_rises(const Model& model, StateView start) try {
-  const Moment deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+std::vector<Rise> find_rises(const Model& model, StateView start,
+                             std::chrono::milliseconds time) try {
+  const Moment deadline = std::chrono::steady_clock::now() + time;
   std::vector<Rise> rises =
       until_it_fits(ModelPtr(ModelPtr(), &model), [&](const ModelPtr& packed) {
         std::vector<Word> first = packed.get() == &model ? std::vector(start.begin(), start.end())

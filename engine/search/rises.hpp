@@ -3,6 +3,7 @@
 // Tells how the parts of a model grow along a run, so that a stop can name them and bound them.
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <unordered_map>
 #include <vector>
@@ -50,8 +51,8 @@ class Peaks {
 };
 
 // The parts that keep growing on a long random walk from the state, at a pace that does not
-// slacken, while no other part runs down. That is evidence, and no proof. It gives up on a model
-// whose steps take so long that the walk would delay a stop.
-std::vector<Rise> find_rises(const Model& model, StateView start);
+// slacken, while no other part runs down. That is evidence, and no proof. It gives up after the
+// time, so that a model whose steps take long does not delay a stop.
+std::vector<Rise> find_rises(const Model& model, StateView start, std::chrono::milliseconds time);
 
 }  // namespace trawl

@@ -37,20 +37,31 @@ std::optional<Formula> before_firing(const Formula& goal, const Step& start) {
 
 }  // namespace
 
-GoalSolver::GoalSolver(ModelPtr model, Job& job)
+GoalSolver::GoalSolver(ModelPtr model, std::span<const Formula* const> formulas, Job& job)
     : model_(std::move(model)),
       job_(job),
       round_(4 * kMillisecondOfWork),
-      edge_cost_(work_per_edge(*model_)) {}
+      edge_cost_(work_per_edge(*model_)),
+      state_cost_(edge_cost_) {
+  Work terms = 0;
+  for (const Formula* formula : formulas) {
+    for (const Formula::Node& node : formula->nodes()) terms += node.sum.terms.size();
+  }
+  // A sum makes the search unpack each state.
+  if (terms != 0) state_cost_ += terms + 2 * model_->outline().parts.size();
+}
 
 // A search that ends soon loses little. One that does not will seldom end at all, and then the
 // methods for nets are the better hope. Walks alone can prove nothing, and stay at a small share.
-bool GoalSolver::is_due(std::uint64_t expanded, std::uint64_t edges, std::uint64_t found) const {
+bool GoalSolver::is_due(const Listing& so_far) const {
   constexpr double kSmallShare = 1.0 / 8, kLargeShare = 3, kSoon = 200 * kMillisecondOfWork;
+  constexpr Work kStatesForLevel = 16;
   if (job_.engine() == Engine::symbolic && (!begun_ || in_net_) && spent_ < kMostWorkAlone)
     return true;
   // The states that wait for the next level count already, since that may take very long.
-  const double listing = (static_cast<double>(edges) / expanded + 1) * found * edge_cost_;
+  const double degree = static_cast<double>(so_far.edges) / so_far.expanded;
+  const double listing = (degree * edge_cost_ + state_cost_) * so_far.found +
+                         static_cast<double>(kStatesForLevel * state_cost_) * so_far.levels;
   const double share = in_net_ ? kLargeShare : kSmallShare;
   return spent_ + round_ <=
          kSmallShare * std::min(listing, kSoon) + share * std::max(listing - kSoon, 0.0);

@@ -22,11 +22,15 @@ namespace trawl {
 
 class GoalSolver {
  public:
-  GoalSolver(ModelPtr model, Job& job);
+  // The formulas are those that the search tests in each state.
+  GoalSolver(ModelPtr model, std::span<const Formula* const> formulas, Job& job);
 
-  // Whether the next round is due, now that the search has expanded so many states with so many
-  // edges, and has found `found`.
-  bool is_due(std::uint64_t expanded, std::uint64_t edges, std::uint64_t found) const;
+  // What a search has done so far.
+  struct Listing {
+    std::uint64_t levels, expanded, edges, found;
+  };
+  // Whether the next round is due.
+  bool is_due(const Listing& so_far) const;
   // Whether it is worth another round, now that the search has ended without the answers.
   bool is_worth_going_on() const;
 
@@ -44,7 +48,7 @@ class GoalSolver {
 
   ModelPtr model_;
   Job& job_;
-  Work spent_ = 0, round_, edge_cost_;
+  Work spent_ = 0, round_, edge_cost_, state_cost_;
   bool begun_ = false, is_infinite_ = false;
   std::shared_ptr<const PlainNet> net_;
   // The goals that the net can tell, and the others, each by its number in the methods.

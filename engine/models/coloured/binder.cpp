@@ -60,7 +60,7 @@ void Binder::descend(BindingId first, std::size_t stage) {
     const bool timed = net_.places[place].timed;
     picked_[stage] = kPlainToken;
     tried_ += marking_[place].size();
-    if (tried_ > most_tried_) check_work();
+    check_work();
     for (const Held& held : marking_[place]) {
       const TokenId colour = timed ? tokens_[held.token].colour : held.token;
       if (std::exchange(picked_[stage], colour) == colour) continue;

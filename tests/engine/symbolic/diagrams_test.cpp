@@ -114,8 +114,9 @@ TEST(Diagrams, DecideGoalsAndCtlAsTheGraphDoes) {
           queries, NetTranslator(*model, *net).translate(formula).value_or(Formula()));
       bool holds = false;
       std::optional<diagrams::RuleWitness> witness;
-      while (!check.forest().run(500, job, [&] { holds = check.holds_initially(); })) {
-      }
+      for (Work work = 500;
+           !check.forest().run(work, job, [&] { holds = check.holds_initially(); });)
+        work += work / 8;
       check.forest().run(diagrams::kAllWork, job, [&] { witness = check.witness(); });
       const Labelling labelling = checker.check(formula);
       EXPECT_EQ(holds, labelling.holds());

@@ -42,7 +42,7 @@ TEST(Mpi, FourRanksFinishANetThatOneCannotHold) {
   SKIP_UNDER_SANITIZERS("their memory counts as trawl's");
   SKIP_WITHOUT_MPI();
   const Arguments capped = kanban_with(6) + Arguments{"--max-memory", "90M", "--threads", "1"};
-  expect_error(run_trawl(capped), 3, "memory limit of 90 MB");
+  expect_error(run_trawl(capped + Arguments{"--engine", "explicit"}), 3, "memory limit of 90 MB");
   const Outcome shared = run_on_mpi(4, capped);
   EXPECT_EQ(counts_of(shared)["states"], 11'261'376);
   const std::vector<double> held = shared.json()["states_by_rank"];

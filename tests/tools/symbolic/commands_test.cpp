@@ -45,7 +45,7 @@ TEST_F(SymbolicCommands, TheReportOfAHugeChartChecksItsRequirements) {
   scratch.write("c.requirements", "Apart: ctl AG !(c0 & c1)\n");
   const Outcome outcome = shell("trawl report c.scxml --json");
   EXPECT_EQ(outcome.exit, 1);
-  EXPECT_EQ(outcome.json()["states"], "2954312706550833698644");  // 3^45 + 1
+  EXPECT_EQ(outcome.json()["states"], "2954312706550833698643");  // 3^45
   EXPECT_EQ(outcome.json()["violations"].size(), 1);
 }
 
