@@ -4,8 +4,8 @@
 #include <new>
 
 #include "engine/model/guesses.hpp"
+#include "engine/search/edge_work.hpp"
 #include "engine/search/growth_watch.hpp"
-#include "engine/search/listing_work.hpp"
 #include "engine/symbolic/counting/net_counter.hpp"
 
 namespace trawl {
@@ -31,15 +31,17 @@ DiagramTurns::DiagramTurns(const Model& model, Job& job, double slowness)
 DiagramTurns::~DiagramTurns() = default;
 
 void DiagramTurns::keep_up_with(const Exploration& so_far, std::uint64_t expanded) {
-  constexpr double kSmallestShare = 1.0 / 32, kShareIfLarge = 4;
+  constexpr double kSmallestShare = 1.0 / 128, kShareIfLarge = 4, kLongSearch = 2e10;
   // The level that waits is counted in, since the search cannot be broken off within it.
   const double states = so_far.states, growth = states / expanded;
-  if (edge_work_ == 0) edge_work_ = work_per_edge(model_);
+  if (edge_work_ == 0) edge_work_ = EdgeWork(model_).when_listed();
   const double search_work = slowness_ * (30 * states + growth * edge_work_ * so_far.edges);
   states_expected_ = std::max(states_expected_, growth * growth * states);
   while (!over_) {
-    const double size = std::max(states_expected_, states_seen_) / Census::kMostListed;
-    const double share = size > 1 ? kShareIfLarge : std::clamp(2 * size, kSmallestShare, 1.0);
+    const double size = std::max(std::max(states_expected_, states_seen_) / Census::kMostListed,
+                                 std::min(search_work / kLongSearch, 1.0));
+    const double share =
+        size > 1 ? kShareIfLarge : std::clamp(4 * size * size, kSmallestShare, 1.0);
     if (share * search_work < granted_ + next_turn()) break;
     take_turn();
   }

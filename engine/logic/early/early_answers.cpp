@@ -92,6 +92,7 @@ struct EarlyAnswers::Task {
 EarlyAnswers::EarlyAnswers(ModelPtr model, const std::vector<OpenQuestion>& questions, Job& job)
     : model_(std::move(model)),
       job_(job),
+      edge_work_(*model_),
       may_simplify_(job.engine() != Engine::explicit_states && !model_->is_restricted()) {
   if (has_entry(*model_) || start_is_open(*model_)) return;
   for (const OpenQuestion& question : questions) {
@@ -107,13 +108,13 @@ EarlyAnswers::~EarlyAnswers() = default;
 
 // The more of the states that were found still wait, the more there are to come.
 void EarlyAnswers::keep_up_with(const OrderedSearch& search) {
-  constexpr double kForEdge = 20, kForWord = 2, kToLabelState = 40;
+  constexpr double kToKeepEdge = 14, kToLabelState = 40;
   constexpr double kLeastShare = 0.12, kShareIfAllWait = 24;
   constexpr double kSmallWork = 1e8, kSmallStates = 1 << 17;
   if (open_.empty() || search.expanded() == 0) return;
   const double expanded = search.expanded(), found = search.found();
   degree_ = search.figures().edges / expanded;
-  const double for_edge = kForEdge + kForWord * search.model()->state_words();
+  const double for_edge = kToKeepEdge + edge_work_.when_listed();
   const double listing = expanded * ((degree_ + 1) * for_edge + kToLabelState * open_.size());
   if (listing < kSmallWork && found < kSmallStates) return;
   const double share = kLeastShare + kShareIfAllWait * std::pow(1 - expanded / found, 3);
@@ -146,7 +147,7 @@ void EarlyAnswers::search_on() {
 std::uint64_t EarlyAnswers::visits_for(Work work) const {
   constexpr Work kForVisit = 1500, kForPart = 4;
   const Work for_visit =
-      kForVisit + kForPart * model_->outline().parts.size() + work_to_expand(*model_, degree_);
+      kForVisit + kForPart * model_->outline().parts.size() + edge_work_.to_expand(degree_);
   return std::min<std::uint64_t>(work / for_visit + 2, job_.max_states());
 }
 

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "engine/logic/safety.hpp"
-#include "engine/symbolic/net_question.hpp"
+#include "engine/search/edge_work.hpp"
 
 namespace trawl {
 
@@ -50,6 +50,7 @@ class EarlyAnswers {
 
   ModelPtr model_;
   Job& job_;
+  EdgeWork edge_work_;
   std::unique_ptr<NetAnswers> net_;
   std::vector<Task> open_;
   bool may_simplify_, graph_may_shorten_ = false, is_infinite_ = false;

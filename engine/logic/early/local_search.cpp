@@ -7,6 +7,7 @@
 
 #include "engine/logic/ctl.hpp"
 #include "engine/logic/early/part_conditions.hpp"
+#include "engine/search/edge_work.hpp"
 #include "engine/support/random.hpp"
 
 namespace trawl {
@@ -105,9 +106,7 @@ class LocalSearch {
     return truth;
   }
 
-  Work work_for(StateId state) {
-    return work_to_expand(*part_.lazy().model(), part_.visit(state).size());
-  }
+  Work work_for(StateId state) { return edge_work_.to_expand(part_.visit(state).size()); }
 
   void read(StateId state) {
     if (cells_.size() <= state * width_) cells_.resize((state + std::size_t{1}) * width_);
@@ -339,6 +338,7 @@ class LocalSearch {
   const Formula& formula_;
   ExploredPart& part_;
   Work budget_;
+  EdgeWork edge_work_{*part_.lazy().model()};
   Job& job_;
   std::vector<NodeId> roots_;  // of the conditions
   PartConditions conditions_;
@@ -368,11 +368,6 @@ bool suits_local_search(const Formula& formula) {
     depths.push_back(node.temporal ? depth + 1 : 0);
   }
   return depths.back() <= kMostDepth && !formula.asks_for_bound();
-}
-
-Work work_to_expand(const Model& model, double degree) {
-  constexpr Work kForEdge = 40, kForWord = 2;
-  return (degree + 4) * (kForEdge + kForWord * model.state_words());
 }
 
 std::optional<bool> search_locally(const Formula& formula, ExploredPart& part, Work work,

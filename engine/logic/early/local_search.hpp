@@ -19,9 +19,6 @@ namespace trawl {
 // Whether it is CTL without deadlines, and not nested too deeply for the stack.
 bool suits_local_search(const Formula& formula);
 
-// What it costs to find the successors of a state that has so many.
-Work work_to_expand(const Model& model, double degree);
-
 // Works on the calling thread, and the result depends on nothing but the arguments. The visited
 // states of the part then show the verdict. A cycle is never taken for fair, so under fairness they
 // may show one that this does not give. The model must remember what the formula asks about the

@@ -10,7 +10,7 @@
 #include "engine/logic/last_step.hpp"
 #include "engine/logic/replay.hpp"
 #include "engine/logic/solver/model_game.hpp"
-#include "engine/search/listing_work.hpp"
+#include "engine/search/edge_work.hpp"
 #include "engine/support/assertion.hpp"
 
 namespace trawl {
@@ -41,7 +41,7 @@ GoalSolver::GoalSolver(ModelPtr model, std::span<const Formula* const> formulas,
     : model_(std::move(model)),
       job_(job),
       round_(4 * kMillisecondOfWork),
-      edge_cost_(work_per_edge(*model_)),
+      edge_cost_(EdgeWork(*model_).when_listed()),
       state_cost_(edge_cost_) {
   Work terms = 0;
   for (const Formula* formula : formulas) {
