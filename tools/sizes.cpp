@@ -32,7 +32,9 @@ void Figures::add_decimal(const char* key, const char* title, const std::string&
   const Json count = count_json(digits);
   if (count.is_number()) return add(key, title, count.get<std::uint64_t>());
   json[key] = count;
-  if (!digits.empty()) text += figure_line(title, digits);
+  std::string grouped = digits;
+  for (std::size_t at = digits.size(); at > 3;) grouped.insert(at -= 3, ",");
+  if (!digits.empty()) text += figure_line(title, grouped);
 }
 
 void Figures::name_restrictions(const Model& model) {

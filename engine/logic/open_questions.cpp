@@ -265,6 +265,16 @@ void OpenQuestions::add_traces(const Tracer& tracer) {
   }
 }
 
+void OpenQuestions::give_up_shortest_traces() {
+  for (Decided& one : std::exchange(decided_, {})) {
+    const Proof& proof = proofs_[one.goal];
+    one.verdict.trace = proof.trace;
+    one.verdict.method =
+        proof.trace ? proof.method : "found by the search; a limit came before its trace";
+    *one.answer = std::move(one.verdict);
+  }
+}
+
 void OpenQuestions::write_findings(ByteWriter& out) {
   collect();
   out.number(std::ranges::count_if(findings_, &Finding::found));

@@ -49,6 +49,8 @@ class OpenQuestions {
   void accept_any_trace();
   // Answers the decided questions. If the tracer throws, the rest still lack their traces.
   void add_traces(const Tracer& tracer);
+  // Gives the answers that wait for a trace, with a longer one or with none.
+  void give_up_shortest_traces();
 
   // For other ranks, while no worker inspects. Reading adds to what is known.
   void write_findings(ByteWriter& out);

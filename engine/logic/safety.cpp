@@ -87,7 +87,7 @@ class SafetySearch final : public Inspector {
                                  : ordered_tracer(model, job)) {}
 
   // Returns whether the search has seen every state.
-  bool run(const std::optional<SavedHeading>& saved) {
+  bool run(const std::optional<SavedHeading>& saved) try {
     if (saved) restore(saved->findings);
     const Exploration figures = saved && saved->finished ? saved->figures : search(saved);
     if (saved && saved->finished) open_.review(false);
@@ -98,6 +98,9 @@ class SafetySearch final : public Inspector {
     if (archive_ != nullptr) save_result({figures, true, findings(), model_}, ranks_, *archive_);
     if (limit) throw LimitReached(*limit);
     return open_.finished();
+  } catch (const LimitReached&) {
+    if (archive_ == nullptr) open_.give_up_shortest_traces();
+    throw;
   }
 
   bool needs_every_edge() const override { return open_.needs_every_edge(); }

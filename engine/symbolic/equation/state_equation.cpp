@@ -50,7 +50,7 @@ struct EquationTask {
     if (!search) return;
     const LinearGoal& goal = search->goal();
     const std::optional<Int128> ceiling = search->ceiling();
-    NetProof found{.method = "state equation"};
+    NetProof found{.method = "decided by the state equation"};
     if (!goal.objective) {
       if (ceiling == 0) found.ceiling = -std::numeric_limits<double>::infinity();
       if (search->best().value == 1 && goal.is_exact) found.run = search->best().rules;

@@ -54,7 +54,7 @@ std::vector<NetWays> ways_in_net(const Model& model, const PlainNet& net, const 
 
 std::string method_without_graph(const char* found, const std::set<std::string>& proofs) {
   if (proofs.empty()) return found;
-  return fmt::format("{}; what no run has is {}", found, fmt::join(proofs, ", or "));
+  return fmt::format("{}; the rest is {}", found, fmt::join(proofs, ", or "));
 }
 
 std::shared_ptr<const PlainNet> plain_net_for_tests(const Model& model, Job& job) {
