@@ -1,12 +1,9 @@
 #include "engine/symbolic/diagrams/flows.hpp"
 
 #include <algorithm>
-#include <functional>
-#include <queue>
 #include <utility>
 
-#include "engine/support/job.hpp"
-#include "engine/support/sorted.hpp"
+#include "engine/symbolic/equation/flows.hpp"
 
 namespace trawl::diagrams {
 namespace {
@@ -37,55 +34,16 @@ Flows::Sum cancelled(const Flows::Sum& a, const Flows::Sum& b, std::uint32_t ind
 
 }  // namespace
 
-// A row has its change under each rule, and then its weight for each place.
-Flows::Flows(const petri::Rules& rules) {
-  constexpr std::size_t kMostTerms = 10'000'000;
-  const auto columns = static_cast<std::uint32_t>(rules.all.size());
-  std::vector<Sum> rows(rules.initial.size());
-  std::vector<std::vector<std::uint32_t>> rows_with(columns);  // and some that no longer have it
-  for (std::uint32_t place = 0; place < rows.size(); ++place) {
-    const auto resets = [](const petri::Rules::Use& use) { return use.effect->resets; };
-    if (rules.constant(place) || std::ranges::any_of(rules.uses[place], resets)) continue;
-    for (const auto& [rule, effect] : rules.uses[place]) {
-      const std::uint64_t change =
-          (effect->gain % kPrime + kPrime - effect->loss % kPrime) % kPrime;
-      if (change == 0) continue;
-      rows[place].push_back({rule, static_cast<std::uint32_t>(change)});
-      rows_with[rule].push_back(place);
-    }
-    rows[place].push_back({columns + place, 1});
-  }
-
-  // Eliminating the shortest column first, with its shortest row, keeps the rows sparse.
-  using Column = std::pair<std::size_t, std::uint32_t>;
-  std::priority_queue<Column, std::vector<Column>, std::greater<>> waiting;
-  for (std::uint32_t column = 0; column < columns; ++column) {
-    waiting.emplace(rows_with[column].size(), column);
-  }
-  for (std::size_t terms = 0; !waiting.empty() && terms < kMostTerms;) {
-    WorkingFor::check();
-    const auto [length, column] = waiting.top();
-    waiting.pop();
-    std::vector<std::uint32_t>& holders = rows_with[column];
-    sort_unique(holders);
-    std::erase_if(holders, [&](std::uint32_t row) { return factor_at(rows[row], column) == 0; });
-    if (holders.size() > length) waiting.emplace(holders.size(), column);
-    if (holders.size() > length || holders.empty()) continue;
-    const auto size_of = [&](std::uint32_t row) { return rows[row].size(); };
-    const Sum pivot = std::exchange(rows[std::ranges::min(holders, {}, size_of)], {});
-    for (const std::uint32_t row : std::exchange(holders, {})) {
-      if (rows[row].empty()) continue;
-      terms += rows[row].size() + pivot.size();
-      rows[row] = cancelled(rows[row], pivot, column);
-      for (const Term& term : pivot) {
-        if (term.index < columns && term.index != column) rows_with[term.index].push_back(row);
-      }
-    }
-  }
-  for (Sum& row : rows) {
-    if (row.empty() || row.front().index < columns) continue;
-    for (Term& term : row) term.index -= columns;
-    flows_.push_back(std::move(row));
+Flows::Flows(const petri::Rules& rules, const Job& job) {
+  constexpr Work kMostWork = 200'000'000;
+  constexpr auto kModulus = static_cast<std::int64_t>(kPrime);
+  if (!equation::has_small_numbers(rules)) return;
+  equation::Allowance allowance{kMostWork};
+  for (const equation::Flow& flow : find_flows(equation::Incidence(rules, job), allowance, job)) {
+    if (!flow.is_exact) continue;
+    Sum& sum = flows_.emplace_back();
+    for (const auto [place, weight] : flow.weights)
+      sum.push_back({place, static_cast<std::uint32_t>((weight + kModulus) % kModulus)});
   }
   std::ranges::stable_sort(flows_, {}, &Sum::size);
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/model/net_rules.hpp"
+#include "engine/support/job.hpp"
 #include "engine/symbolic/diagrams/hypergraph.hpp"
 
 namespace trawl::diagrams {
@@ -19,8 +20,8 @@ class Flows {
   };
   using Sum = std::vector<Term>;  // by index
 
-  // Finds a sparse basis by Gaussian elimination, without the places that are constant or reset.
-  explicit Flows(const petri::Rules& rules);
+  // Independent ones, without the places that are constant or reset.
+  Flows(const petri::Rules& rules, const Job& job);
 
   // The places of each.
   std::vector<Hypergraph::Edge> supports() const;

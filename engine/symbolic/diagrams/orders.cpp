@@ -82,7 +82,7 @@ double sum_of_tops(const Hypergraph& graph, const Row& row) {
 std::vector<LevelOrder> candidate_orders(const petri::Rules& rules, const Groupings& groupings,
                                          Job& job) {
   const std::size_t places = rules.initial.size();
-  const Flows flows(rules);
+  const Flows flows(rules, job);
   const Edges supports = flows.supports();
   const Hypergraph graph(places, places_of_rules(rules));
   Edges rules_and_flows = graph.edges();
@@ -108,13 +108,13 @@ std::vector<LevelOrder> candidate_orders(const petri::Rules& rules, const Groupi
   job.for_each_block(seeds.size(), 1, [&](std::size_t seed, std::size_t, unsigned) {
     const Row first = seeds[seed]();
     for (Row row : {first, with_flows.force(first)}) {
-      const auto changing = std::stable_partition(row.begin(), row.end(), [&](std::uint32_t place) { return !rules.constant(place); });
+      const auto changing = std::stable_partition(
+          row.begin(), row.end(), [&](std::uint32_t place) { return !rules.constant(place); });
       const auto span = static_cast<double>(graph.total_span(row) + 1);
       const auto crossings = static_cast<double>(flows.crossings(row) + 1);
       for (int direction = 0; direction < 2; ++direction) {
         const double tops = sum_of_tops(graph, row) + 1;
-        by_seed[seed].push_back(
-            {row, span * crossings * tops});
+        by_seed[seed].push_back({row, span * crossings * tops});
         std::reverse(row.begin(), changing);
       }
     }
