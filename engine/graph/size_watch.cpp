@@ -12,17 +12,24 @@ constexpr double kSlownessOfGraph = 4, kLeastBytesOfState = 24;
 
 }  // namespace
 
-SizeWatch::SizeWatch(const Model& model, Job& job)
+SizeWatch::SizeWatch(const Model& model, Job& job, double most_states)
     : job_(job),
       turns_(model, job, kSlownessOfGraph),
       is_wanted_(job.engine() != Engine::explicit_states),
-      most_states_(std::min<double>(Census::kMostListed, memory_headroom() / kLeastBytesOfState)) {}
+      reserve_(memory_headroom() / 4),
+      most_states_(std::min(most_states, memory_headroom() / kLeastBytesOfState)) {}
 
 bool SizeWatch::is_too_large(const OrderedSearch& search) {
   if (!is_wanted_ || search.found() < next_look_ || search.unbounded()) return false;
   next_look_ = search.found() + search.found() / 8;
   turns_.keep_up_with(search.figures(), search.expanded());
-  return turns_.census() && turns_.states_seen() > most_states_;
+  return turns_.states_seen() > most_states_;
+}
+
+bool SizeWatch::must_give_up(const OrderedSearch& search) {
+  constexpr StateId kFewStates = 10'000;
+  return is_too_large(search) ||
+         (is_wanted_ && search.found() > kFewStates && memory_headroom() < reserve_);
 }
 
 std::optional<Census> SizeWatch::census_after(const LimitReached& limit) try {

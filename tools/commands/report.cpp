@@ -181,7 +181,8 @@ class StandardReport final : public Command {
     const auto give_up = [&](const OrderedSearch& search, const std::vector<Step>& /*steps*/) {
       if (search.unbounded() && session.job().max_states() == JobOptions().max_states)
         throw LimitReached(*search.unbounded());
-      if (watch.is_too_large(search)) throw LimitReached(Limit::size, "the graph is too large");
+      if (watch.is_too_large(search) && watch.has_count())
+        throw LimitReached(Limit::size, "the graph is too large");
       return false;
     };
     const Exploration found = use_graph(model, session.job(), use, nullptr, &part, give_up);

@@ -5,7 +5,6 @@
 #include "engine/graph/build.hpp"
 #include "engine/graph/ordered_search.hpp"
 #include "engine/graph/size_watch.hpp"
-#include "engine/support/memory.hpp"
 #include "engine/testing/partial/net_goals.hpp"
 
 namespace trawl {
@@ -16,16 +15,12 @@ GraphOrShortfall graph_for_pairs(const ModelPtr& model, Job& job) {
   if (job.engine() == Engine::explicit_states || model->is_restricted())
     return {build_graph(model, job)};
   SizeWatch watch(*model, job);
-  // The memory limit itself would stop the whole job.
-  const std::size_t reserve = memory_headroom() / 8;
-  constexpr StateId kFewStates = 50'000;
   std::string shortfall;
   try {
     Graph graph = build_beginning(model, job, [&](const OrderedSearch& search, const auto&) {
       if (const std::optional<LimitReached>& proof = search.unbounded()) {
         shortfall = proof->what();
-      } else if (watch.is_too_large(search) ||
-                 (search.found() > kFewStates && memory_headroom() < reserve)) {
+      } else if (watch.must_give_up(search)) {
         shortfall = "the model's graph is too large";
       }
       return !shortfall.empty();

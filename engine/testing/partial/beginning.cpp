@@ -10,6 +10,7 @@
 #include "engine/graph/build.hpp"
 #include "engine/graph/ordered_search.hpp"
 #include "engine/graph/paths.hpp"
+#include "engine/graph/size_watch.hpp"
 #include "engine/support/call_meter.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/testing/counts.hpp"
@@ -213,11 +214,14 @@ std::vector<Choices> runs_to_goals(const Graph& graph, const Aims& aims,
 Beginning explore_beginning(const ModelPtr& model, const Aims& aims, bool needs_whole,
                             std::uint64_t max_length, Job& job) try {
   std::optional<Lookout> lookout;
+  SizeWatch watch(*model, job, kSize);
   const Graph graph =
       build_beginning(model, job, [&](const OrderedSearch& search, const std::vector<Step>& steps) {
         // The search begins again whenever the model is outgrown.
         if (search.expanded() == 0) lookout.emplace(*model, aims, needs_whole, max_length, job);
-        return lookout->is_far_enough(search, steps);
+        if (lookout->is_far_enough(search, steps)) return true;
+        if (watch.must_give_up(search)) lookout->shortfall = "the model's graph is too large";
+        return !lookout->shortfall.empty();
       });
   if (!lookout || !graph.figures().stopped) return {Excerpt{graph, graph.state_count()}};
   if (lookout->settled) return {Excerpt{graph, lookout->expanded}};

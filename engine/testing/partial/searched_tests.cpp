@@ -7,8 +7,8 @@
 
 #include "engine/logic/check.hpp"
 #include "engine/logic/ctl.hpp"
-#include "engine/support/setting.hpp"
 #include "engine/logic/replay.hpp"
+#include "engine/support/setting.hpp"
 #include "engine/testing/cut_goals.hpp"
 #include "engine/testing/partial/claim_checker.hpp"
 #include "engine/testing/partial/criteria.hpp"

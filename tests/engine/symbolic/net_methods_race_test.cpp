@@ -1,8 +1,7 @@
-#include "engine/symbolic/net_methods.hpp"
-
 #include <gtest/gtest.h>
 
 #include "engine/search/census.hpp"
+#include "engine/symbolic/net_methods.hpp"
 #include "tests/engine/symbolic/listed_goals.hpp"
 
 namespace trawl::test {

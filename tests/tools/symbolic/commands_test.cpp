@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/support/random_charts.hpp"
+#include "tests/support/sanitizers.hpp"
 #include "tests/tools/in_folder.hpp"
 
 namespace trawl::test {
@@ -47,6 +48,15 @@ TEST_F(SymbolicCommands, TheReportOfAHugeChartChecksItsRequirements) {
   EXPECT_EQ(outcome.exit, 1);
   EXPECT_EQ(outcome.json()["states"], "2954312706550833698643");  // 3^45
   EXPECT_EQ(outcome.json()["violations"].size(), 1);
+}
+
+TEST_F(SymbolicCommands, TestsLeaveAHugeGraphEarlyForADeepGoal) {
+  SKIP_UNDER_SANITIZERS("their memory counts as trawl's");
+  scratch.write("k.requirements", "Full: ctl EF done4 == 30\n");
+  const Outcome outcome = shell("trawl tests --criterion requirements --json" + kanban(30));
+  EXPECT_EQ(outcome.exit, 0);
+  EXPECT_EQ(outcome.json()["covered"], 1);
+  EXPECT_LT(outcome.peak_memory, 150 << 20);
 }
 
 TEST_F(SymbolicCommands, CheckSaysWhichMethodAnswered) {
