@@ -40,7 +40,7 @@ ReducedNet NetMethods::reduced_for(const std::vector<std::size_t>& goals, bool r
           std::span(reduction::kReductions).first(reduces ? reduction::kReductions.size() : 0)};
 }
 
-std::unique_ptr<Team> NetMethods::make_team(ReducedNet net, std::vector<std::size_t> goals) {
+std::unique_ptr<Team> NetMethods::make_team(ReducedNet net, const std::vector<std::size_t>& goals) {
   auto team = std::make_unique<Team>(std::move(net), goals, (job_.seed() << 16) + teams_made_++);
   if (is_infinite_) team->drop_diagram();
   for (const std::size_t goal : goals)

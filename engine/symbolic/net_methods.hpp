@@ -52,7 +52,7 @@ class NetMethods {
   std::vector<std::size_t> open_goals() const;
   std::vector<Team*> teams() const;
   ReducedNet reduced_for(const std::vector<std::size_t>& goals, bool reduces) const;
-  std::unique_ptr<Team> make_team(ReducedNet net, std::vector<std::size_t> goals);
+  std::unique_ptr<Team> make_team(ReducedNet net, const std::vector<std::size_t>& goals);
   void reduce_for_all(const std::vector<std::size_t>& open);
   void reduce_for_each(std::vector<std::size_t> open);
   void note(std::size_t goal, const NetProof& found);

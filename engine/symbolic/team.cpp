@@ -7,7 +7,7 @@
 
 namespace trawl {
 
-Team::Team(ReducedNet reduced, std::vector<std::size_t> numbers, std::uint64_t seed)
+Team::Team(ReducedNet reduced, const std::vector<std::size_t>& numbers, std::uint64_t seed)
     : reduced_(std::move(reduced)),
       equation_(reduced_.net()),
       reachable_(std::in_place, reduced_.net()) {

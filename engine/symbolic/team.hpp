@@ -20,7 +20,7 @@ class Team {
   using Task = std::function<void()>;
 
   // The numbers are those of the net's goals.
-  Team(ReducedNet reduced, std::vector<std::size_t> numbers, std::uint64_t seed);
+  Team(ReducedNet reduced, const std::vector<std::size_t>& numbers, std::uint64_t seed);
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
 

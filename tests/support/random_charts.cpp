@@ -7,10 +7,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/models/chart/statechart.hpp"
-#include "formats/machine/readers.hpp"
-#include "tests/support/files.hpp"
-
 namespace trawl::test {
 namespace {
 
@@ -134,14 +130,6 @@ class ChartDraw {
 
 std::string random_scxml(unsigned seed, ChartFeatures features) {
   return ChartDraw(seed, features).text();
-}
-
-ModelPtr random_local_chart(unsigned seed) {
-  const Scratch scratch;
-  Statechart chart =
-      read_scxml(scratch.write("m.scxml", random_scxml(seed, ChartFeatures::timeless)), {});
-  chart.guesses.clear();
-  return make_model(std::move(chart));
 }
 
 std::string regions_scxml(int count, bool cyclic, std::string_view beside) {

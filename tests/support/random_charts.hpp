@@ -3,8 +3,6 @@
 #include <string>
 #include <string_view>
 
-#include "engine/model/model.hpp"
-
 namespace trawl::test {
 
 // A timeless chart has no delayed sends, and no services.
@@ -12,10 +10,6 @@ enum class ChartFeatures { all, timeless };
 
 // Mostly local transitions in parallel regions, with some of every other feature.
 std::string random_scxml(unsigned seed, ChartFeatures features = ChartFeatures::all);
-
-// A timeless one, whose raised events are known not to come from outside. Throws InputError if it
-// does not come to rest.
-ModelPtr random_local_chart(unsigned seed);
 
 // The parallel state `all` and the state `off`. Region N goes from aN to bN to cN, and if it is
 // cyclic back to aN. `beside` is further content of `all`.

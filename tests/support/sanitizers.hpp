@@ -10,6 +10,10 @@ inline constexpr bool kSanitized = true;
 inline constexpr bool kSanitized = false;
 #endif
 
+// So many random cases, or as many finds among them. Sanitizers make a case three times slower, and
+// watch the same code in a third of them.
+constexpr unsigned scaled(unsigned count) { return kSanitized ? count / 3 : count; }
+
 }  // namespace trawl::test
 
 #define SKIP_UNDER_SANITIZERS(reason) \

@@ -111,7 +111,7 @@ TEST_F(Stops, OfferOptionsThatEndTheSearchOfAChart) {
 TEST_F(Stops, BoundEveryPlaceThatGrowsInEachCommand) {
   write_sources();
   for (const char* command :
-       {"explore m.pnml", "report m.pnml", "check m.pnml --ctl 'AG EF !on'"}) {
+       {"explore m.pnml", "report m.pnml", "check m.pnml --ctl 'AG EF on' --engine explicit"}) {
     EXPECT_THAT(
         working_remedies(std::string("trawl ") + command),
         testing::Contains(testing::AllOf(HasSubstr("'left <= 2'"), HasSubstr("'right <= 2'"))));

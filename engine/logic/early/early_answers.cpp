@@ -118,7 +118,7 @@ void EarlyAnswers::keep_up_with(const OrderedSearch& search) {
   const double listing = expanded * ((degree_ + 1) * for_edge + kToLabelState * open_.size());
   if (listing < kSmallWork && found < kSmallStates) return;
   const double share = kLeastShare + kShareIfAllWait * std::pow(1 - expanded / found, 3);
-  while (!open_.empty() && spent_ + round_ * open_.size() / 2 <= share * listing) run_round();
+  while (!open_.empty() && spent_ + 0.5 * round_ * open_.size() <= share * listing) run_round();
 }
 
 bool EarlyAnswers::graph_is_too_large() const { return net_ && net_->is_too_large_to_list(); }

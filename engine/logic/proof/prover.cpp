@@ -109,14 +109,17 @@ class Attempt {
 
   void search(const Piles& piles) {
     // For each goal, whether it may be met; and for a bound also its greatest value.
-    std::vector<Formula> reachable(goals_.size());
+    std::vector<Formula> reachable(goals_.size()), bounds(goals_.size());
     std::vector<Answer> met(goals_.size()), greatest(goals_.size());
     std::vector<OpenQuestion> questions;
     for (const std::size_t i : open_) {
       reachable[i] = possibly(goals_[i], piles);
       reachable[i].finally(Paths::some, reachable[i].root());
       questions.push_back({&reachable[i], &met[i]});
-      if (goals_[i].asks_for_bound()) questions.push_back({&goals_[i], &greatest[i]});
+      if (!goals_[i].asks_for_bound()) continue;
+      bounds[i] = goals_[i];
+      bounds[i].wants_trace = reachable[i].wants_trace = false;
+      questions.push_back({&bounds[i], &greatest[i]});
     }
     Ranks alone;
     const ModelPtr abstract = counter_abstraction(abstraction_, piles);

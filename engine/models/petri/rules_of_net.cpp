@@ -70,6 +70,7 @@ Rules rules_of(const Net& net) {
     }
     initial.push_back(place.tokens);
   }
+  all.reserve(net.transitions.size());
   for (std::uint32_t t = 0; t < net.transitions.size(); ++t) all.push_back(rule_of(net, t));
   return {std::move(initial), std::move(all)};
 }

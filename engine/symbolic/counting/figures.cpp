@@ -43,6 +43,7 @@ class FigureReader {
     for (const auto& [rules, higher] :
          priority_classes(*reduction_.rules, diagram_.order, relations_)) {
       std::vector<Relation> guards;
+      guards.reserve(rules.size());
       for (const petri::Rule* rule : rules) guards.push_back(weighted_guard(*rule));
       total += count_pairs(disabled_.apply(diagram_.markings, higher),
                            relations_.merge(std::move(guards)));

@@ -158,9 +158,10 @@ std::vector<Lemma> broken_causality(const Incidence& net, const std::vector<bool
     };
     explain(seed);
     Lemma& lemma = lemmas.emplace_back();
-    for (std::size_t i = 0; i < siphon.size(); ++i) {
-      allowance.spent += 8 * kWorkPerUse * rules.uses[siphon[i]].size();
-      for (const auto& [rule, use] : rules.uses[siphon[i]]) {
+    for (std::size_t next = 0; next < siphon.size();) {
+      const std::uint32_t place = siphon[next++];
+      allowance.spent += 8 * kWorkPerUse * rules.uses[place].size();
+      for (const auto& [rule, use] : rules.uses[place]) {
         if (greatest_change(*use) > 0 && fires(net, fired, rule)) explain(net.column_of[rule]);
         if (needs_more(*use) && net.column_of[rule] != Incidence::kNoColumn)
           lemma.if_fired.push_back(net.column_of[rule]);

@@ -14,6 +14,7 @@
 #include "formats/restrict.hpp"
 #include "tests/engine/logic/ltl_oracle.hpp"
 #include "tests/support/graphs.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace trawl::test {
 namespace {
@@ -86,7 +87,7 @@ Answer ltl_answer(const ModelPtr& model, const Formula& formula, unsigned thread
 
 TEST(Ltl, AgreesWithTheDefinitionAndItsCounterexamplesAreReal) {
   int held = 0, lassos = 0, finite = 0;
-  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+  for (std::uint64_t seed = 0; seed < scaled(150); ++seed) {
     LtlTrial trial(seed);
     for (int round = 0; round < 6; ++round) {
       const PlainLtl plain = trial.formula();
@@ -97,7 +98,7 @@ TEST(Ltl, AgreesWithTheDefinitionAndItsCounterexamplesAreReal) {
       ++(answer.holds == true ? held : answer.trace && answer.trace->loop_start ? lassos : finite);
     }
   }
-  EXPECT_GT(std::min({held, lassos, finite}), 50);
+  EXPECT_GT(std::min({held, lassos, finite}), scaled(50));
 }
 
 TEST(Ltl, NoAnswerFromAPartOfTheModelIsWrong) {

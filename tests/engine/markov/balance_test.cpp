@@ -7,6 +7,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/support/chains.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace trawl::markov {
 namespace {
@@ -69,7 +70,7 @@ RateGraph random_irreducible(std::mt19937& random, StateId states, unsigned deca
 
 TEST(Balance, EveryMethodAgreesWithTheOracleOnRandomStiffChains) {
   std::mt19937 random(1);
-  for (unsigned round = 0; round < 300; ++round) {
+  for (unsigned round = 0; round < test::scaled(300); ++round) {
     SCOPED_TRACE(round);
     const RateGraph graph = random_irreducible(random, 2 + random() % 120, round % 5 * 6);
     const std::vector<double> exact = dense_balance(graph);

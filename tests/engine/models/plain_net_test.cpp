@@ -15,9 +15,9 @@
 #include "engine/support/job.hpp"
 #include "engine/symbolic/net_question.hpp"
 #include "formats/logic/formula_text.hpp"
+#include "tests/formats/machine/local_charts.hpp"
 #include "tests/formats/machine/machine_testing.hpp"
 #include "tests/support/coloured_nets.hpp"
-#include "tests/support/random_charts.hpp"
 
 namespace trawl::test {
 namespace {

@@ -14,6 +14,7 @@
 #include "tests/engine/mutation/random_models.hpp"
 #include "tests/support/coloured_nets.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace trawl::mutation {
 namespace {
@@ -90,7 +91,7 @@ void for_random_models(int count,
                        const std::function<void(const ModelPtr&, std::mt19937&)>& check) {
   for (std::uint32_t kind = 0; kind < 4; ++kind) {
     std::uint32_t seed = 0;
-    for (int left = count; left > 0; --left) {
+    for (int left = test::scaled(count); left > 0; --left) {
       ModelPtr model;
       while (!model || !suits_the_oracle(model)) model = random_marked_model(kind, ++seed);
       SCOPED_TRACE(fmt::format("kind {}, seed {}", kind, seed));
@@ -364,7 +365,7 @@ TEST(Conformance, KillsAndEquivalenceAgreeWithTheOracle) {
     EXPECT_EQ(after[Fate::equivalent], before[Fate::equivalent]);
   });
   for (const Fate fate : {Fate::killed, Fate::equivalent, Fate::alive}) {
-    EXPECT_GT(confirmed[fate], 50) << fate_name(fate);
+    EXPECT_GT(confirmed[fate], test::scaled(50)) << fate_name(fate);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "engine/testing/conformance/measure.hpp"
 #include "engine/testing/coverage/tours.hpp"
 #include "tests/engine/testing/examples.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace trawl::test {
 namespace {
@@ -49,7 +50,7 @@ std::uint64_t least_cost_by_search(const Graph& graph, std::size_t chain, Ending
 TEST(Coverage, ChainsHaveTheLeastPossibleCost) {
   Job job({.threads = 1});
   std::size_t compared = 0;
-  for (std::uint64_t seed = 0; seed < 240; ++seed) {
+  for (std::uint64_t seed = 0; seed < scaled(240); ++seed) {
     const std::size_t chain = 1 + seed % 3;
     const ModelPtr model = machine_of(small_machine(seed, 5, 1 + seed / 3 % (chain == 1 ? 8 : 6)));
     for (const Ending ending : kEndings) {
@@ -60,7 +61,7 @@ TEST(Coverage, ChainsHaveTheLeastPossibleCost) {
       ASSERT_EQ(trial.made.achieved.least_cost, trial.suite.cost()) << seed;
     }
   }
-  EXPECT_GT(compared, 500U);
+  EXPECT_GT(compared, scaled(500));
 }
 
 // What a path covers, by the definitions. In these machines an edge is a transition.

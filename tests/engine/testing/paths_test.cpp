@@ -8,6 +8,7 @@
 #include "engine/graph/components.hpp"
 #include "engine/testing/conformance/measure.hpp"
 #include "tests/engine/testing/examples.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace trawl::test {
 namespace {
@@ -231,7 +232,7 @@ TEST(PathCriteria, MarkedSuitesOfCyclicModelsReplay) {
 
 TEST(MarkedSuites, ReplayConfirmsTheGeneratorsCoverage) {
   Job job({.threads = 1});
-  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+  for (std::uint64_t seed = 0; seed < scaled(300); ++seed) {
     const std::vector<Arc> arcs = small_machine(seed, 6, 3 + seed % 8);
     const ModelPtr model = machine_of(arcs);
     const TestOptions options{.ending = kEndings[seed / 2 % 4], .roles = roles_by_letter(arcs)};

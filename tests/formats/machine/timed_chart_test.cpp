@@ -16,6 +16,7 @@
 #include "formats/logic/formula_text.hpp"
 #include "tests/formats/machine/machine_testing.hpp"
 #include "tests/formats/machine/timed_oracle.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace trawl::test {
 namespace {
@@ -158,7 +159,7 @@ TEST(TimedChart, FindsAMomentForEachStepOfARun) {
 
 TEST(TimedChart, AnswersNestedFormulasPointByPoint) {
   Job job;
-  for (unsigned seed = 0; seed < kTimedMachines; ++seed) {
+  for (unsigned seed = 0; seed < scaled(kTimedMachines); ++seed) {
     const TimedMachine machine(seed);
     const RegionGraph regions(machine);
     const ModelPtr model = load_text("m.scxml", machine.scxml());
@@ -208,7 +209,7 @@ constexpr const char* kTwoBeats = R"(<parallel id="p">
 
 TEST(TimedChart, CallsATransitionLiveOnlyIfEveryPointCanComeToIt) {
   Job job;
-  for (unsigned seed = 0; seed < kTimedMachines; ++seed) {
+  for (unsigned seed = 0; seed < scaled(kTimedMachines); ++seed) {
     const TimedMachine machine(seed);
     const RegionGraph regions(machine);
     const Graph graph = build_graph(load_text("m.scxml", machine.scxml()), job);

@@ -29,6 +29,7 @@
 #include "tests/support/files.hpp"
 #include "tests/support/graphs.hpp"
 #include "tests/support/ranks.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace trawl {
 namespace {
@@ -215,7 +216,7 @@ Counts counts_step_by_step(const ModelPtr& model) {
 }
 
 TEST(Restricted, EverySearchCountsWhatTheOracleLeaves) {
-  for (unsigned seed = 0; seed < 240; ++seed) {
+  for (unsigned seed = 0; seed < test::scaled(240); ++seed) {
     Trial trial(seed);
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, trial.restrictions.text()));
     const Counts expected = counts_of(trial.figures);
@@ -310,7 +311,7 @@ TEST(Restricted, RanksCheckpointsAndSavedGraphsKeepTheCuts) {
 
 TEST(Restricted, VerdictsAreTheOraclesAndExactOnesThoseOfTheWholeModel) {
   std::map<std::pair<std::optional<bool>, bool>, unsigned> outcomes;
-  for (unsigned seed = 0; seed < 160; ++seed) {
+  for (unsigned seed = 0; seed < test::scaled(160); ++seed) {
     Trial trial(seed);
     for (int round = 0; round < 6; ++round) {
       const std::string text = trial.formula(1 + round % 3);
@@ -332,11 +333,11 @@ TEST(Restricted, VerdictsAreTheOraclesAndExactOnesThoseOfTheWholeModel) {
     }
   }
   EXPECT_EQ(outcomes.size(), 4);  // true and false exactly, true within, and not known
-  for (const auto& [outcome, count] : outcomes) EXPECT_GT(count, 30);
+  for (const auto& [outcome, count] : outcomes) EXPECT_GT(count, test::scaled(30));
 }
 
 TEST(Restricted, AReportClaimsNothingThatTheWholeModelDenies) {
-  for (unsigned seed = 0; seed < 200; ++seed) {
+  for (unsigned seed = 0; seed < test::scaled(200); ++seed) {
     Trial trial(seed);
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, trial.restrictions.text()));
     const Report whole = make_report(trial.whole, trial.job);
@@ -421,7 +422,7 @@ std::set<std::string> reached_by(const Graph& graph, Duration horizon) {
 TEST(Restricted, AChartReachesByItsHorizonWhatATickingClockDoes) {
   const test::Scratch scratch;
   unsigned fewer = 0;
-  for (unsigned seed = 0; seed < 60; ++seed) {
+  for (unsigned seed = 0; seed < test::scaled(60); ++seed) {
     std::mt19937 random(seed);
     const std::string text = timed_chart(random);
     const Graph whole = test::graph_of(load_model(scratch.write("c.scxml", text)));
@@ -437,7 +438,7 @@ TEST(Restricted, AChartReachesByItsHorizonWhatATickingClockDoes) {
     ASSERT_EQ(reached, reached_by(whole, horizon)) << seed << ' ' << text;
     fewer += reached != reached_by(whole, 40 * kMillisecond) ? 1 : 0;
   }
-  EXPECT_GT(fewer, 15);
+  EXPECT_GT(fewer, test::scaled(15));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "engine/testing/complete/criteria.hpp"
 #include "engine/testing/complete/prover.hpp"
+#include "tests/support/sanitizers.hpp"
 #include "tests/support/small_machines.hpp"
 
 namespace trawl::test {
@@ -140,7 +141,7 @@ std::vector<Inputs> one_attempt(const Table& table, unsigned extra, std::mt19937
 TEST(Prover, IsCompleteWhateverItsTactics) {
   std::mt19937 random(3);
   Job job({.threads = 1});
-  for (int round = 0; round < 3000; ++round) {
+  for (unsigned round = 0; round < scaled(3000); ++round) {
     const int extra = round % 20 == 0 ? 3 : round % 3;
     const Table table = small_table(random, extra);
     ASSERT_FALSE(

@@ -8,9 +8,9 @@
 #include "engine/models/coloured/model.hpp"
 #include "engine/testing/conformance/measure.hpp"
 #include "engine/testing/generate.hpp"
+#include "tests/formats/machine/local_charts.hpp"
 #include "tests/formats/machine/machine_testing.hpp"
 #include "tests/support/coloured_nets.hpp"
-#include "tests/support/random_charts.hpp"
 
 namespace trawl::test {
 namespace {
