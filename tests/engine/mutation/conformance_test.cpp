@@ -262,7 +262,7 @@ TEST(Conformance, ReplayRunAndMutateAllowJustTheTestsThatTheModelAllows) {
       }
     }
   });
-  EXPECT_THAT(by_verdict, testing::Each(testing::Gt(100)));
+  EXPECT_THAT(by_verdict, testing::Each(testing::Gt(test::scaled(100))));
 }
 
 TEST(Conformance, RunNeverFailsTheModelItself) {
@@ -310,7 +310,7 @@ TEST(Conformance, RunFailsAnotherSystemJustWhenItShowsWhatTheModelDoesNotAllow) 
       }
     }
   });
-  EXPECT_THAT(by_verdict, testing::Each(testing::Gt(50)));
+  EXPECT_THAT(by_verdict, testing::Each(testing::Gt(test::scaled(50))));
 }
 
 TEST(Conformance, KillsAndEquivalenceAgreeWithTheOracle) {
