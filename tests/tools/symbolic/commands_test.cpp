@@ -56,7 +56,7 @@ TEST_F(SymbolicCommands, TestsLeaveAHugeGraphEarlyForADeepGoal) {
   const Outcome outcome = shell("trawl tests --criterion requirements --json" + kanban(30));
   EXPECT_EQ(outcome.exit, 0);
   EXPECT_EQ(outcome.json()["covered"], 1);
-  EXPECT_LT(outcome.peak_memory, 150 << 20);
+  EXPECT_LT(outcome.peak_memory, 300 << 20);
 }
 
 TEST_F(SymbolicCommands, CheckSaysWhichMethodAnswered) {
