@@ -4,11 +4,22 @@
 #include <exception>
 #include <utility>
 
+#include "engine/model/token_game.hpp"
 #include "engine/support/assertion.hpp"
 #include "engine/symbolic/team.hpp"
 #include "engine/symbolic/walks/net_game.hpp"
 
 namespace trawl {
+
+bool append_enabled(const petri::Rules& rules, const std::vector<std::uint32_t>& choice,
+                    RuleRun& run) {
+  petri::TokenGame game(rules);
+  for (const std::uint32_t rule : run) game.fire(rule);
+  const std::span<const std::uint32_t> enabled = game.enabled();
+  const auto found = std::ranges::find_first_of(choice, enabled);
+  if (found != choice.end()) run.push_back(*found);
+  return found != choice.end();
+}
 
 NetMethods::NetMethods(std::shared_ptr<const PlainNet> net, std::vector<Formula> goals, Job& job)
     : net_(std::move(net)), job_(job), reduction_cost_(ReducedNet::usual_work(*net_->rules)) {
@@ -157,11 +168,7 @@ RuleRun NetMethods::shortened_run(std::size_t goal, bool then_fire) const {
   const Goal& own = goals_[goal];
   NetGame game(*net_->rules, {&own.formula, 1});
   RuleRun run = shorter_run(game, own.proof.run.value_or(RuleRun()), 0, own.best.score, job_);
-  if (!then_fire) return run;
-  game.restart();
-  for (const std::uint32_t rule : run) game.make(rule);
-  const std::vector<std::uint32_t>& rules = own.formula.nodes().back().transitions;
-  run.push_back(*std::ranges::find_first_of(rules, game.moves()));
+  if (then_fire) append_enabled(*net_->rules, own.formula.nodes().back().transitions, run);
   return run;
 }
 

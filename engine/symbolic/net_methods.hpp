@@ -18,6 +18,10 @@ namespace trawl {
 class ReducedNet;
 class Team;
 
+// Appends the first of the rules that is enabled after the run. Returns whether there is one.
+bool append_enabled(const petri::Rules& rules, const std::vector<std::uint32_t>& choice,
+                    RuleRun& run);
+
 class NetMethods {
  public:
   // The goals are in the net's terms, and have no `initial`.

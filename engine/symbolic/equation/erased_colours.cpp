@@ -43,7 +43,7 @@ std::unique_ptr<ErasedColours> ErasedColours::of(const PlainNet& net, Allowance&
     for (const auto& [place, count] : needs) effects[place].least = count;
     for (const auto& [place, change] : changes)
       (change < 0 ? effects[place].loss : effects[place].gain) = std::abs(change);
-    kinds.push_back({.transition = static_cast<std::uint32_t>(kinds.size())});
+    kinds.emplace_back();
     for (const auto& [place, effect] : effects)
       kinds.back().effects.emplace_back(effect).place = place;
   }

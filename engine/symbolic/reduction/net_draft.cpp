@@ -48,11 +48,10 @@ std::vector<DraftRule> NetDraft::rules_without(const std::vector<bool>& dropped)
 
 void NetDraft::replace(petri::Marking initial, std::vector<DraftRule> rules) {
   job.check();
-  std::vector<petri::Rule> numbered;
-  numbered.reserve(rules.size());
-  for (DraftRule& rule : rules)
-    numbered.push_back({static_cast<std::uint32_t>(numbered.size()), 0, std::move(rule.effects)});
-  rules_ = std::make_shared<petri::Rules>(std::move(initial), std::move(numbered));
+  std::vector<petri::Rule> plain;
+  plain.reserve(rules.size());
+  for (DraftRule& rule : rules) plain.push_back({.effects = std::move(rule.effects)});
+  rules_ = std::make_shared<petri::Rules>(std::move(initial), std::move(plain));
   mapping.of_rule.clear();
   for (const petri::Rule& rule : rules_->all)
     mapping.of_rule.push_back(rules[rule.transition].recipe);

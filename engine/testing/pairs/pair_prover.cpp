@@ -7,6 +7,7 @@
 
 #include "engine/support/assertion.hpp"
 #include "engine/support/sorted.hpp"
+#include "engine/symbolic/net_methods.hpp"
 #include "engine/testing/partial/net_goals.hpp"
 
 namespace trawl {

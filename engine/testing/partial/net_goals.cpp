@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "engine/logic/replay.hpp"
-#include "engine/model/token_game.hpp"
 #include "engine/support/sorted.hpp"
 #include "engine/symbolic/net_methods.hpp"
 
@@ -102,16 +101,6 @@ Formula::NodeId add_enabled_or_marked(Formula& formula, std::vector<std::uint32_
   for (const std::uint32_t place : places) tokens.terms.push_back({.quantity = {.part = place}});
   if (!places.empty()) ways.push_back(formula.compare(tokens, Relation::greater, {}));
   return formula.any_of(std::move(ways));
-}
-
-bool append_enabled(const petri::Rules& rules, const std::vector<std::uint32_t>& choice,
-                    RuleRun& run) {
-  petri::TokenGame game(rules);
-  for (const std::uint32_t rule : run) game.fire(rule);
-  const std::span<const std::uint32_t> enabled = game.enabled();
-  const auto found = std::ranges::find_first_of(choice, enabled);
-  if (found != choice.end()) run.push_back(*found);
-  return found != choice.end();
 }
 
 SettledGoals settle_in_net(const ModelPtr& model, const Aims& aims, std::vector<bool> wanted,

@@ -33,10 +33,6 @@ std::vector<NetProof> settle_conditions(std::shared_ptr<const PlainNet> net,
 Formula::NodeId add_enabled_or_marked(Formula& formula, std::vector<std::uint32_t> rules,
                                       const std::vector<std::uint32_t>& places);
 
-// Appends the first of the rules that is enabled after the run. Returns whether there is one.
-bool append_enabled(const petri::Rules& rules, const std::vector<std::uint32_t>& choice,
-                    RuleRun& run);
-
 struct SettledGoals {
   std::vector<Choices> runs;  // each meets some goal
   std::vector<Goal> unreachable;
