@@ -8,8 +8,10 @@
 #include "engine/support/error.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/support/suggestion.hpp"
+#include "engine/testing/code/code_tests.hpp"
 #include "formats/cpn/cpn_file.hpp"
 #include "formats/graph/trawl_file.hpp"
+#include "formats/interface.hpp"
 #include "formats/io/files.hpp"
 #include "formats/io/text.hpp"
 #include "formats/io/xml.hpp"
@@ -91,7 +93,11 @@ ModelPtr load_as(const ModelFormat& format, const std::filesystem::path& path,
                              spelled(Setting::horizon), spelled(Setting::time_mode)));
     return model;
   }
-  return restricted(format.read(path, options), options.restrictions);
+  LoadOptions reading = options;
+  reading.inspect_code |= options.interface && options.for_tests;
+  ModelPtr model = with_telling_samples(format.read(path, reading), options.seed);
+  if (options.interface) model = through_interface(model, options);
+  return restricted(std::move(model), options.restrictions);
 }
 
 ModelPtr load_by_xml_root(const std::filesystem::path& path, const LoadOptions& options) {

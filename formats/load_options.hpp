@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,8 @@
 #include "engine/model/time_mode.hpp"
 
 namespace trawl {
+
+struct Interface;
 
 struct LoadOptions {
   // New values for a `val` or an initial marking, by name. A reader refuses a name that it lacks.
@@ -42,6 +45,10 @@ struct LoadOptions {
   std::map<std::string, std::string> data = {};
   std::vector<std::string> further_files = {};  // of the same GraphWalker project
   Restrictions restrictions = {};
+  // The criteria on code, and logs, need a model whose steps can be tried and inspected one by one.
+  bool inspect_code = false;
+  // With `for_tests`, the model's steps become its commands. Without, only its clock counts.
+  std::shared_ptr<const Interface> interface = nullptr;
 };
 
 }  // namespace trawl

@@ -20,6 +20,8 @@ class Command {
   virtual std::string model_of_setup(const SharedOptions& shared) const { return shared.model; }
   // Whether the ranks of an MPI launcher can share it. Then all of them call run().
   virtual bool distributes() const { return false; }
+  // Adds what the command needs of the model, once its options are known.
+  virtual void ask_of_model(LoadOptions& /*load*/) const {}
 };
 
 struct CommandEntry {

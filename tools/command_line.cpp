@@ -199,6 +199,10 @@ Settled settle_options(const Request& request) {
   Settled settled{options.shared(), options.files()};
   settled.shared.setup = setup;
   settled.shared.load.for_tests = options.loads_for_tests();
+  settled.shared.load.interface = setup.interface;
+  request.entry->command->ask_of_model(settled.shared.load);
+  if (setup.interface && !settled.shared.load.interface)
+    settled.shared.setup.unused.emplace_back("interface");
   settled.files.push_back({NamedFile::Use::input, "MODEL", settled.shared.model});
   if (!setup.path.empty()) settled.files.push_back({NamedFile::Use::input, "--setup", setup.path});
   return settled;

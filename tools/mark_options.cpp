@@ -1,5 +1,6 @@
 #include "tools/mark_options.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include <fmt/core.h>
@@ -42,6 +43,15 @@ void MarkOptions::declare(Options& options) {
 
 Marking MarkOptions::resolve(const Outline& outline, const Session& session,
                              const std::vector<NamedSuite>& suites) const {
+  if (outline.is_interfaced) {
+    const auto has_marks = [](const NamedSuite& named) {
+      return !std::ranges::all_of(named.suite->marks(), &Marks::empty);
+    };
+    if (given_.empty() && std::ranges::none_of(suites, has_marks)) return {};
+    throw InputError({session.options().setup.path},
+                     "its interface says what a tester does and sees, so it takes no inputs and "
+                     "outputs, and no suite that was made with those");
+  }
   if (options_->on_command_line("--inputs") || options_->on_command_line("--outputs")) {
     Marking typed{given_, roles_of(outline, given_)};
     for (const NamedSuite& named : suites) warn_if_overruled(outline, named, session);

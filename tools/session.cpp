@@ -15,6 +15,8 @@
 #include <oneapi/tbb/info.h>
 #include <xxhash.h>
 
+#include "engine/logic/restriction/restricted_model.hpp"
+#include "engine/models/coloured/waiting_tester.hpp"
 #include "engine/search/cluster/ranks.hpp"
 #include "engine/support/bytes.hpp"
 #include "engine/support/free_memory.hpp"
@@ -121,6 +123,11 @@ ModelPtr Session::load_model() const {
   files_digest_ = files.digest;
   model_ = model;
   if (!options_.watch.empty()) trace_view(*model);  // a mistyped name must not wait for the search
+  if (const ModelPtr whole = whole_of(*model);
+      coloured::has_waiting_tester(whole ? *whole : *model))
+    tell(
+        "the interface names a clock, so time may pass while an input is enabled; 'wait' is one "
+        "unit of it");
   if (ranks_.size() == 1) return model;
   const auto digests = ranks_.gather(std::to_string(model_digest()) + model_choices());
   const auto other = std::ranges::find_if(digests, [&](const auto& d) { return d != digests[0]; });
@@ -147,6 +154,7 @@ std::uint64_t Session::with_options(std::uint64_t files_digest) const {
   all.number(static_cast<int>(options_.load.time)).number(options_.load.seed);
   for (const auto& [name, value] : options_.load.overrides) all.text(name).text(value);
   for (const auto& [event, values] : options_.load.data) all.text("--data " + event).text(values);
+  if (options_.load.interface) all.text(options_.setup.text);
   return XXH3_64bits(all.bytes.data(), all.bytes.size());
 }
 

@@ -16,6 +16,7 @@ struct Setup {
   std::string text = {};
   std::vector<std::string> unused = {};  // the keys that have no effect on this run
   bool has_marks = false;                // whether or not this run uses them
+  std::shared_ptr<const Interface> interface = nullptr;
 };
 
 struct SharedOptions {

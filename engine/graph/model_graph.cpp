@@ -1,6 +1,7 @@
 #include "engine/graph/model_graph.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <xxhash.h>
@@ -37,6 +38,8 @@ void ModelGraph::start_on(const ModelPtr& model) {
     start_sampling(model);
   }
   keyed_for_ = walker_->model();
+  asker_ = options_.asks && !samples_ ? model->input_expander() : nullptr;
+  answers_.emplace(model->state_words());
 }
 
 // Called while NotExplorable is handled. Until then all outcomes of a random draw are edges, so
@@ -45,6 +48,7 @@ void ModelGraph::start_sampling(const ModelPtr& model) {
   if (!options_.sampling_seed) throw;
   walker_.emplace(model, Edges::sampled, *options_.sampling_seed + renewals_);
   samples_ = true;
+  asker_ = nullptr;
 }
 
 StateView ModelGraph::packed(StateId state) {
@@ -93,6 +97,39 @@ Arrows ModelGraph::arrows(StateId state) {
     for (const Cut& cut : edges.cuts) cuts_[state].push_back(label_of(cut.label));
     if (defers) hold_targets(state, edges);
   });
+}
+
+// A question is kept as a further state. Its key is no whole number of words, as a state's is.
+std::optional<StateId> ModelGraph::asked(StateId state, TextId step, TextId output) try {
+  if (!asker_) return std::nullopt;
+  if (output != kNoText) {
+    const std::optional<StateId> any = asked(state, step, kNoText);
+    const Arrows all = any ? graph_.arrows(*any) : Arrows();
+    if (!any || (all.size() == 1 && all[0].output == output)) return any;
+  }
+  const std::array key{state, step, output};
+  const StateId question = graph_.state_of(bytes_of(key));
+  graph_.expand(question, [&] {
+    Successors& edges = answers_.value();
+    edges.clear();
+    const auto told =
+        output != kNoText ? std::optional<std::string_view>(texts_[output]) : std::nullopt;
+    if (!asker_->expand(packed(state), texts_[step], told, edges)) unspecified_.insert(question);
+    labels_.resize(graph_.arrow_count());
+    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
+      const Arrow seen = seen_[labels_.emplace_back(label_of(edges.labels()[edge]))];
+      graph_.add(seen.is_input() ? step : kNoText, seen.output, bytes_of(edges.state(edge)));
+    }
+  });
+  return question;
+} catch (const NotExplorable&) {
+  start_sampling(keyed_for_);
+  return std::nullopt;
+}
+
+bool ModelGraph::is_unspecified(StateId state, TextId input) {
+  const std::optional<StateId> question = asked(state, input, kNoText);
+  return question && unspecified_.contains(*question);
 }
 
 std::span<const LabelId> ModelGraph::cuts(StateId state) {
@@ -167,6 +204,7 @@ ModelGraph::PackedStateList ModelGraph::pack_all(std::span<const StateId> states
 void ModelGraph::keep_only(const PackedStateList& states, std::span<StateId> numbers) {
   graph_.forget();
   cuts_.clear();
+  unspecified_.clear();
   held_source_ = kNoState;
   ++generation_;
   graph_.state_of(bytes_of(model()->initial_state()));

@@ -11,12 +11,14 @@
 #include <optional>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "engine/graph/graph.hpp"
 #include "engine/graph/lazy_graph.hpp"
 #include "engine/model/roles.hpp"
 #include "engine/model/walker.hpp"
+#include "engine/support/bytes.hpp"
 
 namespace trawl {
 
@@ -30,6 +32,8 @@ class ModelGraph final : public TransitionSystem {
     std::optional<std::uint64_t> sampling_seed = {};
     // How much the graph may hold before it is large.
     std::size_t bytes = 4 << 20;
+    // Whether to use the model's InputExpander. An arrow's position then tells nothing of its edge.
+    bool asks = false;
   };
 
   ModelGraph(ModelPtr model, Roles roles, Options options);
@@ -38,6 +42,15 @@ class ModelGraph final : public TransitionSystem {
   StateId initial() override { return kInitialState; }
   // In the model's order.
   Arrows arrows(StateId state) override;
+  std::optional<StateId> asked(StateId state, TextId step, TextId output) override;
+  Arrows arrows_for(StateId state, TextId input) override {
+    return arrows(asked(state, input, kNoText).value_or(state));
+  }
+  bool asks() const override { return asker_ != nullptr; }
+  // Whether the model says nothing of the input there: see InputExpander.
+  bool is_unspecified(StateId state, TextId input);
+  // The number of a state that is packed for model().
+  StateId state_of(StateView words) { return graph_.state_of(bytes_of(words)); }
   LabelId label(const Arrow& arrow) const override { return labels_[graph_.number_of(arrow)]; }
   TextId model_of_arrow(const Arrow& arrow) const override { return model_of_label(label(arrow)); }
   TextId model_id(std::string_view name) const override;
@@ -92,6 +105,9 @@ class ModelGraph final : public TransitionSystem {
   Roles roles_;
   Options options_;
   std::optional<Walker> walker_;
+  std::unique_ptr<InputExpander> asker_;
+  std::optional<Successors> answers_;
+  std::unordered_set<StateId> unspecified_;
   ModelPtr keyed_for_;  // packs the keys; the walker moves on to a wider model when it is outgrown
   bool samples_ = false, outputs_are_cubes_ = false;
   std::uint64_t renewals_ = 0, packings_ = 0, generation_ = 0;

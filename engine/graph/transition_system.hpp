@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -51,6 +52,14 @@ class TransitionSystem {
   virtual Arrows arrows(StateId state) = 0;
   // A part of those that holds all with this input.
   virtual Arrows arrows_for(StateId state, TextId /*input*/) { return arrows(state); }
+  // Whether arrows() lists only a sample of the steps, and asked() finds the others.
+  virtual bool asks() const { return false; }
+  // If it does: a state that stands in for this one, and has just its
+  // arrows with this input, or with marks this input or output. With a further output, it has only
+  // those that explain that.
+  virtual std::optional<StateId> asked(StateId /*state*/, TextId /*step*/, TextId /*output*/) {
+    return std::nullopt;
+  }
   // `arrow` is one of the source's, and not a copy.
   StateId target(StateId source, const Arrow& arrow) {
     return arrow.target != kNoState ? arrow.target : find_target(source, arrow);

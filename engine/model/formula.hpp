@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/code_map.hpp"
+
 namespace trawl {
 
 struct FairnessConstraints;
@@ -38,7 +40,6 @@ struct Sum {
   void add(const Sum& other, double factor = 1);
 };
 
-enum class Relation : std::uint8_t { less, at_most, equal, unequal, at_least, greater };
 // CTL speaks of some or all paths from a state. LTL speaks of one: the path at hand.
 enum class Paths : std::uint8_t { some, all, one };
 // How much time may pass, in the unit of the model's clock. For a chart that is the millisecond.

@@ -36,9 +36,12 @@ std::string inputs_option(const std::vector<std::string>& events) {
 std::vector<std::string> questions_on_samples(const Outline& outline) {
   std::vector<std::string> questions;
   if (const auto events = guessed_events(outline, Guess::Kind::data); !events.empty()) {
+    const bool can_be_listed = !outline.has_places() && !outline.is_interfaced;
     questions.push_back(fmt::format(
-        "the data of '{}', of which only some values were tried: list the values with {}",
-        fmt::join(events, "', '"), ready_option(Setting::data, events[0] + "=[...]")));
+        "the data of '{}', of which only some values were tried{}", fmt::join(events, "', '"),
+        can_be_listed
+            ? ": list the values with " + ready_option(Setting::data, events[0] + "=[...]")
+            : ""));
   }
   if (const auto events = guessed_events(outline, Guess::Kind::name); !events.empty()) {
     questions.push_back(
@@ -71,7 +74,8 @@ bool may_lack_steps(const Model& model, StateView state) {
   model.contents(state, held);
   return std::ranges::any_of(model.outline().guesses, [&](const Guess& guess) {
     return guess.kind != Guess::Kind::withheld &&
-           std::ranges::find_first_of(held, guess.parts, {}, &Holding::part) != held.end();
+           (guess.parts.empty() ||
+            std::ranges::find_first_of(held, guess.parts, {}, &Holding::part) != held.end());
   });
 }
 
@@ -80,7 +84,7 @@ ModelPtr with_withheld_events(const Model& model) {
 }
 
 ModelPtr with_samples(const ModelPtr& model, std::vector<std::string> inputs) {
-  if (!model->has_guesses()) return model;
+  if (!model->has_guesses() && !model->outline().is_interfaced) return model;
   const std::vector<std::string> withheld = withheld_events(model->outline());
   std::erase_if(inputs, [&](const std::string& input) {
     return std::ranges::count(withheld, event_of(input)) != 0;

@@ -16,6 +16,7 @@
 namespace trawl {
 
 class Abstraction;
+class Controls;
 struct Interest;
 class Job;
 class Model;
@@ -78,6 +79,18 @@ class Expander {
   virtual bool reseed(std::uint64_t /*seed*/) { return false; }
   // For Edges::enough, from now on. What the test refers to must last.
   virtual Cutting take_over(const TargetTest& /*test*/) { return Cutting::none; }
+};
+
+// Finds the edges of one input, also of one that Expander::expand() leaves out because a parameter
+// has too many values. It serves one thread.
+class InputExpander {
+ public:
+  virtual ~InputExpander() = default;
+
+  // With an output, it appends only the edges that explain it. Returns false if the model
+  // says nothing of the input, so that a system need neither take nor refuse it.
+  virtual bool expand(StateView state, std::string_view input,
+                      std::optional<std::string_view> output, Successors& out) = 0;
 };
 
 // Thrown when a successor does not fit the model's packing. `roomier` is the same model with a
@@ -164,6 +177,12 @@ class Model {
   // The same model with further inputs: any of those that its outline's guesses leave out. It
   // ignores the other texts. Null if it gains no input, or cannot, as a saved graph.
   virtual ModelPtr with_inputs(std::span<const std::string> /*further*/) const { return nullptr; }
+  // A place/transition net with room for any marking. Null for another model.
+  virtual ModelPtr widest() const { return nullptr; }
+  // Null unless the model has data, and was loaded to be inspected. See controls.hpp.
+  virtual std::unique_ptr<Controls> controls() const;
+  // Null unless the model lists only a sample of its inputs, and can take the others too.
+  virtual std::unique_ptr<InputExpander> input_expander() const;
   // For a model with timers, if that saves much: one with fewer and larger zones. It reaches just
   // the same states but for their zones, and the same steps, yet some of its paths are no runs.
   virtual ModelPtr with_fewest_zones(Job& /*job*/) const { return nullptr; }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/model/code_map.hpp"
 #include "engine/model/restrictions.hpp"
 
 namespace trawl {
@@ -55,7 +56,7 @@ struct Step {
   std::optional<double> rate;           // of an exponential delay
   std::optional<double> weight;         // against the other steps of its state
   double probability = 1;               // of this outcome of the step's random draws
-  std::vector<std::uint32_t> branches;  // those of the outline that it takes
+  std::vector<std::uint32_t> branches;  // those of the outline that it takes; see also kAtLimit
   // The parts of kind `state` that it enters, if only in passing, sorted. See
   // Outline::notes_entered.
   std::vector<std::uint32_t> entered = {};
@@ -75,7 +76,7 @@ struct Guess {
   };
   Kind kind = Kind::withheld;
   std::string event;
-  std::vector<std::uint32_t> parts;  // steps may be lacking only while one of these is active
+  std::vector<std::uint32_t> parts;  // if there are any, steps are lacking only where one is active
 };
 
 // A state in which the model's file says that it may stop, such as a chart's final state. These
@@ -125,6 +126,9 @@ struct Outline {
   // The steps that are left out: see engine/logic/restriction/restricted_model.hpp.
   Restrictions restrictions = {};
   std::vector<ProperEnd> proper_ends = {};
+  CodeMap code = {};  // if the model was loaded to note its branches
+  // Set if the steps are the commands of an interface: see engine/interface/interfaced_model.hpp.
+  bool is_interfaced = false;
 
   // Empty if the step has none.
   std::string_view model_of(const Step& step) const {

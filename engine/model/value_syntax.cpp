@@ -27,6 +27,28 @@ std::string_view without_stamp(std::string_view text) {
                                                                           : text;
 }
 
+std::string unescaped_string(std::string_view literal) {
+  constexpr std::string_view kLetters = "abtnvfr";  // the codes 7 to 13
+  std::string bytes;
+  for (std::size_t at = 0; at < literal.size(); ++at) {
+    if (literal[at] != '\\' || at + 1 == literal.size()) {
+      bytes += literal[at];
+      continue;
+    }
+    const char c = literal[++at];
+    if (c >= '0' && c <= '9') {
+      bytes += static_cast<char>(static_cast<int>(number_in(literal.substr(at, 3)).value_or(0)));
+      at += 2;
+    } else if (c == '^' && at + 1 < literal.size()) {
+      bytes += static_cast<char>(literal[++at] - '@');
+    } else {
+      const std::size_t letter = kLetters.find(c);
+      bytes += letter == std::string_view::npos ? c : static_cast<char>('\a' + letter);
+    }
+  }
+  return bytes;
+}
+
 std::string with_rounded_reals(std::string_view text) {
   constexpr std::size_t kDigits = 12;
   std::string shown;

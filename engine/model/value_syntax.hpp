@@ -18,6 +18,8 @@ std::optional<double> number_in(std::string_view text);
 // A timed token without its "@5".
 std::string_view without_stamp(std::string_view text);
 
+// The bytes of a string, given without its quotes.
+std::string unescaped_string(std::string_view literal);
 // The value as a report of CPN Tools shows it, whose reals have at most 12 digits.
 std::string with_rounded_reals(std::string_view text);
 

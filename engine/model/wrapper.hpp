@@ -80,6 +80,7 @@ class Wrapper : public virtual Model {
   // Keeps the wrapper around the roomier inner model that the expander may throw.
   std::unique_ptr<Expander> rewrapped(std::unique_ptr<Expander> expander) const;
 
+  const ModelPtr& inner_model() const { return inner_; }
   std::size_t own_words() const { return own_->words.size(); }
   // The inner model's states in a batch. They may lie in `room`.
   Batch inner_states(const Batch& batch, std::vector<Word>& room) const;

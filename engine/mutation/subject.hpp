@@ -121,7 +121,7 @@ class Subject : public ReferenceSystem {
   virtual std::unique_ptr<Mutant> mutant() const = 0;
   // The mutant as a model of its own. Throws InputError if that fails at its very start.
   virtual ModelPtr build(Changes changes) const = 0;
-  // The original, if it has timers.
+  // The original, if it has delays that a test does not see.
   virtual ModelPtr timed_model() const { return nullptr; }
 
   StateId initial() final { return reference_.initial; }

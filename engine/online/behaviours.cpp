@@ -15,6 +15,8 @@ Behaviours::Behaviours(const Outline& outline, const std::vector<Requirement>& r
     }
     names_.push_back(requirement.id);
   }
+  first_limit_ = names_.size();
+  names_.resize(first_limit_ + 2 * outline.code.comparisons.size());
   first_node_ = names_.size();
   if (outline.notes_entered) {
     nodes_.resize(outline.parts.size());
@@ -31,7 +33,9 @@ std::vector<BehaviourId> Behaviours::of(const Step& step) const {
   for (const std::uint32_t transition : step.transitions) {
     shown.insert(shown.end(), requirements_[transition].begin(), requirements_[transition].end());
   }
-  for (const std::uint32_t branch : step.branches) shown.push_back(requirements_.size() + branch);
+  for (const std::uint32_t branch : step.branches)
+    shown.push_back((branch & kAtLimit) != 0 ? first_limit_ + (branch ^ kAtLimit)
+                                             : requirements_.size() + branch);
   for (const std::uint32_t part : step.entered) shown.push_back(nodes_[part]);
   return shown;
 }
@@ -60,7 +64,8 @@ std::vector<Behaviours::Group> Behaviours::groups() const {
   };
   return {group("transitions", 0, requirements_.size()),
           group("branches", requirements_.size(), first_requirement_),
-          group("requirements", first_requirement_, size()), group("nodes", size(), names_.size())};
+          group("requirements", first_requirement_, size()),
+          group("nodes", first_node_, names_.size())};
 }
 
 }  // namespace trawl::online

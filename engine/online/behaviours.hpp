@@ -28,9 +28,14 @@ class Behaviours {
   // A requirement is covered by any of its transitions.
   Behaviours(const Outline& outline, const std::vector<Requirement>& requirements);
 
-  // The drawn states that steps enter come after these. They are only reported: no campaign aims at
-  // them, and they are no part of coverage().
-  std::size_t size() const { return first_node_; }
+  std::size_t size() const { return first_limit_; }
+  // The comparisons at their limits come next. A campaign aims at them too, but they are no part of
+  // coverage(), since many cannot be reached. The drawn states come last, and are only reported.
+  std::size_t sought() const { return first_node_; }
+  // Empty for another kind of behaviour.
+  std::string_view requirement(BehaviourId id) const {
+    return id >= first_requirement_ && id < size() ? names_[id] : std::string_view();
+  }
   std::vector<BehaviourId> of(const Step& step) const;
 
   // Returns whether any was new.
@@ -43,7 +48,7 @@ class Behaviours {
   std::vector<std::string> names_;                      // kind after kind
   std::vector<std::vector<BehaviourId>> requirements_;  // by transition
   std::vector<BehaviourId> nodes_;                      // by part
-  std::size_t first_requirement_ = 0, first_node_ = 0;
+  std::size_t first_requirement_ = 0, first_limit_ = 0, first_node_ = 0;
   std::vector<std::atomic<bool>> covered_;
   std::atomic<std::size_t> count_{0};
 };

@@ -9,9 +9,11 @@
 
 #include <fmt/core.h>
 
+#include "engine/online/causes.hpp"
 #include "engine/online/memory_bound.hpp"
 #include "engine/online/shrinker.hpp"
 #include "engine/support/setting.hpp"
+#include "engine/support/sorted.hpp"
 
 namespace trawl::online {
 namespace {
@@ -32,7 +34,8 @@ struct Campaign {
 
   MemoryBound::Options memory_options() {
     MemoryBound::Options made{.model_is_shared = options.copies > 1,
-                              .keeps_whole_tests = reporting.all_tests != nullptr};
+                              .keeps_whole_tests = reporting.all_tests != nullptr ||
+                                                   reporting.steps == Reporting::Steps::all};
     if (!options.reload) return made;
     made.reload = [this] {
       const std::scoped_lock lock(mutex);
@@ -60,16 +63,19 @@ class Lane {
         number_(number),
         random_(campaign.job.seed() + number * 0x9E3779B97F4A7C15),
         system_(options_.start_system ? options_.start_system() : nullptr),
+        briefing_(options_.make_briefing && system_ ? options_.make_briefing() : nullptr),
         guide_(model, options_.roles, campaign.behaviours, options_.strategy.weights,
                options_.watchlist != nullptr ? options_.watchlist->events() : StepEvents(),
                campaign.job),
-        execution_(guide_, system_.get(), options_.watchlist, random_),
+        execution_(guide_, system_.get(), options_.watchlist, random_, briefing_.get()),
         retracer_(guide_.model()),
-        strategy_(options_.strategy, guide_, campaign.behaviours.size(), random_),
+        strategy_(options_.strategy, guide_, campaign.behaviours.sought(), random_),
         memory_bound_(guide_.model(), campaign.behaviours.size(), campaign.memory_options()),
         at_start_(campaign.behaviours.of(model->outline().start)) {
-    if (system_)
-      shrinker_.emplace(guide_, *system_, options_.watchlist, options_.shrink_runs, campaign.job);
+    if (!system_) return;
+    shrinker_.emplace(guide_, *system_, options_.watchlist, briefing_.get(), options_.shrink_runs,
+                      campaign.job);
+    causes_.emplace(guide_, *shrinker_, retracer_);
   }
 
   void run() {
@@ -119,6 +125,7 @@ class Lane {
                       saved ? options_.suite->name(number) : fmt::format("t{}", number + 1)};
     steps_ = 0;
     was_uncertain_ = false;
+    covered_.clear();
     Result& result = execution_.result();
     std::exception_ptr stopped;
     try {
@@ -128,6 +135,7 @@ class Lane {
         take_prepared(history_of(*options_.suite, number, guide_.model()),
                       Execution::Outputs::expected);
       }
+      if (result.verdict == Verdict::success) execution_.observe_silence();
     } catch (const LimitReached& limit) {
       stopped = std::current_exception();
       result.verdict = Verdict::inconclusive;
@@ -140,28 +148,48 @@ class Lane {
       retracer_.send(report.name, result.trace, was_uncertain_ || is_failure(result.verdict),
                      *campaign_.reporting.all_tests);
     }
-    if (is_failure(result.verdict) && !memory_bound_.has_start()) {
-      report.has_start = false;
-      result.message +=
-          fmt::format("; the test is too long to keep, but {} with its seed writes it",
-                      spelled(Setting::all_tests));
-      retracer_.send(report.name, result.trace, false, report.shrunk);
-    } else if (is_failure(result.verdict)) {
-      try {
-        if (shrinker_) shrinker_->shrink(result);
-      } catch (const LimitReached&) {
-        stopped = std::current_exception();
-      }
-      retracer_.send(report.name, result.trace, true, report.shrunk);
-    }
+    if (campaign_.reporting.steps != Reporting::Steps::none) add_steps(result, report);
     report.verdict = result.verdict;
     report.message = result.message;
+    if (is_failure(result.verdict)) add_cause(result, report, stopped);
     for (const std::uint32_t entry : result.violated)
       report.violated.push_back(options_.watchlist->id(entry));
+    report.was_late = result.was_late;
     report.steps = steps_;
+    report.version = execution_.version();
     report.seconds = seconds_since(start);
     publish(report);
     if (stopped) std::rethrow_exception(stopped);
+  }
+
+  void add_steps(const Result& result, TestReport& report) {
+    retracer_.send(report.name, result.trace, false, report.ran);
+    report.own_message = result.message;
+    if (is_failure(result.verdict)) report.given = result.given;
+    for (const BehaviourId id : covered_)
+      report.covered.emplace_back(campaign_.behaviours.requirement(id));
+    for (const BehaviourId id : result.behaviours) {
+      if (!campaign_.behaviours.requirement(id).empty())
+        report.failed.emplace_back(campaign_.behaviours.requirement(id));
+    }
+  }
+
+  void add_cause(const Result& result, TestReport& report, std::exception_ptr& stopped) {
+    report.has_start = memory_bound_.has_start();
+    if (!report.has_start) {
+      report.message +=
+          fmt::format("; the test is too long to keep, but {} with its seed writes it",
+                      spelled(Setting::all_tests));
+    }
+    // A saved test that does not fit the model is a cause of its own.
+    if (!report.has_start || !causes_ || result.verdict == Verdict::invalid_event) {
+      report.cause = report.name;
+      return retracer_.send(report.name, result.trace, report.has_start, report.shrunk);
+    }
+    const Causes::Cause& cause = causes_->cause_of(result, report.name, stopped);
+    report.cause = cause.symptom;
+    report.shrunk = cause.test;
+    report.message = cause.failure.message;
   }
 
   void publish(const TestReport& report) {
@@ -205,7 +233,10 @@ class Lane {
     const std::uint64_t effort_at_start = effort_;
     for (std::uint64_t left = options_.steps.value_or(kUnlimited); left > 0; --left) {
       if (campaign_.is_over()) break;
-      const auto choice = strategy_.choose(execution_.tracker(), left);
+      const auto lag =
+          execution_.dialogue() != nullptr ? execution_.dialogue()->lag_to_make_up() : std::nullopt;
+      auto choice = lag ? strategy_.catch_up(execution_.tracker(), *lag) : std::nullopt;
+      if (!choice) choice = strategy_.choose(execution_.tracker(), left);
       if (!choice) break;
       if (!options_.steps && !strategy_.has_plan()) {
         const bool has_found = effort_at_news_ > effort_at_start;
@@ -217,6 +248,7 @@ class Lane {
       const bool going = execution_.take(*choice);
       count_step();
       if (!going) break;
+      strategy_.note_answer(result.trace.back().output);
       if (memory_bound_.after_step(execution_.tracker(), result.trace)) strategy_.forget_labels();
     }
     credit(true);
@@ -250,6 +282,9 @@ class Lane {
   void cover(std::span<const BehaviourId> shown) {
     if (campaign_.behaviours.cover(shown)) effort_at_news_ = effort_;
     strategy_.note_covered(shown);
+    for (const BehaviourId id : shown) {
+      if (!campaign_.behaviours.requirement(id).empty()) insert_sorted(covered_, id);
+    }
   }
 
   Campaign& campaign_;
@@ -257,6 +292,7 @@ class Lane {
   unsigned number_;
   Random random_;
   std::unique_ptr<System> system_;
+  std::unique_ptr<Briefing> briefing_;
   Guide guide_;
   Execution execution_;
   Retracer retracer_;
@@ -264,10 +300,12 @@ class Lane {
   MemoryBound memory_bound_;
   std::vector<BehaviourId> at_start_;
   std::optional<Shrinker> shrinker_;
+  std::optional<Causes> causes_;
   std::uint64_t effort_ = 0, effort_at_news_ = 0;  // in steps
 
   // Of the current test.
   std::uint64_t steps_ = 0;
+  std::vector<BehaviourId> covered_;  // its requirements
   bool was_uncertain_ = false, was_planning_ = false;
 };
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/online/briefing.hpp"
 #include "engine/online/execution.hpp"
 #include "engine/online/strategy.hpp"
 
@@ -36,6 +37,7 @@ struct CampaignOptions {
 
   // Without it the tests are only generated.
   std::function<std::unique_ptr<System>()> start_system;
+  std::function<std::unique_ptr<Briefing>()> make_briefing = {};
   // A model keeps every value that it has met, so a long campaign asks for a fresh one at times.
   std::function<ModelPtr()> reload;
 };
@@ -50,12 +52,23 @@ struct TestReport {
   Suite shrunk;           // after a failure: the one test that shows it
   bool has_start = true;  // false if the test was too long to keep, so that this is only its end
   std::vector<std::string> violated = {};  // the ids of requirements
+
+  bool was_late = false;  // it is inconclusive because a step took longer than a real clock allows
+  // Failures with one cause share this key. If the shrunk test is another's, so is the message.
+  std::string cause = {};
+  // With Reporting::steps.
+  Suite ran = {};
+  std::string own_message = {}, given = {};  // the latter is the system's answer that failed
+  std::vector<std::string> covered = {}, failed = {};  // requirements, by the steps that name them
+  std::string version = {};                            // as the system stated it
 };
 
 // Where the results go as they come, from one thread at a time.
 struct Reporting {
   std::function<void(const TestReport&)> on_test;
   TestSink* all_tests = nullptr;
+  // Whether a report has the test's steps. Unless it must have all, a very long test loses some.
+  enum class Steps : std::uint8_t { none, most, all } steps = Steps::none;
 };
 
 // Any thread may read it during the campaign.

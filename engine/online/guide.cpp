@@ -5,6 +5,8 @@
 
 #include <xxhash.h>
 
+#include "engine/interface/interfaced_model.hpp"
+#include "engine/model/guesses.hpp"
 #include "engine/model/step_weights.hpp"
 
 namespace trawl::online {
@@ -16,8 +18,30 @@ Guide::Guide(const ModelPtr& model, const Roles& roles, const Behaviours& behavi
       events_(std::move(events)),
       job_(job),
       model_(unfenced(model), roles,
-             {[this](const Step& step, LabelId label) { appraise(step, label); }, job.seed()}, job),
+             {.on_label = [this](const Step& step, LabelId label) { appraise(step, label); },
+              .sampling_seed = job.seed(),
+              .asks = true},
+             job),
       fence_(model, model_.graph) {}
+
+Guide::~Guide() = default;
+
+Responder& Guide::responder() {
+  if (responding_ != graph().model()) {
+    responder_ = responder_for(graph().model(), graph().roles());
+    responding_ = graph().model();
+  }
+  return *responder_;
+}
+
+std::string_view Guide::operation_in(TextId input) {
+  const std::string_view text = graph().texts()[input];
+  const Outline& outline = graph().model()->outline();
+  if (outline.inputs_carry_data) return event_of(text);
+  return outline.is_interfaced || outline.inputs_name_transitions()
+             ? text.substr(0, text.find(" {"))
+             : text;
+}
 
 void Guide::appraise(const Step& step, LabelId label) {
   constexpr std::uint64_t kEvaluation = 200;  // the work that a new step has cost the model
@@ -37,6 +61,7 @@ void Guide::appraise(const Step& step, LabelId label) {
 }
 
 Way Guide::find_way(const Belief& from, const Search& search) {
+  constexpr std::uint64_t kWorkOfCall = 100;  // an interface remembers no step
   search_.start(from.front().state);
   for (const BelievedState one : from) search_.add_start(one.state);
   const std::uint64_t work_before = work_;
@@ -49,6 +74,7 @@ Way Guide::find_way(const Belief& from, const Search& search) {
                              model_.automaton.rests(visit.state);
     const Arrows arrows = graph().arrows(visit.state);
     if (visit.distance > 0) work_ += 1 + arrows.size();
+    if (graph().model()->outline().is_interfaced) work_ += kWorkOfCall * arrows.size();
     for (const Arrow& arrow : arrows) {
       const LabelId label = graph().label(arrow);
       if (arrow.is_input() && (!takes_input || (*this)[label].ruled_out() ||

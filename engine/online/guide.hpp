@@ -11,6 +11,10 @@
 #include "engine/online/weights.hpp"
 #include "engine/testing/conformance/tracker.hpp"
 
+namespace trawl {
+class Responder;
+}
+
 namespace trawl::online {
 
 // What a campaign makes of a label. All but the behaviours and the events concern inputs.
@@ -42,12 +46,17 @@ class Guide {
 
   Guide(const ModelPtr& model, const Roles& roles, const Behaviours& behaviours,
         const Weights& weights, StepEvents events, const Job& job);
+  ~Guide();
   Guide(const Guide&) = delete;
   Guide& operator=(const Guide&) = delete;
 
   ObservedModel& model() { return model_; }
   ModelGraph& graph() { return model_.graph; }
   Fence& fence() { return fence_; }
+  // For a graph that asks. Its states are the graph's, and it lasts until that is renewed.
+  Responder& responder();
+  // The input without its arguments.
+  std::string_view operation_in(TextId input);
   const Appraisal& operator[](LabelId label) const { return appraisals_[label]; }
 
   // A shortest way whose last edge is a goal. It gives inputs only where the model rests.
@@ -72,6 +81,8 @@ class Guide {
   PathSearch<Arrival> search_;
   ObservedModel model_;
   Fence fence_;
+  ModelPtr responding_;
+  std::unique_ptr<Responder> responder_;
 };
 
 }  // namespace trawl::online

@@ -4,21 +4,33 @@
 #include <bit>
 #include <utility>
 
+#include "engine/online/value_shrinker.hpp"
+
 namespace trawl::online {
 
 void Shrinker::shrink(Result& failure) {
   const bool too_slow = failure.verdict == Verdict::timeout && timeouts_left_ == 0;
   runs_left_ = too_slow ? 0 : max_runs_;
-  if (failure.trace.size() < 2 || runs_left_ == 0) return;
+  if (failure.trace.empty() || runs_left_ == 0) return;
   try_out(without_loops(failure.trace), failure);
-  while (runs_left_ > 0 && failure.trace.size() > 1 &&
-         (take_shortest_way(failure) || cut_a_loop(failure) || drop_steps(failure))) {
+  const auto still_fails = [&](const History& candidate) {
+    return try_out(candidate, failure, false);
+  };
+  for (std::size_t steps = kUnlimited; runs_left_ > 0;) {
+    while (runs_left_ > 0 && failure.trace.size() > 1 &&
+           (take_shortest_way(failure) || cut_a_loop(failure) || drop_steps(failure))) {
+    }
+    // Simpler values may make further steps needless.
+    if (std::exchange(steps, failure.trace.size()) == failure.trace.size() ||
+        !shrink_values(guide_, retracer_, failure.trace, still_fails))
+      return;
   }
 }
 
 // To the failing step; or, since the fault may have struck unseen, to a step before it.
 bool Shrinker::take_shortest_way(Result& failure) {
   constexpr std::uint64_t kMostWork = 500'000;
+  if (guide_.graph().model()->outline().is_interfaced) return false;  // its searches are too dear
   const History trace = failure.trace;
   const bool finite = guide_.graph().model()->outline().is_flat();
   for (std::size_t kept = 1; kept < trace.size(); kept += 1 + kept / 4) {
@@ -67,17 +79,22 @@ bool Shrinker::try_without(Loop steps, Result& failure) {
   return try_out(candidate, failure);
 }
 
-bool Shrinker::try_out(const History& candidate, Result& failure) {
-  if (runs_left_ == 0 || candidate.size() >= failure.trace.size()) return false;
-  --runs_left_;
-  bool going = execution_.begin(candidate);
+Result& Shrinker::run(const History& candidate) {
+  bool going = execution_.begin(candidate, Execution::Outputs::loose);
   for (const HistoryStep& step : candidate) going = going && execution_.take(step);
-  Result& result = execution_.result();
+  return execution_.result();
+}
+
+bool Shrinker::try_out(const History& candidate, Result& failure, bool must_be_shorter) {
+  const std::size_t most_steps = failure.trace.size() - (must_be_shorter ? 1 : 0);
+  if (runs_left_ == 0 || candidate.size() > most_steps) return false;
+  --runs_left_;
+  Result& result = run(candidate);
   if (result.verdict == Verdict::timeout && (timeouts_left_ == 0 || --timeouts_left_ == 0)) {
     runs_left_ = 0;
   }
   if (result.verdict != failure.verdict || result.violated != failure.violated ||
-      result.trace.empty() || result.trace.size() >= failure.trace.size()) {
+      result.trace.empty() || result.trace.size() > most_steps) {
     return false;
   }
   failure = std::move(result);

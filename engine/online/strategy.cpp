@@ -6,6 +6,8 @@
 
 #include <xxhash.h>
 
+#include "engine/online/drawer.hpp"
+
 namespace trawl::online {
 namespace {
 
@@ -37,9 +39,18 @@ Strategy::Strategy(const StrategyOptions& options, Guide& guide, std::size_t beh
       attempts_(behaviours),
       uncovered_(behaviours),
       credit_(kFirstCredit),
-      times_met_(std::size_t{1} << kCounterBits) {}
+      times_met_(std::size_t{1} << kCounterBits) {
+  const bool keeps_to_list = guide.fence().is_up() || options.mix_errors || !options.weighted ||
+                             !options.weights.values.empty();
+  if (graph_.asks() && !keeps_to_list)
+    drawer_ = std::make_unique<Drawer>(guide, options.weights, random);
+  draws_all_ = drawer_ && graph_.model()->outline().is_interfaced;
+}
+
+Strategy::~Strategy() = default;
 
 void Strategy::begin_test() {
+  if (drawer_) drawer_->begin_test();
   plan_.clear();
   stuck_ = stuck_from_start_;
   at_start_ = true;
@@ -70,6 +81,9 @@ std::optional<Tracker::Choice> Strategy::choose(Tracker& tracker, std::uint64_t 
   std::optional<Choice> choice;
   if (options_.seek_coverage && uncovered_ > 0) choice = seek(tracker, steps_left);
   at_start_ = false;
+  if (!choice && drawer_ && graph_.asks() && (draws_all_ || random_.below(4) != 0)) {
+    if ((choice = drawn(tracker))) return choice;
+  }
   if (!choice) {
     const Choices choices = choices_of(tracker);
     if (!weigh(choices)) return std::nullopt;
@@ -80,6 +94,32 @@ std::optional<Tracker::Choice> Strategy::choose(Tracker& tracker, std::uint64_t 
   const std::uint64_t key = guide_[choice->move.label].key;
   ++times_met(std::exchange(previous_key_, key), key);
   return choice;
+}
+
+std::optional<Tracker::Choice> Strategy::drawn(Tracker& tracker) {
+  const Belief& belief = tracker.belief();
+  const std::optional<Drawer::Drawn> made =
+      drawer_->draw(belief[random_.below(belief.size())].state);
+  if (!made) return std::nullopt;
+  const TextId input = graph_.input_id(made->input);
+  const auto is_unspecified = [&](BelievedState one) {
+    return graph_.is_unspecified(one.state, input);
+  };
+  if (std::ranges::any_of(belief, is_unspecified)) return std::nullopt;
+  if (const Choice* choice = tracker.choice_for(input)) return *choice;
+  return made->is_refused ? std::optional(Choice{{}, input, kNoText}) : std::nullopt;
+}
+
+std::optional<Tracker::Choice> Strategy::catch_up(Tracker& tracker, Duration lag) {
+  if (!drawer_) return std::nullopt;
+  plan_.clear();
+  const Choice* choice =
+      tracker.choice_for(graph_.input_id(drawer_->catch_up(tracker.belief()[0].state, lag)));
+  return choice != nullptr ? std::optional(*choice) : std::nullopt;
+}
+
+void Strategy::note_answer(TextId output) {
+  if (drawer_ && output != kNoText) drawer_->note_answer(graph_.texts()[output]);
 }
 
 Strategy::Choices Strategy::choices_of(Tracker& tracker) {
@@ -116,15 +156,17 @@ std::optional<Tracker::Choice> Strategy::seek(Tracker& tracker, std::uint64_t st
   constexpr std::uint64_t kFirstRenewal = 64;
   if (++steps_ >= kFirstRenewal && std::has_single_bit(steps_)) renew_hope();
   credit_ = std::min(credit_ + kCreditForStep, kMostCredit);
-  if (const auto planned = follow_plan(choices_of(tracker))) return planned;
-  if (const auto wanted = wanted_here(tracker)) return wanted;
+  if (const auto planned = follow_plan(tracker)) return planned;
+  if (const auto wanted = draws_all_ ? std::nullopt : wanted_here(tracker)) return wanted;
   if (stuck_ || credit_ < kLeastCredit) return std::nullopt;
   make_plan(tracker, steps_left);
-  return follow_plan(choices_of(tracker));
+  return follow_plan(tracker);
 }
 
-std::optional<Tracker::Choice> Strategy::follow_plan(Choices choices) {
+std::optional<Tracker::Choice> Strategy::follow_plan(Tracker& tracker) {
   if (plan_.empty()) return std::nullopt;
+  const Choices choices =
+      draws_all_ ? tracker.choices_for(graph_.seen(plan_.back()).input) : choices_of(tracker);
   const auto next = std::ranges::find(choices, plan_.back(), label_of);
   if (next == choices.end()) {
     plan_.clear();

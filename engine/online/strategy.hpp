@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "engine/model/duration.hpp"
 #include "engine/online/machine_scout.hpp"
 
 namespace trawl::online {
@@ -25,18 +27,24 @@ struct StrategyOptions {
   std::vector<std::string> errors;
 };
 
+class Drawer;
+
 // Picks the next step of a test.
 class Strategy {
  public:
   Strategy(const StrategyOptions& options, Guide& guide, std::size_t behaviours, Random& random);
+  ~Strategy();
 
   void begin_test();
   // For when the graph has been renewed.
   void forget_labels();
   void note_covered(std::span<const BehaviourId> shown);
-  // Empty if the model allows no step.
+  // Empty if the model allows no step. One without a source is an input that must be refused.
   std::optional<Tracker::Choice> choose(Tracker& tracker, std::uint64_t steps_left);
 
+  // A wait, on a real clock.
+  std::optional<Tracker::Choice> catch_up(Tracker& tracker, Duration lag);
+  void note_answer(TextId output);
   bool has_plan() const { return !plan_.empty(); }
   // Whether nothing that it seeks can be reached in this test.
   bool is_stuck() const { return stuck_; }
@@ -45,12 +53,13 @@ class Strategy {
   using Choice = Tracker::Choice;
   using Choices = std::span<const Choice>;
 
+  std::optional<Choice> drawn(Tracker& tracker);
   Choices choices_of(Tracker& tracker);
   bool weigh(Choices choices);
   const Choice& draw(Choices choices);
 
   std::optional<Choice> seek(Tracker& tracker, std::uint64_t steps_left);
-  std::optional<Choice> follow_plan(Choices choices);
+  std::optional<Choice> follow_plan(Tracker& tracker);
   std::optional<Choice> wanted_here(Tracker& tracker);
   void make_plan(const Tracker& tracker, std::uint64_t steps_left);
   Way search(const Belief& from, std::uint64_t steps_left);
@@ -67,6 +76,10 @@ class Strategy {
   Guide& guide_;
   ModelGraph& graph_;
   Random& random_;
+  // For a model that lists only some of its inputs. Through an interface, listing even those costs
+  // more than the step, so all inputs are drawn but those of a plan.
+  std::unique_ptr<Drawer> drawer_;
+  bool draws_all_ = false;
 
   std::vector<Choice> inside_;  // the present choices that a restriction allows
   std::vector<Choice> weighed_;

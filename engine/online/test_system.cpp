@@ -21,6 +21,9 @@ class BorrowedSystem final : public System {
     system_.send_to(model, input);
   }
   Answer receive() override { return system_.receive(); }
+  bool listen(Answer& answer) override { return system_.listen(answer); }
+  Duration lag() override { return system_.lag(); }
+  void forget_lag() override { system_.forget_lag(); }
 
  private:
   System& system_;

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/interface/interfaced_model.hpp"
 #include "engine/logic/passed_states.hpp"
 #include "engine/logic/split_zones.hpp"
 #include "engine/logic/vacuity.hpp"
@@ -15,7 +16,8 @@
 namespace trawl::online {
 namespace {
 
-constexpr const char* kNeedsClock = "time needs a clock, and an adapter has none";
+constexpr const char* kNeedsClock =
+    "a run does not watch time; `check` proves deadlines on the model";
 
 // A horizon adds a chart's clock as a further part, which the model that judges lacks.
 bool reads_clock(const Outline& judge, const Formula& formula) {
@@ -26,6 +28,15 @@ bool reads_clock(const Outline& judge, const Formula& formula) {
          std::ranges::any_of(formula.nodes(), [&](const Formula::Node& node) {
            return std::ranges::any_of(node.sum.terms, is_clock);
          });
+}
+
+// Only a condition that must hold in every state says the same if some states are left out.
+bool holds_of_fewer_states(const Formula& conjunct) {
+  return std::ranges::none_of(conjunct.nodes(), [&](const Formula::Node& node) {
+    const bool waits = node.op == Formula::Op::until && !conjunct[node.operands[0]].is_true();
+    return waits || node.op == Formula::Op::next || node.op == Formula::Op::enabled ||
+           node.op == Formula::Op::deadlock || node.is_about_last_step();
+  });
 }
 
 std::string omissions_of(const SafetyPart& part) {
@@ -40,6 +51,8 @@ std::string omissions_of(const SafetyPart& part) {
 
 Watchlist::Watchlist(const ModelPtr& model, std::span<const Requirement> requirements, Job& job) {
   const Outline& outline = unfenced(model)->outline();
+  joins_steps_ =
+      outline.is_interfaced && without_interface(unfenced(model))->outline().has_places();
   std::vector<Question> watched;
   for (const Requirement& requirement : requirements) {
     if (!can_be_violated(requirement)) continue;
@@ -74,14 +87,16 @@ void Watchlist::add_monitors(const Requirement& requirement) {
   entry.left_out = omissions_of(part);
   for (const Formula& conjunct : part.conjuncts) {
     try {
+      if (joins_steps_ && !holds_of_fewer_states(conjunct))
+        throw InputError("the interface shows only the states between its commands");
       const Automaton automaton(formula_, formula_.include(conjunct));
       const auto first_state = static_cast<std::uint32_t>(monitor_of_.size());
       monitor_of_.resize(first_state + automaton.size(), monitors_.size());
       monitors_.push_back(
           {static_cast<std::uint32_t>(entries_.size() - 1), automaton, first_state});
       entry.is_watched = true;
-    } catch (const InputError& too_large) {
-      entry.left_out += (entry.left_out.empty() ? "" : "; ") + std::string(too_large.what());
+    } catch (const InputError& unfit) {
+      entry.left_out += (entry.left_out.empty() ? "" : "; ") + std::string(unfit.what());
     }
   }
 }

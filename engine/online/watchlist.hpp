@@ -65,6 +65,7 @@ class Watchlist {
   void add_monitors(const Requirement& requirement);
   void add_premises(const Formula& formula);
 
+  bool joins_steps_ = false;
   Formula formula_;
   std::vector<Monitor> monitors_;
   std::vector<std::uint32_t> monitor_of_;  // by state

@@ -13,6 +13,7 @@
 #include "engine/model/not_explorable.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/support/suggestion.hpp"
+#include "engine/testing/code/code_tests.hpp"
 #include "engine/testing/complete/criteria.hpp"
 #include "engine/testing/complete/observable.hpp"
 #include "engine/testing/conformance/restricted_runs.hpp"
@@ -177,10 +178,14 @@ std::vector<std::string> criterion_names() {
   std::vector<std::string> names;
   names.reserve(kCriteria.size());
   for (const CriterionRow& row : kCriteria) names.emplace_back(row.name);
+  names.insert(names.end(), std::begin(kCodeCriteria), std::end(kCodeCriteria));
   return names;
 }
 
+bool inspects_code(std::string_view criterion) { return code_criterion(criterion).has_value(); }
+
 bool takes_marks(std::string_view criterion) {
+  if (inspects_code(criterion)) return true;
   const auto* row = std::ranges::find(kCriteria, criterion, &CriterionRow::name);
   return row != kCriteria.end() && row->takes_roles;
 }
@@ -196,6 +201,7 @@ std::vector<std::string> criteria_that_read(CriterionSetting setting) {
 Generated generate_tests(const Graph& graph, std::string_view criterion, const TestOptions& options,
                          TestSink* sink, Job& job) {
   const WorkingFor working(job);
+  if (inspects_code(criterion)) return generate_tests(graph.model(), criterion, options, sink, job);
   const CriterionRow* row = &row_of(criterion);
   if (has_cuts(graph) && is_misled_by_cuts(*row, options))
     return generate_tests(graph.model(), criterion, options, sink, job);
@@ -240,6 +246,13 @@ Generated generate_tests(const Graph& graph, std::string_view criterion, const T
 Generated generate_tests(const ModelPtr& model, std::string_view criterion,
                          const TestOptions& options, TestSink* sink, Job& job) {
   const WorkingFor working(job);
+  if (const std::optional<CodeCriterion> on_code = code_criterion(criterion)) {
+    if (job.engine() == Engine::symbolic)
+      throw InputError(fmt::format("the symbolic engine does not serve {}", criterion));
+    TestStream tests(model->outline(), options, sink, job);
+    Achieved achieved = code_tests(model, *on_code, options, tests, job);
+    return {tests.tests(), tests.steps(), std::move(achieved)};
+  }
   const CriterionRow& row = row_of(criterion);
   const auto from_graph = [&](const Graph& graph) {
     if (row.make != requirement_tests) return generate_tests(graph, criterion, options, sink, job);

@@ -32,6 +32,8 @@ enum class CriterionSetting : std::uint8_t {
 };
 
 std::vector<std::string> criterion_names();
+// Whether the model must be loaded with LoadOptions::inspect_code.
+bool inspects_code(std::string_view criterion);
 // False for a criterion that needs to see every step.
 bool takes_marks(std::string_view criterion);
 std::vector<std::string> criteria_that_read(CriterionSetting setting);

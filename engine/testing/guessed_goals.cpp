@@ -86,7 +86,8 @@ void open_guessed_goals(const ModelPtr& model, std::string_view criterion,
 
 std::optional<LimitReached> lack_of_goals(const Outline& outline, std::string_view criterion) {
   const bool drawn = criterion == "transitions" || criterion == "nodes" ||
-                     criterion == "requirements" || criterion == "usage";
+                     criterion == "requirements" || criterion == "usage" ||
+                     inspects_code(criterion);
   return drawn ? std::nullopt : lack_of_inputs(outline);
 }
 

@@ -7,6 +7,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "engine/interface/interface.hpp"
 #include "engine/models/ml/fault.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/setting.hpp"
@@ -116,7 +117,11 @@ coloured::Settings coloured_settings(const LoadOptions& options) {
   return {.overrides = options.overrides,
           .time = options.time,
           .seed = options.seed,
-          .note_branches = options.note_branches,
+          .note_branches = options.note_branches || options.inspect_code,
+          .controlled = options.inspect_code,
+          .allows_open_variables = options.for_tests || options.interface,
+          .parameters = options.interface ? options.interface->parameter_variables()
+                                          : std::set<std::string>(),
           .warn = options.warn};
 }
 

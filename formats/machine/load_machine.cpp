@@ -37,7 +37,7 @@ ModelPtr model_of(Statechart chart, const std::filesystem::path& path, const Loa
     return model_of(std::move(*flat), path, options);
   }
   warn_of_unreachable(chart, warn_about(path, options));
-  chart.note_branches = options.note_branches;
+  chart.note_branches = options.note_branches || options.inspect_code;
   return make_model(std::move(chart));
 }
 

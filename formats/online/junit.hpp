@@ -22,19 +22,21 @@ class JUnitFile {
         only_generated_(only_generated) {}
 
   void add(const TestReport& report);
-  void commit();
+  void commit(const Behaviours& behaviours);
 
  private:
   struct Case {
     std::string name, message, details;
     Verdict verdict;
     double seconds;
+    std::string properties = {}, steps = {};  // as XML
   };
 
   OutputFile file_;
   std::string suite_name_;
   std::uint64_t seed_;
   bool only_generated_;
+  std::size_t step_bytes_ = 0;
   std::map<std::uint64_t, Case> cases_;
 };
 

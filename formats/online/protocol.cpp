@@ -7,7 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/model/guesses.hpp"
-#include "engine/models/script/tokens.hpp"
+#include "engine/model/value_syntax.hpp"
+#include "engine/models/script/script_data.hpp"
 #include "formats/io/text.hpp"
 #include "formats/suite/formats.hpp"
 #include "formats/suite/output_names.hpp"
@@ -36,29 +37,6 @@ std::size_t value_length(std::string_view text) {
   return text.size();
 }
 
-// The bytes of an ML string literal, given without its quotes.
-std::string unescaped(std::string_view literal) {
-  constexpr std::string_view kLetters = "abtnvfr";  // the codes 7 to 13
-  std::string bytes;
-  for (std::size_t at = 0; at < literal.size(); ++at) {
-    if (literal[at] != '\\' || at + 1 == literal.size()) {
-      bytes += literal[at];
-      continue;
-    }
-    const char c = literal[++at];
-    if (const auto code = number_of<unsigned>(literal.substr(at, 3))) {
-      bytes += static_cast<char>(*code);
-      at += 2;
-    } else if (c == '^' && at + 1 < literal.size()) {
-      bytes += static_cast<char>(literal[++at] - '@');
-    } else {
-      const std::size_t letter = kLetters.find(c);
-      bytes += letter == std::string_view::npos ? c : static_cast<char>('\a' + letter);
-    }
-  }
-  return bytes;
-}
-
 // Integers, booleans and strings become JSON's own. Any other value stays ML text.
 void append_value(std::string& out, std::string_view value) {
   const bool negative = value.starts_with('~');
@@ -67,7 +45,7 @@ void append_value(std::string& out, std::string_view value) {
   } else if (value == "true" || value == "false") {
     out += value;
   } else if (value.size() >= 2 && value.front() == '"' && value.back() == '"') {
-    append_json_string(out, unescaped(value.substr(1, value.size() - 2)));
+    append_json_string(out, unescaped_string(value.substr(1, value.size() - 2)));
   } else {
     append_json_string(out, value);
   }
@@ -93,40 +71,10 @@ void append_binding(std::string& out, std::string_view input) {
   out += '}';
 }
 
-// A string of JavaScript's, whose escapes for one byte and for a quote are not JSON's.
-void append_script_string(std::string& out, std::string_view literal) {
-  out += '"';
-  for (std::size_t at = 1; at + 1 < literal.size(); ++at) {
-    if (literal[at] != '\\') {
-      out.append(literal[at] == '"' ? "\\" : "") += literal[at];
-    } else if (const char code = literal[++at]; code == 'x') {
-      out += "\\u00";
-    } else {
-      out.append(code == '\'' ? "" : "\\") += code;
-    }
-  }
-  out += '"';
-}
-
-// The data becomes JSON, in which `undefined`, `NaN` and `Infinity` are null.
 void append_event(std::string& out, std::string_view input) {
   out += R"(, "event": )";
   append_json_string(out, event_of(input));
-  const ScriptTokens tokens(data_of(input));
-  std::string data;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const ScriptToken& token = tokens[at];
-    if (token.kind == ScriptToken::Kind::quoted) {
-      append_script_string(data, token.text);
-    } else if (tokens[at + 1].is(":")) {
-      append_json_string(data, token.text);
-    } else if (token.is_one_of({"undefined", "NaN", "Infinity"})) {
-      data += "null";
-    } else if (!tokens[at + 1].is("Infinity") || !token.is("-")) {
-      data += token.text;
-    }
-  }
-  if (nlohmann::json::accept(data)) out += R"(, "data": )" + data;
+  if (const auto data = datum_of_script(data_of(input))) out += R"(, "data": )" + datum_text(*data);
 }
 
 // The ways in which programs say that there is no error.
@@ -151,36 +99,98 @@ InputForm input_form_of(const Outline& outline) {
   return outline.inputs_carry_data ? InputForm::event_and_data : InputForm::text;
 }
 
-std::string input_request(std::string_view input, InputForm form) {
+std::string input_request(std::string_view input, InputForm form, std::string_view more) {
   std::string request = R"({"input": )";
   append_json_string(request, input);
   if (form == InputForm::transition_and_binding) append_binding(request, input);
   if (form == InputForm::event_and_data) append_event(request, input);
-  return request += "}\n";
+  return request.append(more) += "}\n";
 }
 
-std::string model_request(std::string_view model, std::string_view input) {
+std::string model_request(std::string_view model, std::string_view input, std::string_view more) {
   std::string request = R"({"input": )";
   append_json_string(request, input);
   append_json_string(request += R"(, "model": )", model);
-  return request += "}\n";
+  return request.append(more) += "}\n";
+}
+
+std::string command_request(std::string_view command, std::string_view arguments) {
+  std::string request = R"({"command": )";
+  append_json_string(request, command);
+  return request.append(R"(, "arguments":)").append(arguments.empty() ? " {}" : arguments) += "}\n";
+}
+
+// The library compares, copies and prints by recursion.
+Datum parsed_json(std::string_view line) {
+  constexpr int kMostDepth = 100;
+  if (std::ranges::count(line, '[') + std::ranges::count(line, '{') <= kMostDepth)
+    return Datum::parse(line, nullptr, false);
+  bool is_too_deep = false;
+  const auto check = [&](int depth, Datum::parse_event_t, Datum&) {
+    return !(is_too_deep |= depth > kMostDepth);
+  };
+  Datum json = Datum::parse(line, check, false);
+  return is_too_deep ? Datum(Datum::value_t::discarded) : std::move(json);
+}
+
+bool is_refusal(const Datum& line) {
+  const auto error = line.find("error");
+  return error != line.end() && !says_no(*error);
+}
+
+Answer verdict_in(const Datum& line) {
+  const auto text_of = [](const Datum& value) {
+    return value.is_string() ? value.get<std::string>() : datum_text(value);
+  };
+  Answer answer;
+  if (const auto failed = line.find("failed"); failed != line.end() && !says_no(*failed)) {
+    answer = {Answer::Kind::assertion, text_of(*failed)};
+  } else if (is_refusal(line)) {
+    answer = {Answer::Kind::refusal, text_of(line["error"])};
+  }
+  answer.heeds_models = line.contains("models") && line["models"] == true;
+  if (line.contains("version") && !line["version"].is_null())
+    answer.version = text_of(line["version"]);
+  if (line.contains("variables") && line["variables"].is_object() && !line["variables"].empty())
+    answer.variables = datum_text(line["variables"]);
+  return answer;
+}
+
+void add_to_answer(const Datum& line, Datum& answer) {
+  const auto add_event = [&](const Datum& event) {
+    Datum& added = answer["events"].emplace_back();
+    added["event"] = event.contains("event") ? event["event"] : event;
+    if (event.contains("data") && !event["data"].is_null()) added["data"] = event["data"];
+  };
+  if (line.contains("event")) return add_event(line);
+  for (const char* key : {"output", "state"}) {
+    if (const auto value = line.find(key); value != line.end()) answer[key] = *value;
+  }
+  if (const auto events = line.find("events"); events != line.end() && events->is_object()) {
+    add_event(*events);
+  } else if (events != line.end()) {
+    for (const Datum& event : *events) add_event(event);
+  }
 }
 
 Answer parse_answer(std::string_view line) {
-  const nlohmann::json json = nlohmann::json::parse(line, nullptr, false);
+  const Datum json = parsed_json(line);
   if (!json.is_object()) {
     return no_answer(line, "which is no JSON object; logs belong on standard error");
   }
-  const bool heeds_models = json.contains("models") && json["models"] == true;
-  for (const auto& [key, kind] :
-       {std::pair{"error", Answer::Kind::refusal}, {"output", Answer::Kind::output}}) {
-    const auto value = json.find(key);
-    if (value == json.end() || value->is_null()) continue;
-    if (kind == Answer::Kind::refusal && says_no(*value)) continue;
-    if (value->is_structured()) return no_answer(line, "whose " + std::string(key) + " is no text");
-    return {kind, value->is_string() ? value->get<std::string>() : value->dump(), heeds_models};
+  Answer answer = verdict_in(json);
+  if (answer.kind == Answer::Kind::refusal && json["error"].is_structured())
+    return no_answer(line, "whose error is no text");
+  if (answer.kind != Answer::Kind::output) return answer;
+  if (const auto output = json.find("output"); output != json.end()) {
+    if (output->is_structured())
+      return no_answer(line, "whose output is no text; values need an interface in the setup file");
+    if (!output->is_null())
+      answer.text = output->is_string() ? output->get<std::string>() : output->dump();
+    return answer;
   }
-  if (json.contains("output")) return {.heeds_models = heeds_models};
+  if (json.contains("event") || json.contains("events"))
+    return no_answer(line, "but events need an interface in the setup file");
   // What is left would count as "taken, with no output", which must not come of a misunderstanding.
   for (const auto& [key, value] : json.items()) {
     if (key == "error" && value.is_string()) {
@@ -190,7 +200,7 @@ Answer parse_answer(std::string_view line) {
       return no_answer(line, "whose key '" + key + R"(' is unknown; use "output" or "error")");
     }
   }
-  return {.heeds_models = heeds_models};
+  return answer;
 }
 
 std::string excerpt(std::string_view bytes) {

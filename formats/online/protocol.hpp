@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/model/datum.hpp"
 #include "engine/model/outline.hpp"
 #include "engine/online/system.hpp"
 
@@ -15,12 +16,21 @@ inline constexpr std::string_view kResetRequest = "{\"reset\": true}\n";
 enum class InputForm { text, transition_and_binding, event_and_data };
 InputForm input_form_of(const Outline& outline);
 
-// With its line end.
-std::string input_request(std::string_view input, InputForm form);
-
+// With its line end. `more` are further members, each with a comma in front.
+std::string input_request(std::string_view input, InputForm form, std::string_view more = {});
 // Likewise, for an input of one of a GraphWalker project's models.
-std::string model_request(std::string_view model, std::string_view input);
-
+std::string model_request(std::string_view model, std::string_view input,
+                          std::string_view more = {});
+// Likewise, for a command of an interface. The arguments are a JSON object, or empty.
+std::string command_request(std::string_view command, std::string_view arguments);
+// A discarded value for what is no JSON, or is nested more than 100 deep.
+Datum parsed_json(std::string_view line);
+bool is_refusal(const Datum& line);
+// What a line says apart from its output: a failed assertion, a refusal, a version or variables.
+Answer verdict_in(const Datum& line);
+// Adds the line's event, or its output, events and state, to an answer of
+// engine/interface/answers.hpp.
+void add_to_answer(const Datum& line, Datum& answer);
 // A line that is no answer gives a fault.
 Answer parse_answer(std::string_view line);
 

@@ -123,6 +123,65 @@ class Cube(str):
         return all(bit in ("-", seen) for bit, seen in zip(self, output))
 )";
 
+// Through an interface, the Python adapter takes and gives the objects that `trawl run` exchanges.
+constexpr std::string_view kPytestInterfaceHead =
+    R"("""Tests made by trawl. They need a module trawl_adapter that drives your system:
+
+class Adapter:
+    def __init__(self):
+        ...  # put the system in its initial state
+
+    def answer(self, request):
+        ...  # take {"command": ..., "arguments": ...} or {"advance": ...}; return the answer
+"""
+
+import json
+
+import pytest
+
+from trawl_adapter import Adapter
+
+ANY, REFUSED = object(), None
+
+
+# The system may tell more than the interface observes.
+def observed(given, expected):
+    if isinstance(given, dict) and isinstance(expected, dict):
+        return {key: observed(given.get(key), value) for key, value in expected.items()}
+    if isinstance(given, list) and isinstance(expected, list) and len(given) == len(expected):
+        return [observed(*pair) for pair in zip(given, expected)]
+    if isinstance(expected, float) and given == pytest.approx(expected, rel=1e-9):
+        return expected
+    return given
+
+
+def compared(answer, text):
+    refused = bool(answer.get("error"))
+    if refused or text is REFUSED or text is ANY:
+        return refused, text is REFUSED
+    expected = {"events": [], **json.loads(text or "{}")}
+    events = [{"event": e} if isinstance(e, str) else e for e in answer.get("events") or []]
+    return observed({**answer, "events": events}, expected), expected
+
+
+# A step is an input, the answer that the test expects, and any others that the model allows.
+def run(steps):
+    adapter = Adapter()
+    if not steps:
+        pytest.skip("the test has no step")
+    for number, (text, expected, *others) in enumerate(steps, 1):
+        name, brace, rest = text.partition(" {")
+        arguments = json.loads(brace + rest or "{}")
+        if name == "wait" and list(arguments) == ["time"]:
+            answer = adapter.answer({"advance": arguments["time"]})
+        else:
+            answer = adapter.answer({"command": name, "arguments": arguments})
+        given, wanted = compared(answer, expected)
+        if given != wanted and any(a == b for a, b in (compared(answer, o) for o in others)):
+            pytest.skip(f"step {number}: the system took another way that the model allows")
+        assert given == wanted, f"step {number}: {text}"
+)";
+
 std::string gtest_head(const SuiteOrigin& origin) {
   std::string head(kGtestHead);
   if (!origin.outputs_are_cubes) return head;
@@ -132,6 +191,7 @@ std::string gtest_head(const SuiteOrigin& origin) {
 }
 
 std::string pytest_head(const SuiteOrigin& origin) {
+  if (origin.is_interfaced) return std::string(kPytestInterfaceHead);
   return std::string(kPytestHead) += origin.outputs_are_cubes ? kPytestCube : "";
 }
 

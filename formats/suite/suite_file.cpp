@@ -53,6 +53,7 @@ const SuiteFormat& suite_format(const std::filesystem::path& path, const SuiteOr
 SuiteOrigin origin_of(const Model& model) {
   if (const ModelPtr whole = whole_of(model)) return origin_of(*whole);
   SuiteOrigin origin{.has_models = !model.outline().models.empty()};
+  origin.is_interfaced = model.outline().is_interfaced;
   origin.outputs_are_cubes = model.outline().outputs_are_cubes;
   if (const Statechart* chart = chart_of(model)) origin.walker_project = chart->walker_project;
   if (!origin.walker_project) origin.start_vertex = model.state_name(model.initial_state());

@@ -33,7 +33,8 @@ struct SuiteOrigin {
   bool outputs_are_cubes = false;  // as in the model's outline
   // Set if the model has timers and the tests no marks: the steps then get their waits.
   ModelPtr timed_model = {};
-  bool has_models = false;        // as in Outline::models
+  bool has_models = false;  // as in Outline::models
+  bool is_interfaced = false;
   std::string restrictions = {};  // that the tests were made within; stored as the marks are
 };
 

@@ -9,10 +9,15 @@
 
 namespace trawl {
 
+struct Interface;
+
 struct AdapterOptions {
   std::string command;
   double timeout = 10;  // seconds, for one answer
   online::InputForm form = online::InputForm::text;
+  std::shared_ptr<const Interface> interface = nullptr;
+  // With an interface: the start has an output of its own. A net's is part of its first answer.
+  bool checks_start = false;
 };
 
 // A system behind a child process, which starts at the first reset.

@@ -102,6 +102,13 @@ online::StrategyOptions CampaignArguments::strategy(const Outline& outline) cons
       .mix_errors = selects(Selector::mixed),
       .error_share = error_share_,
       .errors = errors_};
+  if (outline.is_interfaced) {
+    if (!weighted_ || strategy.mix_errors || !weights_.values.empty())
+      throw InputError(
+          "through an interface, values are drawn and not listed, so --generator uniform, --select "
+          "mixed and --value-weight do not apply; a parameter's min, max or values narrow it");
+    return strategy;
+  }
   for (const auto& rule : strategy.weights.operations) {
     // A machine's transition has the input somewhere in its name.
     const std::string pattern =

@@ -8,6 +8,8 @@
 #include <xxhash.h>
 
 #include "engine/logic/formula_bytes.hpp"
+#include "engine/logic/restriction/restricted_model.hpp"
+#include "engine/models/coloured/waiting_tester.hpp"
 #include "engine/search/cluster/ranks.hpp"
 #include "engine/support/bytes.hpp"
 #include "formats/logic/answer_text.hpp"
@@ -112,6 +114,9 @@ class Check final : public Command {
     const std::string within = model->is_restricted() ? model->outline().restrictions.text() : "";
     if (!within.empty()) json["within"] = within;
     if (vocabulary.fairness()) json["fairness"] = fairness_.text();
+    if (const ModelPtr whole = whole_of(*model);
+        coloured::has_waiting_tester(whole ? *whole : *model))
+      json["timing"] = "time may pass while an input is enabled";
     const TraceView view = session.trace_view(*model);
     std::string text;
     bool failed = false;

@@ -75,6 +75,9 @@ class Markov final : public Command {
                              {"--continuous"});
   }
 
+  // The odds are those of the model's own timing.
+  void ask_of_model(LoadOptions& load) const override { load.interface = nullptr; }
+
   Exit run(Session& session) override {
     const markov::ChainOptions options = resolve();
     const ModelPtr model = session.load_model();

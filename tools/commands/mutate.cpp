@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/interface/interface.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/mutation/campaign/improve.hpp"
 #include "engine/mutation/campaign/journal.hpp"
@@ -82,6 +83,11 @@ class Mutate final : public Command {
                      "the score is the whole model's, and -o adds only tests", basis_json_,
                      basis_text_);
     if (roles.marked()) check_marked_formats();
+    if (const auto& interface = session.options().load.interface;
+        interface && interface->clock && interface->clock->is_real && !output_path_.empty())
+      throw InputError(
+          "-o would add tests that a real clock's tolerance cannot judge; make the suite with a "
+          "virtual clock");
     // A path that cannot be written should fail before the long work.
     const auto open = [&](const std::string& path) {
       return path.empty() || !ranks.leads() ? nullptr : open_suite(path, origin);

@@ -6,10 +6,13 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/model/guesses.hpp"
+#include "engine/testing/code/code_tests.hpp"
 #include "engine/testing/conformance/measure.hpp"
 #include "engine/testing/conformance/restricted_runs.hpp"
+#include "engine/testing/generate.hpp"
 #include "engine/testing/guessed_goals.hpp"
 #include "formats/suite/suite_file.hpp"
+#include "tools/log_report.hpp"
 #include "tools/suite_options.hpp"
 #include "tools/traces.hpp"
 
@@ -58,30 +61,53 @@ class Replay final : public Command {
   void declare(Options& options) override {
     options.input("SUITE", path_, "A suite: .jsonl, .txt, .csv, .xml, .gw or .json");
     options.require("SUITE");
-    options.choice("--criterion", criterion_, measurable_criteria(), "Measure this coverage");
+    std::vector<std::string> criteria = measurable_criteria();
+    criteria.insert(criteria.end(), std::begin(kCodeCriteria), std::end(kCodeCriteria));
+    options.choice("--criterion", criterion_, criteria, "Measure this coverage");
+    options.flag("--log", is_log_,
+                 "SUITE is what a system did, or - for standard input; any run may explain it");
+    options.flag("--any-start", any_start_,
+                 "For --log: a session may begin in any reachable state");
+    options.only_if([this] { return is_log_; }, {"--any-start"}, "needs --log");
+    options.only_if([this] { return !is_log_; }, {"--criterion", "--paths"},
+                    "is for a suite, and not for --log");
     options.flag("--paths", all_paths_, "Show every test and its path, however large the suite");
     marks_.declare(options);
     shared_.declare(options, criterion_);
   }
 
+  void ask_of_model(LoadOptions& load) const override {
+    load.inspect_code = inspects_code(criterion_);
+  }
+
   Exit run(Session& session) override {
     ModelPtr model = session.load_model();
+    if (is_log_) return check_log(model, path_, marks_, any_start_, session);
     Vocabulary vocabulary(model->outline());
     TestOptions options = shared_.resolve(criterion_, vocabulary, session);
     shared_.tell_if_unchecked(model->outline(), session);
     const Suite suite = read_suite(path_, origin_of(*model));
-    model = with_samples(model, suite.inputs().list());
+    // A large suite has too many values to try them all in each state, and a path needs that.
+    const bool asks = (criterion_.empty() || inspects_code(criterion_)) && !all_paths_ &&
+                      !model->is_restricted() &&
+                      (model->outline().is_interfaced || model->outline().has_places()) &&
+                      model->input_expander();
+    if (!asks) model = with_samples(model, suite.inputs().list());
     // Even an empty test covers the transitions of the start.
     if (suite.size() == 0 || criterion_.empty() || model->outline().start.transitions.empty())
       require_steps(suite, path_);
     options.roles = marks_.resolve(model->outline(), session, {{path_, &suite}}).roles;
-    Replayed replayed = replay(judging_model(model), suite, options.roles, session.job(),
-                               criterion_.empty() ? Explanations::one : Explanations::all);
+    Replayed replayed =
+        replay(judging_model(model), suite, options.roles, session.job(),
+               asks                                              ? Explanations::none
+               : criterion_.empty() || inspects_code(criterion_) ? Explanations::one
+                                                                 : Explanations::all);
 
     Json json{{"results", Json::array()}};
     json.get_ref<Json::object_t&>().reserve(kMostKeys);  // growing would copy the results
     std::string text;
-    describe_runs(replayed.model, suite, replayed.runs, session, json["results"], text);
+    describe_runs(asks ? nullptr : replayed.model, suite, replayed.runs, session, json["results"],
+                  text);
     const auto count = [&](auto test) { return std::ranges::count_if(replayed.runs, test); };
     const auto failed = count(&TestRun::failed);
     const auto passed = count([](const TestRun& run) { return run.verdict == Verdict::success; });
@@ -109,8 +135,10 @@ class Replay final : public Command {
     }
     if (!criterion_.empty()) {
       try {
+        const std::optional<CodeCriterion> on_code = code_criterion(criterion_);
         const Measured measured =
-            measure_coverage(model, replayed, criterion_, options, session.job());
+            on_code ? measure_code(model, suite, *on_code, options, session.job())
+                    : measure_coverage(model, replayed, criterion_, options, session.job());
         json.update({{"required", measured.required}, {"covered", measured.covered}});
         if (!measured.missed.empty()) json["missed"] = measured.missed;
         text +=
@@ -135,6 +163,7 @@ class Replay final : public Command {
   static constexpr std::size_t kMostKeys = 16;
 
   // Paths can be far larger than the suite, so a large one gets them only where a test fails.
+  // Without a model none does.
   void describe_runs(const ModelPtr& model, const Suite& suite, const std::vector<TestRun>& runs,
                      Session& session, Json& results, std::string& text) const {
     constexpr std::size_t kMostJsonSteps = 1'000'000, kMostLines = 50;
@@ -146,7 +175,8 @@ class Replay final : public Command {
       with_path.push_back(all_paths_ || (as_json && suite.steps() <= kMostJsonSteps) ||
                           (run.failed() && ++failures <= kMostLines));
     }
-    const std::vector<StateNames> paths = paths_of(model, runs, with_path, session.job());
+    const std::vector<StateNames> paths = model ? paths_of(model, runs, with_path, session.job())
+                                                : std::vector<StateNames>(runs.size());
     for (std::size_t test = 0; test < runs.size(); ++test) {
       session.job().check();
       if (as_json) {
@@ -158,7 +188,7 @@ class Replay final : public Command {
   }
 
   std::string path_, criterion_;
-  bool all_paths_ = false;
+  bool all_paths_ = false, is_log_ = false, any_start_ = false;
   MarkOptions marks_;
   SuiteOptions shared_;
 };

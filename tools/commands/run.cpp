@@ -1,130 +1,31 @@
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <utility>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/interface/interfaced_model.hpp"
 #include "engine/model/guesses.hpp"
+#include "engine/online/fence.hpp"
 #include "engine/testing/requirements.hpp"
 #include "formats/io/destination.hpp"
 #include "formats/io/file_claims.hpp"
 #include "formats/io/text.hpp"
 #include "formats/load.hpp"
-#include "formats/online/failure_text.hpp"
 #include "formats/online/junit.hpp"
 #include "formats/online/protocol.hpp"
+#include "formats/online/record_file.hpp"
+#include "formats/online/walker_briefing.hpp"
 #include "tools/adapter/adapter.hpp"
 #include "tools/adapter/campaign_options.hpp"
-#include "tools/adapter/watched.hpp"
+#include "tools/adapter/run_summary.hpp"
 #include "tools/suite_options.hpp"
 #include "tools/terminal.hpp"
 
 namespace trawl {
 namespace {
-
-// What a campaign has shown so far.
-class RunSummary {
- public:
-  RunSummary(const Outline& outline, const std::vector<Requirement>& requirements,
-             bool only_generated)
-      : behaviours(outline, requirements), only_generated_(only_generated) {}
-
-  void add_failure(const online::TestReport& report) {
-    constexpr std::size_t kMostKept = 100, kMostStepsShown = 20;
-    failures_[report.number] = {
-        report.name,    verdict_name(report.verdict),
-        report.message, online::failure_text(report, kMostStepsShown),
-        report.steps,   report.has_start ? report.shrunk.steps() : report.steps,
-        report.violated};
-    if (failures_.size() > kMostKept) failures_.erase(std::prev(failures_.end()));
-  }
-
-  // Coverage is rounded down, so that 100% means all.
-  std::string summary() const {
-    const bool judged = !only_generated_ || totals.failed > 0;
-    return fmt::format("{}, {}, {}, {}% covered", counted(totals.tests, "test"),
-                       counted(totals.steps, "step"),
-                       judged ? fmt::format("{} failed", totals.failed.load()) : "only generated",
-                       std::floor(behaviours.coverage() * 1000) / 10);
-  }
-
-  void print(Session& session, const Outline& outline, const Suite* suite, bool complete) const {
-    constexpr std::size_t kMostMissed = 1000;
-    const std::uint64_t seed = session.job().seed();
-    Json json{{"tests", totals.tests.load()},      {"steps", totals.steps.load()},
-              {"failed", totals.failed.load()},    {"inconclusive", totals.inconclusive.load()},
-              {"coverage", behaviours.coverage()}, {"seed", seed},
-              {"failures", Json::array()},         {"only_generated", only_generated_}};
-    for (const auto& [number, failure] : failures_) json["failures"].push_back(failure.json());
-    std::string text = different_failures() + fmt::format("{} (seed {})", summary(), seed);
-    if (only_generated_) text += "\nno system was tested; --adapter COMMAND drives one";
-    if (totals.inconclusive > 0)
-      text += fmt::format("\n{} inconclusive", totals.inconclusive.load());
-    for (auto& [kind, required, missed] : behaviours.groups()) {
-      if (required == 0) continue;
-      const std::size_t covered = required - missed.size();
-      missed.resize(std::min(missed.size(), kMostMissed));
-      json["behaviours"][kind] = {{"required", required}, {"covered", covered}, {"missed", missed}};
-      text += fmt::format("\n{}: covered {} of {}", kind, covered, required);
-      text += listed("not covered", missed, required - covered);
-    }
-    if (watchlist) add_watched(watchlist->entries(), json, text);
-    add_restrictions(outline, suite, "answers are judged on the whole model, and inputs are chosen",
-                     json, text);
-    json["complete"] = complete;
-    session.print(json, text);
-  }
-
-  online::Behaviours behaviours;
-  online::Totals totals;
-  std::optional<online::Watchlist> watchlist;  // none if no system is tested
-
- private:
-  struct Failure {
-    std::string heading() const {
-      return fmt::format("{}: {} after {}{}\n", name, verdict, counted(steps, "step"),
-                         shrunk_steps < steps ? fmt::format(", shrunk to {}", shrunk_steps) : "");
-    }
-    Json json() const {
-      Json all{{"name", name},
-               {"verdict", verdict},
-               {"message", message},
-               {"steps", steps},
-               {"shrunk_steps", shrunk_steps}};
-      if (!violated.empty()) all["violated"] = violated;
-      return all;
-    }
-
-    std::string name;
-    std::string_view verdict;
-    std::string message, text;
-    std::uint64_t steps = 0, shrunk_steps = 0;
-    std::vector<std::string> violated;
-  };
-
-  // One fault fails many tests, and they often shrink to the same steps.
-  std::string different_failures() const {
-    constexpr std::size_t kMostShown = 5;
-    std::map<std::string_view, std::size_t> alike;
-    for (const auto& [number, failure] : failures_) ++alike[failure.text];
-    std::string text;
-    std::size_t shown = 0;
-    for (const auto& [number, failure] : failures_) {
-      const std::size_t count = std::exchange(alike[failure.text], 0);
-      if (count == 0 || ++shown > kMostShown) continue;
-      text += failure.heading() + failure.text;
-      if (count > 1) text += fmt::format("  and likewise {}\n", counted(count - 1, "other test"));
-    }
-    return text;
-  }
-
-  bool only_generated_;
-  std::map<std::uint64_t, Failure> failures_;  // the first, by test
-};
 
 // A formula needs the graph, so only a requirement's transitions can cover it here. The watchlist
 // gives its own account of those that a run may violate.
@@ -202,10 +103,16 @@ class Run final : public Command {
                    "Write the failing tests, shrunk; without an adapter, all tests");
     options.output("--export", export_path_, "Write all tests, as they ran");
     options.output("--junit", junit_path_, "Write the results as JUnit XML");
+    options.output("--record", record_path_, "Write each step and result, with checksums, as JSON");
+    options.add("--min-coverage", least_percent_,
+                "Exit with 1 if less than this percentage is covered");
+    options.valid_if([this] { return least_percent_ >= 0 && least_percent_ <= 100; },
+                     "--min-coverage", "must be from 0 to 100");
     arguments_.declare(options);
     marks_.declare(options);
     shared_.declare_requirements_file(options);
-    options.only_if([this] { return !adapter_.command.empty(); }, {"--timeout"}, "needs --adapter");
+    options.only_if([this] { return !adapter_.command.empty(); }, {"--timeout", "--record"},
+                    "needs --adapter");
     options.only_if([this] { return !adapter_.command.empty() || output_path_.empty(); },
                     {"--export"},
                     "writes the same tests as -o does without --adapter; give one of them");
@@ -218,7 +125,8 @@ class Run final : public Command {
     const std::filesystem::path path = session.options().model;
     LoadOptions load = session.options().load;
     load.note_branches = true;
-    const ModelPtr loaded = load_model(path, load);
+    page::Sources sources;
+    const ModelPtr loaded = load_model(path, record_path_.empty() ? load : sources.watch(load));
     const auto written = write_times(path, load);
     load.warn = LoadOptions().warn;  // once is enough
 
@@ -228,6 +136,7 @@ class Run final : public Command {
     if (only_generated) shared_.tell_if_unchecked(outline, session);
     online::CampaignOptions options = arguments_.resolve(outline, origin_of(*loaded));
     const auto with_saved_inputs = [&](ModelPtr wider) {
+      if (outline.is_interfaced || outline.has_places()) return wider;  // it is asked for each
       for (const Suite* suite : {options.suite, options.preambles}) {
         if (suite != nullptr) wider = with_samples(wider, suite->inputs().list());
       }
@@ -239,6 +148,10 @@ class Run final : public Command {
     options.roles = marking.roles;
     options.reload = [&] { return with_saved_inputs(reloaded(path, load, outline, written)); };
     adapter_.form = online::input_form_of(model->outline());
+    adapter_.interface = interface_of(*online::unfenced(model));
+    adapter_.checks_start = !without_interface(online::unfenced(model))->outline().has_places();
+    if (origin.walker_project)
+      options.make_briefing = [&] { return online::make_walker_briefing(origin.walker_project); };
     if (!only_generated) {
       options.start_system = [&] { return make_adapter(adapter_, session.job()); };
     }
@@ -253,23 +166,32 @@ class Run final : public Command {
     std::optional<online::JUnitFile> junit;
     if (!junit_path_.empty())
       junit.emplace(junit_path_, path.stem().string(), session.job().seed(), only_generated);
+    std::optional<online::RecordFile> record;
+    if (!record_path_.empty())
+      record.emplace(record_path_, files_of(session, sources), adapter_.command);
     const auto on_test = [&](const online::TestReport& report) {
       if (junit) junit->add(report);
-      if (!is_failure(report.verdict)) return;
-      summary.add_failure(report);
-      if (failing && report.has_start) report.shrunk.send_all(*failing);
+      if (record) record->add(report);
+      summary.add(report);
     };
-
+    using Steps = online::Reporting::Steps;
+    const online::Reporting reporting{on_test, all.get(),
+                                      record  ? Steps::all
+                                      : junit ? Steps::most
+                                              : Steps::none};
     const auto report = [&](bool complete) {
-      summary.print(session, outline, options.suite, complete);
+      const Json result = summary.print(session, *without_interface(online::unfenced(model)),
+                                        outline, options.suite, complete);
+      if (failing) summary.write_causes(*failing);
       if (failing) failing->commit();
       if (all) all->commit();
-      if (junit) junit->commit();
+      if (junit) junit->commit(summary.behaviours);
+      if (record) record->commit(requirements, summary.watchlist.value().entries(), result);
     };
 
     try {
       const ProgressWords live([&] { return summary.summary(); });
-      online::run_campaign(model, options, {on_test, all.get()}, summary.behaviours, summary.totals,
+      online::run_campaign(model, options, reporting, summary.behaviours, summary.totals,
                            session.job());
     } catch (const LimitReached& limit) {
       report(false);
@@ -288,10 +210,47 @@ class Run final : public Command {
           "start, and do the options leave room for a step?");
     }
     report(true);
-    return summary.totals.failed > 0 ? Exit::failed : Exit::done;
+    const bool covers_too_little = summary.behaviours.coverage() < least_percent_ / 100;
+    if (covers_too_little)
+      session.tell(fmt::format("the coverage is below the {}% of --min-coverage", least_percent_));
+    if (summary.is_mostly_late()) {
+      return session.stopped(
+          {Limit::size,
+           "most tests were too slow for the clock's tolerance, and cannot be judged; raise it"});
+    }
+    return summary.totals.failed > 0 || covers_too_little ? Exit::failed : Exit::done;
   }
 
  private:
+  page::Record files_of(const Session& session, page::Sources& sources) const {
+    const SharedOptions& shared = session.options();
+    page::Record record{
+        .version = TRAWL_VERSION,
+        .command = {fmt::format("--seed {}{}", shared.job.seed, session.model_choices())}};
+    for (const auto& [name, value] : shared.load.overrides)
+      record.command.push_back(fmt::format("--set {}={}", name, value));
+    record.add_file("model", shared.model);
+    sources.add_to(record);
+    if (!shared.setup.path.empty()) record.add_file("setup", shared.setup.path);
+    if (const auto file = shared_.requirements_file(session); !file.empty())
+      record.add_file("requirements", file);
+    for (const NamedSuite& suite : arguments_.suites()) record.add_file("suite", suite.path);
+    for (const std::string& file : adapter_files()) record.add_file("adapter", file);
+    return record;
+  }
+
+  std::vector<std::string> adapter_files() const {
+    std::vector<std::string> files;
+    for (std::string_view word : words_of(adapter_.command)) {
+      if (word.size() > 2 && word.front() == '\'' && word.back() == '\'')
+        word = word.substr(1, word.size() - 2);
+      std::error_code absent;
+      if (std::filesystem::is_regular_file(unquoted(word), absent))
+        files.emplace_back(unquoted(word));
+    }
+    return files;
+  }
+
   void check_adapter() const {
     if (!(adapter_.timeout > 0)) throw InputError("--timeout must be above 0");
     if (!adapter_.command.empty() && trimmed(adapter_.command).empty()) {
@@ -299,14 +258,8 @@ class Run final : public Command {
           "--adapter is empty, so no system would be tested; leave it out to only generate tests");
     }
     // An adapter's script has the extension of a generated suite, and must not be replaced by one.
-    for (std::string_view word : words_of(adapter_.command)) {
-      if (word.size() > 2 && word.front() == '\'' && word.back() == '\'')
-        word = word.substr(1, word.size() - 2);
-      std::error_code absent;
-      if (std::filesystem::is_regular_file(unquoted(word), absent))
-        claim_input(unquoted(word), "--adapter");
-    }
-    for (const std::string& output : {output_path_, export_path_, junit_path_}) {
+    for (const std::string& file : adapter_files()) claim_input(file, "--adapter");
+    for (const std::string& output : {output_path_, export_path_, junit_path_, record_path_}) {
       std::error_code absent;
       if (!std::filesystem::is_regular_file(output, absent)) continue;
       const Destination written(output);
@@ -320,7 +273,8 @@ class Run final : public Command {
   }
 
   AdapterOptions adapter_;
-  std::string output_path_, export_path_, junit_path_;
+  std::string output_path_, export_path_, junit_path_, record_path_;
+  double least_percent_ = 0;
   CampaignArguments arguments_;
   MarkOptions marks_;
   SuiteOptions shared_;

@@ -36,6 +36,9 @@ class Simulate final : public Command {
     options.flag("--last", last_only_, "Print only the last state");
   }
 
+  // The odds are those of the model's own timing.
+  void ask_of_model(LoadOptions& load) const override { load.interface = nullptr; }
+
   Exit run(Session& session) override {
     Simulation simulation(session.load_model(), session.job().seed());
     const ModelPtr whole = whole_of(simulation.model());

@@ -109,6 +109,10 @@ class Tests final : public Command {
     options.standing_only_if([this] { return takes_marks(criterion_); }, {"--inputs", "--outputs"});
   }
 
+  void ask_of_model(LoadOptions& load) const override {
+    load.inspect_code = inspects_code(criterion_);
+  }
+
   Exit run(Session& session) override {
     const ModelPtr model = session.load_model();
     const Marking marking = marks_.resolve(model->outline(), session);

@@ -5,14 +5,8 @@
 
 #include <fmt/core.h>
 
-// Some of the library's assertions fail on a malformed key, which its next lines refuse in good
-// order. So they are turned off, and without NDEBUG they do not become assumptions either.
-#pragma push_macro("NDEBUG")
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
-#pragma pop_macro("NDEBUG")
+#include "tools/setup/interface_table.hpp"
+#include "tools/setup/toml.hpp"
 
 namespace trawl {
 namespace {
@@ -57,17 +51,21 @@ void refuse_deep_keys(std::string_view text, const std::filesystem::path& path) 
 
 }  // namespace
 
-std::vector<SetupEntry> parse_setup(const std::string& text,
-                                    const std::filesystem::path& path) try {
+SetupFile parse_setup(const std::string& text, const std::filesystem::path& path) try {
   refuse_deep_keys(text, path);
   const toml::table file = toml::parse(text);
-  std::vector<SetupEntry> entries;
+  SetupFile read;
+  std::vector<SetupEntry>& entries = read.entries;
   for (const auto& [key, node] : file) {
+    if (key == "interface") {
+      read.interface = std::make_shared<Interface>(read_interface(node, path.string()));
+      continue;
+    }
     entries.push_back({std::string(key.str()), {path.string(), key.source().begin.line}});
     read_values(node, entries.back());
   }
   std::ranges::sort(entries, {}, [](const SetupEntry& entry) { return entry.where.line; });
-  return entries;
+  return read;
 } catch (const toml::parse_error& error) {
   throw InputError(
       {path.string(), error.source().begin.line},

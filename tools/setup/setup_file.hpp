@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,14 @@ struct SetupEntry {
   std::vector<std::string> values = {};
 };
 
-// Reads TOML. The entries are in the order of the file. Throws InputError.
-std::vector<SetupEntry> parse_setup(const std::string& text, const std::filesystem::path& path);
+struct Interface;
+
+struct SetupFile {
+  std::vector<SetupEntry> entries;  // in the order of the file
+  std::shared_ptr<const Interface> interface;
+};
+
+// Reads TOML. Throws InputError.
+SetupFile parse_setup(const std::string& text, const std::filesystem::path& path);
 
 }  // namespace trawl

@@ -129,7 +129,7 @@ Declared* option_of(Options& command, const SetupEntry& entry) {
 }
 
 [[noreturn]] void refuse_key(const SetupEntry& entry, const std::deque<Options>& all) {
-  std::vector<std::string> keys;
+  std::vector<std::string> keys{"interface"};
   for (const Options& command : all) {
     for (const Declared& declared : command.declared()) {
       if (!can_stand(declared)) continue;
@@ -191,7 +191,9 @@ Setup apply_setup(Options& chosen, std::deque<Options>& all, const std::string& 
   readable.push_back(folder);
 
   Setup setup{.path = path.string(), .text = read_text(path, kMostBytes)};
-  const std::vector<SetupEntry> entries = parse_setup(setup.text, path);
+  const SetupFile file = parse_setup(setup.text, path);
+  const std::vector<SetupEntry>& entries = file.entries;
+  setup.interface = file.interface;
   std::vector<StandingOption> applied;
   for (const SetupEntry& entry : entries) {
     if (auto option = apply_entry(entry, folder, chosen, all)) applied.push_back(*option);

@@ -13,6 +13,7 @@
 #include "engine/models/chart/abstraction.hpp"
 #include "engine/models/chart/agenda.hpp"
 #include "engine/models/chart/chart_codec.hpp"
+#include "engine/models/chart/chart_controls.hpp"
 #include "engine/models/chart/chart_expander.hpp"
 #include "engine/models/chart/chart_net.hpp"
 #include "engine/models/chart/chart_outline.hpp"
@@ -108,7 +109,7 @@ class ChartQuery {
   // kUnset if the script fails on a variable that does not exist yet.
   ValueId value(StateView state) {
     packing_.unpack(state.data(), now_);
-    const auto [value, error, branches] = runner_.run(script_, {now_.slots, now_.active});
+    const auto [value, error, branches, compared] = runner_.run(script_, {now_.slots, now_.active});
     const auto unset = [&](const Script::Variable& used) { return now_.slots[used.id] == kUnset; };
     if (error == kUnset || std::ranges::any_of(script_.variables, unset)) return value;
     throw InputError(script_.where, std::string(values_[error]));
@@ -244,6 +245,11 @@ class ChartModel : public Model, public PassingStates {
     return wider ? make_model(std::move(*wider)) : nullptr;
   }
 
+  std::unique_ptr<Controls> controls() const override {
+    return chart_.note_branches ? make_chart_controls(*this, chart_, packing_, shared_->steps)
+                                : nullptr;
+  }
+
   // A copy, since this model notes what its steps have entered and fired.
   std::unique_ptr<Abstraction> abstraction(const Interest& interest) const override {
     if (chart_.linked.variables().size() == 0) return nullptr;
@@ -340,7 +346,9 @@ Unvisited unvisited_in(const Model& model) {
 
 ModelPtr make_model(Statechart chart) {
   const auto shared = std::make_shared<SharedChart>(std::move(chart));
-  return std::make_shared<ChartModel>(shared, ChartPacking(shared->chart, shared->first));
+  Snapshot widest = shared->first;
+  if (shared->chart.note_branches) std::ranges::fill(widest.slots, ~ValueId{0});  // for Controls
+  return std::make_shared<ChartModel>(shared, ChartPacking(shared->chart, widest));
 }
 
 }  // namespace trawl

@@ -75,6 +75,7 @@ Outline outline_of(const IndexedChart& chart, const std::vector<Footprint>& foot
   for (const Statechart::Input& input : chart.inputs) outline.inputs.push_back(input.name);
   // The events of sends that compute their names are not known.
   if (std::ranges::count(chart.timers, "*", &Statechart::Timer::event) != 0) outline.inputs = {};
+  outline.code = chart.linked.code_map();
   outline.guesses = chart.guesses;
   if (!chart.guesses.empty()) outline.outside_events = chart.outside_events;
   outline.inputs_carry_data =

@@ -146,6 +146,23 @@ ScriptRunner::Result Executor::run_script(ScriptId id) {
   return result;
 }
 
+void Executor::read_guard(ScriptId id) {
+  using Truth = Decision::Truth;
+  const std::optional<std::uint32_t> guard = chart_.linked[id].guard;
+  if (!guard) return;
+  readings_->push_back({CodeReading::Kind::guard, *guard});
+  for (const Script& condition : chart_.linked.conditions(*guard)) {
+    Truth truth = Truth::unknown;
+    try {
+      const auto result = runner_.run(condition, {now_.slots, now_.active, event_});
+      result.add_readings_to(*readings_);
+      if (result.error == kUnset) truth = result.value == kTrue ? Truth::yes : Truth::no;
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the guard may not get there
+    }
+    readings_->push_back({.kind = CodeReading::Kind::condition, .truth = truth});
+  }
+}
+
 void Executor::fail(const Location& where, std::string_view cause, std::string_view event) {
   if (event.empty()) throw InputError(where, std::string(cause));
   ++error_count_;
@@ -156,6 +173,7 @@ void Executor::fail(const Location& where, std::string_view cause, std::string_v
 std::optional<ValueId> Executor::evaluate(ScriptId id) {
   const ScriptRunner::Result result = run_script(id);
   for (const std::uint32_t branch : result.branches) insert_sorted(branches_, branch);
+  if (readings_ != nullptr) result.add_readings_to(*readings_);
   if (const auto then = chart_.linked[id].then_branch) {
     insert_sorted(branches_, *then + (result.value == kTrue ? 0 : 1));
   }

@@ -29,6 +29,8 @@ class Executor {
   Values::Worker& values() { return values_; }
   Agenda& agenda() { return agenda_; }
   void observe(Observer observer) { observer_ = std::move(observer); }
+  // Null ends that.
+  void note_readings_in(CodeReadings* readings) { readings_ = readings; }
 
   // Starts a step: nothing is queued, and scripts see this input, if it has a name.
   void begin(std::string_view event, ValueId data, std::optional<std::uint32_t> invocation = {});
@@ -36,10 +38,14 @@ class Executor {
   // Notes no branches. A guard's branches count only if its transition is taken, and note_guard()
   // then notes them.
   bool holds(std::optional<ScriptId> condition) {
+    if (condition && readings_ != nullptr) read_guard(*condition);
     return !condition || run_script(*condition).value == kTrue;
   }
   void note_guard(std::optional<ScriptId> guard) {
-    if (guard && chart_.note_branches) evaluate(*guard);
+    if (!guard || !chart_.note_branches) return;
+    CodeReadings* const readings = std::exchange(readings_, nullptr);  // holds() has read it
+    evaluate(*guard);
+    readings_ = readings;
   }
   // Queues an event of the platform's own. A script of the data that fails is left out.
   void raise(std::string_view event, std::span<const ScriptId> data = {});
@@ -80,6 +86,7 @@ class Executor {
   };
 
   ScriptRunner::Result run_script(ScriptId id);
+  void read_guard(ScriptId id);
   void fail(const Location& where, std::string_view cause, std::string_view event);
   // These give nothing, or false, after a script fails.
   std::optional<ValueId> evaluate(ScriptId id);
@@ -112,6 +119,7 @@ class Executor {
   ScriptRunner runner_;
   Agenda agenda_;
   Observer observer_;
+  CodeReadings* readings_ = nullptr;
   std::deque<Occurrence> internal_, external_;
   ValueId event_ = kUnset;
   std::string_view send_id_;  // of the send that is being evaluated, for its errors

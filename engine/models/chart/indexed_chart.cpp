@@ -13,6 +13,9 @@ namespace {
 std::vector<Noting> noting_for(const Statechart& chart) {
   if (!chart.note_branches) return {};
   std::vector<Noting> noting(chart.scripts.size(), Noting::code);
+  for (const Statechart::Transition& transition : chart.transitions) {
+    if (transition.guard) noting[*transition.guard] = Noting::guard;
+  }
   for (const ScriptId script : chart.auxiliary) noting[script] = Noting::functions;
   for_each_action(chart, [&](const Statechart::Action& action) {
     if (const auto* choose = std::get_if<Statechart::Choose>(&action)) {

@@ -54,20 +54,20 @@ void Interpreter::offered(const Snapshot& from, std::vector<std::uint32_t>& inpu
 }
 
 // Runs the step again for each combination of its choices, counting through them like an odometer.
-void Interpreter::react(const Snapshot& from, std::uint32_t input,
+void Interpreter::react(const Snapshot& from, const Statechart::Input& input,
                         const std::function<void(const Macrostep&)>& report) {
   choices_.clear();
   for (std::size_t outcomes = 0; outcomes < kMaxOutcomes; ++outcomes) {
     now_ = from;
-    if (run_input(chart_.inputs[input])) report(step_);
+    if (run_input(input)) report(step_);
     while (!choices_.empty() && ++choices_.back().taken == choices_.back().options) {
       choices_.pop_back();
     }
     if (choices_.empty()) return;
   }
-  throw LimitReached(Limit::size,
-                     fmt::format("the event '{}' has more than {} outcomes in one state",
-                                 chart_.inputs[input].name, kMaxOutcomes));
+  throw LimitReached(
+      Limit::size, fmt::format("the event '{}' has more than {} outcomes in one state", input.name,
+                               kMaxOutcomes));
 }
 
 bool Interpreter::has_halted(const Snapshot& snapshot) const {

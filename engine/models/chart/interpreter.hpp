@@ -41,6 +41,7 @@ class Interpreter {
 
   void observe(Executor::Observer observer) { executor_.observe(std::move(observer)); }
 
+  void note_readings_in(CodeReadings* readings) { executor_.note_readings_in(readings); }
   // From now on it takes only these transitions, which are sorted and must last. So it can run an
   // input's footprint in a state whose other parts are arbitrary, and need not be at rest.
   void confine_to(std::span<const std::uint32_t> transitions) { confined_to_ = transitions; }
@@ -50,8 +51,12 @@ class Interpreter {
   // The inputs that may start a step, sorted. Guards are not yet asked.
   void offered(const Snapshot& from, std::vector<std::uint32_t>& inputs) const;
   // Reports each step that an offered input can make. Throws InputError or LimitReached.
-  void react(const Snapshot& from, std::uint32_t input,
+  void react(const Snapshot& from, const Statechart::Input& input,
              const std::function<void(const Macrostep&)>& report);
+  void react(const Snapshot& from, std::uint32_t input,
+             const std::function<void(const Macrostep&)>& report) {
+    react(from, chart_.inputs[input], report);
+  }
 
  private:
   struct Selected {

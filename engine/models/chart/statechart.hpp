@@ -227,7 +227,7 @@ struct Statechart {
   std::string error_event;
   // Takes what is legal but most likely a slip. It is called from any thread, and again and again.
   std::function<void(const Location&, std::string_view)> warn = [](const auto&, auto) {};
-  bool note_branches = false;  // of its scripts and choices, in its outline and its steps
+  bool note_branches = false;  // in its outline and its steps; the model then has Controls
 };
 
 // Calls `visit` with each action of the block, those inside branches and loops too.

@@ -29,15 +29,30 @@ void Binder::clear() {
   roots_.assign(net_.transitions.size(), WordMap::kAbsent);
 }
 
-void Binder::find(std::uint32_t transition, std::span<const Multiset> marking, bool afresh,
-                  std::vector<BindingId>& found) {
+void Binder::begin(std::uint32_t transition, std::span<const Multiset> marking,
+                   std::vector<BindingId>& found) {
   transition_ = &net_.transitions[transition];
   index_ = transition;
   marking_ = marking;
   found_ = &found;
   picked_.resize(std::max(picked_.size(), transition_->plan.picks.size()));
+  starts_ = transition_->samples;
+  past_guard_ = false;
+}
+
+void Binder::find(std::uint32_t transition, std::span<const Multiset> marking, bool afresh,
+                  std::vector<BindingId>& found) {
+  begin(transition, marking, found);
   if (afresh || roots_[transition] == WordMap::kAbsent) roots_[transition] = extend(kNone, 0);
   descend(roots_[transition], 0);
+}
+
+void Binder::find_from(Starts starts, bool past_guard, std::uint32_t transition,
+                       std::span<const Multiset> marking, std::vector<BindingId>& found) {
+  begin(transition, marking, found);
+  if (!starts.empty()) starts_ = starts;
+  past_guard_ = past_guard;
+  descend(extend(kNone, 0), 0);
 }
 
 void Binder::descend(BindingId first, std::size_t stage) {
@@ -82,10 +97,15 @@ BindingId Binder::extend(BindingId parent, std::size_t stage) {
                       [](Word key, TokenId colour) { return scramble(key) + colour; }));
   const BindingPlan& plan = transition_->plan;
   TokenMove picked;
-  std::exception_ptr fault;
+  const auto first = static_cast<BindingId>(bindings_.size());
+  ranged_ = 0;
   if (parent == kNone) {
-    interpreter_.enter(index_, std::vector<ml::Value>(transition_->variables.size()));
-    taken_.clear();
+    const std::vector<ml::Value> unbound(starts_.empty() ? transition_->variables.size() : 0);
+    for (const std::vector<ml::Value>& start : starts_.empty() ? Starts(&unbound, 1) : starts_) {
+      interpreter_.enter(index_, start);
+      taken_.clear();
+      run(plan.stages[stage], nullptr);
+    }
   } else {
     interpreter_.enter(index_, bindings_[parent].values);
     picked = {transition_->inputs[plan.picks[stage - 1]].place, picked_[stage - 1], 1};
@@ -94,12 +114,8 @@ BindingId Binder::extend(BindingId parent, std::size_t stage) {
       return kNone;
     }
     taken_.assign(bindings_[parent].taken.begin(), bindings_[parent].taken.end());
-    fault = bindings_[parent].fault;
+    run(plan.stages[stage], bindings_[parent].fault);
   }
-
-  const auto first = static_cast<BindingId>(bindings_.size());
-  ranged_ = 0;
-  run(plan.stages[stage], fault);
   nodes_.resize(bindings_.size());
   const TokenMoves checked = parent == kNone ? TokenMoves() : bindings_[parent].taken;
   for (BindingId id = first; id < bindings_.size(); ++id) {
@@ -117,8 +133,10 @@ BindingId Binder::extend(BindingId parent, std::size_t stage) {
 void Binder::run(Actions actions, std::exception_ptr fault) {
   for (std::size_t i = 0; i < actions.size(); ++i) {
     const Action& action = actions[i];
-    if (action.kind == Action::Kind::range)
+    if (action.kind == Action::Kind::range) {
+      if (interpreter_.binding()[action.index]) continue;  // it was given its value
       return range(action.index, actions.subspan(i + 1), fault);
+    }
     try {
       if (!passes(action)) return;
     } catch (const InputError&) {
@@ -135,12 +153,14 @@ bool Binder::passes(const Action& action) {
   const auto& conjuncts = transition_->guard.conjuncts;
   switch (action.kind) {
     case Action::Kind::test:
-      return evaluator.holds(conjuncts[action.index].test, binding);
+      return past_guard_ || evaluator.holds(conjuncts[action.index].test, binding);
     case Action::Kind::confirm:
       return ml::equal(evaluator.evaluate(transition_->inputs[action.index].term.value, binding),
                        tokens_[picked_[action.detail]].value);
     case Action::Kind::solve: {
       const auto& equation = conjuncts[action.index].equations[action.detail];
+      const auto is_bound = [&](ml::VariableId id) { return static_cast<bool>(binding[id]); };
+      if (past_guard_ && std::ranges::all_of(equation.pattern.variables, is_bound)) return true;
       return evaluator.match(equation.pattern, evaluator.evaluate(equation.source, binding),
                              binding);
     }

@@ -36,6 +36,11 @@ class Binder {
   void find(std::uint32_t transition, std::span<const Multiset> marking, bool afresh,
             std::vector<BindingId>& found);
 
+  // The same, from each of these values for some of the variables. With `past_guard` it also
+  // appends the bindings that only the guard rules out.
+  using Starts = std::span<const std::vector<ml::Value>>;
+  void find_from(Starts starts, bool past_guard, std::uint32_t transition,
+                 std::span<const Multiset> marking, std::vector<BindingId>& found);
   const Binding& operator[](BindingId id) const { return bindings_[id]; }
   // How many bindings and failed matches it holds.
   std::size_t size() const { return bindings_.size() + children_.size(); }
@@ -56,6 +61,8 @@ class Binder {
   };
   using Actions = std::span<const BindingPlan::Action>;
 
+  void begin(std::uint32_t transition, std::span<const Multiset> marking,
+             std::vector<BindingId>& found);
   void descend(BindingId first, std::size_t stage);
   BindingId extend(BindingId parent, std::size_t stage);
   void run(Actions actions, std::exception_ptr fault);
@@ -83,6 +90,8 @@ class Binder {
   std::span<const Multiset> marking_;
   std::vector<BindingId>* found_ = nullptr;
   std::vector<TokenId> picked_;
+  Starts starts_;
+  bool past_guard_ = false;
 
   // The current extend().
   std::vector<TokenMove> taken_, sorted_;

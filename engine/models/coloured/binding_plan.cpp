@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/support/sorted.hpp"
+
 namespace trawl::coloured {
 namespace {
 
@@ -25,33 +27,34 @@ void refuse_value_name(const ml::Conjunct::Equation& equation) {
 
 class Planner {
  public:
-  Planner(const std::vector<ArcTerm>& inputs, const ml::Guard& guard, const ml::Program& program)
+  Planner(const std::vector<ArcTerm>& inputs, const ml::Guard& guard, const ml::Program& program,
+          const ml::Variables& open)
       : inputs_(inputs),
         guard_(guard),
         program_(program),
         taken_(inputs.size()),
-        tested_(guard.conjuncts.size()) {}
+        tested_(guard.conjuncts.size()),
+        bound_(open.begin(), open.end()),
+        plan_{.open = open} {}
 
-  BindingPlan plan(const std::vector<ml::VariableId>& variables, const Location& where) && {
+  BindingPlan plan(const std::vector<ml::VariableId>& variables) {
     do {
       plan_.stages.emplace_back();
       add_checks();
     } while (pick());
     while (solve() || range(variables)) add_checks();
+    return plan_;
+  }
+
+  // After plan(): one that it has not bound. One that no equation could bind comes first.
+  std::optional<ml::VariableId> left_over(const std::vector<ml::VariableId>& variables) const {
+    std::optional<ml::VariableId> found;
     for (const ml::VariableId id : variables) {
       if (bound_.contains(id)) continue;
-      const ml::Variable& variable = program_.variable(id);
-      throw InputError(where,
-                       fmt::format("no pattern on an input arc and no equation in the guard "
-                                   "binds '{}', and {} has more than {} values to try. Give it "
-                                   "a smaller colour set, or take it from a place that holds "
-                                   "the values to try{}",
-                                   variable.name, variable.colours->name, kSmallColourSet,
-                                   variable.colours->size
-                                       ? ", or end the colour set's declaration with 'declare all'"
-                                       : ""));
+      if (equations_for(id).empty()) return id;
+      if (!found) found = id;
     }
-    return std::move(plan_);
+    return found;
   }
 
  private:
@@ -191,8 +194,26 @@ class Planner {
 
 BindingPlan plan_bindings(const std::vector<ArcTerm>& inputs, const ml::Guard& guard,
                           const std::vector<ml::VariableId>& variables, const ml::Program& program,
-                          const Location& where) {
-  return Planner(inputs, guard, program).plan(variables, where);
+                          const Location& where, bool allows_open) {
+  for (ml::Variables open;;) {
+    Planner planner(inputs, guard, program, open);
+    BindingPlan plan = planner.plan(variables);
+    const std::optional<ml::VariableId> left = planner.left_over(variables);
+    if (!left) return plan;
+    insert_sorted(open, *left);
+    if (allows_open) continue;
+    const ml::Variable& variable = program.variable(*left);
+    throw InputError(
+        where,
+        fmt::format("no pattern on an input arc and no equation in the guard binds '{}', and "
+                    "{} has more than {} values to try. Give it a smaller colour set, or take "
+                    "it from a place that holds the values to try{}. Tests need neither, since "
+                    "they draw the values",
+                    variable.name, variable.colours->name, kSmallColourSet,
+                    variable.colours->size
+                        ? ", or end the colour set's declaration with 'declare all'"
+                        : ""));
+  }
 }
 
 }  // namespace trawl::coloured

@@ -39,11 +39,13 @@ struct BindingPlan {
   // What to do after 0, 1, ... picks. Only the last stage solves and ranges.
   std::vector<std::vector<Action>> stages;
   ml::Variables computed;  // bound by solving or ranging
+  // Nothing binds these, and they have too many values to try. They get theirs before any pick.
+  ml::Variables open;
 };
 
-// Throws InputError for a variable that nothing binds and that has too many values to try.
+// Throws InputError for an open variable, unless those are allowed.
 BindingPlan plan_bindings(const std::vector<ArcTerm>& inputs, const ml::Guard& guard,
                           const std::vector<ml::VariableId>& variables, const ml::Program& program,
-                          const Location& where);
+                          const Location& where, bool allows_open);
 
 }  // namespace trawl::coloured

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "engine/models/coloured/net_references.hpp"
+#include "engine/models/coloured/parameters.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/support/sorted.hpp"
 #include "engine/support/suggestion.hpp"
@@ -94,7 +95,9 @@ class NetCompiler {
     }
     if (transition.delay) note(transition.delay->effects, source.delay);
     transition.plan = plan_bindings(transition.inputs, transition.guard, transition.variables,
-                                    program_, source.where);
+                                    program_, source.where, net_.settings.allows_open_variables);
+    if (!transition.plan.open.empty())
+      transition.samples = samples_of(net_, source.name, transition);
     return transition;
   }
 
@@ -243,6 +246,14 @@ ml::Program declare(const Net& net, const Settings& settings) {
   return program;
 }
 
+Settings settings_to_rebuild(const CompiledNet& net) {
+  Settings settings = net.settings;
+  std::erase_if(settings.overrides,
+                [&](const auto& set) { return !net.program.overrode(set.first); });
+  settings.warn = Settings().warn;
+  return settings;
+}
+
 CutOff cut_off_in(const CompiledNet& net) {
   std::vector<bool> marked, fires(net.source.transitions.size());
   for (const CompiledPlace& place : net.places) marked.push_back(!place.initial.terms.empty());
@@ -286,13 +297,17 @@ CompiledNet::CompiledNet(Net description, Settings chosen)
   std::map<std::int64_t, std::vector<std::uint32_t>> by_priority;
   for (std::uint32_t i = 0; i < source.transitions.size(); ++i) {
     transitions.push_back(compiler.compile(source.transitions[i]));
-    by_priority[transitions.back().priority].push_back(i);
+    if (i != source.waiting) by_priority[transitions.back().priority].push_back(i);
   }
   for (auto& [priority, members] : by_priority) priority_classes.push_back(std::move(members));
   store_references(*this);
   for (const std::string& fault : program.faults()) {
     settings.warn(fault + " (this declaration is left out)");
   }
+}
+
+bool CompiledNet::has_open_variables() const {
+  return std::ranges::any_of(transitions, [](auto& one) { return !one.plan.open.empty(); });
 }
 
 const ml::ReferenceUse& CompiledNet::use_of(const ml::Expression& expression) const {
@@ -304,7 +319,16 @@ const ml::ReferenceUse& CompiledNet::use_of(const ml::Expression& expression) co
 std::uint32_t CompiledNet::add_spare(Net::Transition transition) {
   auto before = std::tuple(effects, uses_drawn_value);
   try {
-    transitions.push_back(NetCompiler(*this).compile(transition));
+    CompiledTransition spare = NetCompiler(*this).compile(transition);
+    const auto original =
+        std::ranges::find(source.transitions, transition.name, &Net::Transition::name);
+    const bool is_replacement = original != source.transitions.end();
+    if (!std::ranges::includes(is_replacement
+                                   ? transitions[original - source.transitions.begin()].plan.open
+                                   : ml::Variables(),
+                               spare.plan.open))
+      throw InputError(transition.where, "it leaves a further variable unbound");
+    transitions.push_back(std::move(spare));
   } catch (const InputError&) {
     std::tie(effects, uses_drawn_value) = std::move(before);
     throw;

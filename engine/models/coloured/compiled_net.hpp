@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "engine/models/coloured/net.hpp"
 #include "engine/models/coloured/settings.hpp"
 #include "engine/models/ml/program.hpp"
+#include "engine/models/ml/vm/heap.hpp"
 
 namespace trawl::coloured {
 
@@ -43,6 +45,9 @@ struct CompiledTransition {
   // others touches them. Empty if it touches none.
   std::vector<std::vector<std::uint32_t>> own_references;
   std::vector<ml::Expression> ignored_delays;
+  // The values that its open variables take in turn. Each entry follows `variables`, and has no
+  // value for the others.
+  std::vector<std::vector<ml::Value>> samples;
 };
 
 // A net with its inscriptions compiled. Places and transitions keep their numbers.
@@ -56,11 +61,13 @@ struct CompiledNet {
   // The references are the parts that follow the places.
   std::uint32_t part_of(std::uint32_t reference) const { return places.size() + reference; }
   std::uint32_t end_of_references() const { return part_of(references.list.size()); }
+  bool has_open_variables() const;
   const ml::ReferenceUse& use_of(const ml::Expression& expression) const;
 
   Net source;
   Settings settings;
   ml::Program program;
+  std::shared_ptr<ml::Heap> sampled_values = std::make_shared<ml::Heap>(SIZE_MAX, /*shared=*/true);
   std::vector<CompiledPlace> places;
   std::vector<CompiledTransition> transitions;
   // The transitions of each priority, most urgent first.
@@ -76,6 +83,8 @@ struct CompiledNet {
 // Runs the net's declarations in a new program.
 ml::Program declare(const Net& net, const Settings& settings);
 
+// For another copy of `net.source`, which has the user's markings already and gave its warnings.
+Settings settings_to_rebuild(const CompiledNet& net);
 // Follows the arcs from the places that have an initial marking, and ignores all colours.
 CutOff cut_off_in(const CompiledNet& net);
 

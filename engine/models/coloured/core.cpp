@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/models/coloured/interpreter.hpp"
+#include "engine/models/coloured/parameters.hpp"
 
 namespace trawl::coloured {
 namespace {
@@ -25,6 +26,12 @@ Outline outline_of(const CompiledNet& net) {
   if (net.time == TimeMode::absolute) outline.parts.push_back({"time", Part::Kind::variable});
   for (const Net::Transition& transition : net.source.transitions) {
     outline.transitions.push_back({.name = transition.name, .id = transition.id});
+  }
+  if (net.settings.note_branches) outline.code = code_map_of(net);
+  for (std::size_t id = 0; id < net.transitions.size(); ++id) {
+    if (net.transitions[id].plan.open.empty()) continue;
+    outline.guesses.push_back(
+        {Guess::Kind::data, outline.transitions[id].name, net.transitions[id].required});
   }
   // Any step may move the clock, which bears on all others.
   if (net.time != TimeMode::ignore) return outline;

@@ -115,9 +115,11 @@ void Interpreter::add_given(std::uint32_t place, const ml::Term& term, double de
 void Interpreter::note_enabling(const CompiledTransition& transition) {
   branches_.clear();
   if ((transition.enabling_effects & (ml::kDraws | ml::kAssigns)) != 0) return;
+  CodeReadings* const readings = evaluator_.note_readings_in(nullptr);  // a guard is read apart
   for (const ml::Conjunct& conjunct : transition.guard.conjuncts) {
     evaluator_.holds(conjunct.test, binding_);
   }
+  evaluator_.note_readings_in(readings);
   for (const ArcTerm& input : transition.inputs) {
     evaluated_.clear();
     evaluator_.add_tokens(input.term, binding_, evaluated_);
@@ -144,6 +146,10 @@ Outcome Interpreter::perform(const CompiledTransition& transition) try {
   allow_own_assignments(transition, transition.outputs.size());
   const double delay = transition.delay ? evaluator_.number(*transition.delay, binding_) : 0;
   Outcome outcome;
+  if (transition.code && net_.settings.controlled) {
+    for (const ml::VariableId result : transition.code->outputs)
+      outcome.results.push_back(intern_variable(result, binding_[result]));
+  }
   outcome.given.reserve(transition.outputs.size());
   for (std::size_t output = 0; const auto& [place, term] : transition.outputs) {
     allow_own_assignments(transition, output++);
@@ -177,6 +183,7 @@ std::vector<Outcome> Interpreter::outcomes(std::uint32_t transition,
       std::string key;
       append_bytes(key, outcome.assigned.size());
       for (const auto& [number, contents] : outcome.assigned) append_bytes(key, number, contents);
+      for (const TokenId result : outcome.results) append_bytes(key, result);
       append_flows(key, outcome.given);
       if (const auto [known, fresh] = positions.emplace(key, outcomes.size()); !fresh) {
         Outcome& same = outcomes[known->second];

@@ -18,6 +18,7 @@ struct Outcome {
   double probability = 1;
   std::vector<std::uint32_t> branches;  // of the code that ran, the guard included; sorted
   std::vector<std::pair<std::uint32_t, TokenId>> assigned;  // the references that it changes
+  std::vector<TokenId> results = {};  // of the code segment, if the net has Controls
 };
 
 // Evaluates a net's inscriptions to interned tokens, on one thread.

@@ -50,7 +50,18 @@ ModelPtr unfolded_if_better(const CorePtr& core) {
 }  // namespace
 
 ModelPtr make_model(Net net, Settings settings) {
-  const auto core = std::make_shared<Core>(CompiledNet(std::move(net), std::move(settings)));
+  CompiledNet compiled(std::move(net), std::move(settings));
+  // Only Controls can give an open variable the values that the sample lacks.
+  if (compiled.has_open_variables() && !compiled.settings.controlled) {
+    Settings controlled = settings_to_rebuild(compiled);
+    controlled.controlled = controlled.note_branches = true;
+    return make_model(std::move(compiled.source), std::move(controlled));
+  }
+  const auto core = std::make_shared<Core>(std::move(compiled));
+  if (core->net.settings.controlled) {
+    const Packing narrow(*core, std::vector(core->initial.size(), false));
+    return std::make_shared<PooledModel>(core, narrow.widest(*core));
+  }
   if (core->net.settings.representation != Representation::pooled) {
     if (ModelPtr unfolded = unfolded_if_better(core)) return unfolded;
   }

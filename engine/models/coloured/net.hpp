@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,9 @@ struct Net {
   std::vector<Module> modules;
   bool real_time = false;                // the clock is a real, and not an integer
   std::vector<std::string> breakpoints;  // the names of the monitors that can stop a simulation
+  // The transition by which a tester waits, and those that wait with it: see waiting_tester.hpp.
+  std::optional<std::uint32_t> waiting = {};
+  std::vector<std::uint32_t> patient = {};  // sorted
 };
 
 }  // namespace trawl::coloured

@@ -61,15 +61,23 @@ StateNumber PooledModel::waiting_time() const {
 }
 
 std::shared_ptr<const PlainNet> PooledModel::plain_net(Job& job) const {
+  if (core()->net.has_open_variables()) return nullptr;
   return core()->plain_net.get(job, [&] { return unfold_to_plain_net(*core()); });
 }
 
 ModelPtr PooledModel::with_relative_time() const {
   const CompiledNet& net = core()->net;
   if (net.time != TimeMode::absolute || (net.effects & ml::kReadsTime) != 0) return nullptr;
-  Settings settings = net.settings;
+  Settings settings = settings_to_rebuild(net);
   settings.time = TimeMode::relative;
-  settings.warn = Settings().warn;
+  return make_model(net.source, std::move(settings));
+}
+
+ModelPtr PooledModel::with_inputs(std::span<const std::string> further) const {
+  const CompiledNet& net = core()->net;
+  if (!net.has_open_variables() || further.empty()) return nullptr;
+  Settings settings = settings_to_rebuild(net);
+  settings.sampled_inputs.insert(settings.sampled_inputs.end(), further.begin(), further.end());
   return make_model(net.source, std::move(settings));
 }
 

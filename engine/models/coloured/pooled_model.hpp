@@ -30,6 +30,8 @@ class PooledModel final : public ColouredModel, public RelativeTime {
   std::shared_ptr<const PlainNet> plain_net(Job& job) const override;
   std::unique_ptr<StateCodec> codec() const override;
   ModelPtr with_relative_time() const override;
+  ModelPtr with_inputs(std::span<const std::string> further) const override;
+  std::unique_ptr<Controls> controls() const override;
 
   const Packing& packing() const { return packing_; }
   ModelPtr roomier() const;

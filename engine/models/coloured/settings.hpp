@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
+#include <vector>
 
 #include "engine/model/time_mode.hpp"
 
@@ -25,7 +27,12 @@ struct Settings {
   std::uint64_t seed = 1;  // for draws in declarations and initial markings
   Representation representation = Representation::automatic;
   bool note_branches = false;
-  bool narrow_integers = false;  // int has 31 bits, as in CPN Tools
+  bool controlled = false;  // the model has Controls
+  // Lets a variable that nothing binds have any number of values, of which steps list a sample.
+  bool allows_open_variables = false;
+  std::vector<std::string> sampled_inputs = {};  // as steps spell them
+  std::set<std::string> parameters = {};         // the variables that an interface gives values to
+  bool narrow_integers = false;                  // int has 31 bits, as in CPN Tools
   std::function<void(const std::string&)> warn = [](const std::string&) {};
   // Told of each file that the model would write. Any thread may call it.
   std::function<void(const std::string& path)> note_written = {};

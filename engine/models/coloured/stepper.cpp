@@ -15,6 +15,7 @@ StepId intern_step(StepTable::Worker& steps, Interpreter& interpreter, const Com
     values[i] =
         interpreter.intern_variable(net.transitions[transition].variables[i], binding.values[i]);
   }
+  values.insert(values.end(), outcome.results.begin(), outcome.results.end());
   return steps.intern(transition, values, outcome.given, outcome.probability, outcome.branches);
 }
 
@@ -80,13 +81,17 @@ Multiset Stepper::look_at(std::uint32_t part) {
   return marking_[part];
 }
 
-void Stepper::find_bindings(std::uint32_t transition) {
+void Stepper::find_bindings(std::uint32_t transition, bool past_guard) {
   for (const std::uint32_t place : net_.transitions[transition].reads) look_at(place);
   found_.clear();
   const bool afresh = assigning_ || net_.transitions[transition].enabling_touches ||
                       (net_.transitions[transition].enabling_effects & varying_) != 0;
   begin_draws(transition, false);
-  binder_.find(transition, marking_, afresh, found_);
+  const auto given = std::ranges::find(given_, transition, &Given::transition);
+  if (given == given_.end() && !past_guard)
+    return binder_.find(transition, marking_, afresh, found_);
+  binder_.find_from(given != given_.end() ? given->starts : Binder::Starts(), past_guard,
+                    transition, marking_, found_);
 }
 
 bool Stepper::is_candidate(std::uint32_t transition) const {
@@ -133,7 +138,19 @@ void Stepper::find_first() {
   });
 }
 
+// A tester can wait only while nothing has to happen.
+void Stepper::offer_waiting() {
+  const auto is_patient = [&](Enabled one) {
+    return std::ranges::binary_search(net_.source.patient, one.transition);
+  };
+  if (enabled_.empty() || !std::ranges::all_of(enabled_, is_patient)) return;
+  const std::uint32_t waiting = net_.source.waiting.value();
+  find_bindings(waiting);
+  for (const BindingId binding : found_) enabled_.push_back({waiting, binding});
+}
+
 const Moves& Stepper::fire_first() {
+  if (net_.source.waiting) offer_waiting();
   if (first_.time != kNever) fire_all_at(first_.time);
   return moves_;
 }
@@ -157,6 +174,48 @@ const Moves& Stepper::moves(PriorityClasses priority_classes) {
     }
   });
   return fire_first();
+}
+
+const Moves& Stepper::moves_now(std::span<const std::uint32_t> transitions) {
+  begin();
+  restore_references();
+  const double now = clock();
+  if (core_.clock_slot) interpreter_.evaluator().set_time(now);
+  enabled_.clear();
+  first_ = {.now = now};
+  for (const std::uint32_t transition : transitions) {
+    if (is_candidate(transition)) consider(transition);
+  }
+  if (first_.time != now) first_.time = kNever;
+  return fire_first();
+}
+
+std::vector<Binding> Stepper::bindings_past_guard(std::uint32_t transition) {
+  const CompiledTransition& compiled = net_.transitions[transition];
+  const bool fires = first_.time != kNever;
+  if (!is_candidate(transition) || (fires && first_.priority < compiled.priority)) return {};
+  const double now = fires ? first_.time : first_.now;
+  for (const std::uint32_t place : compiled.timed_inhibitors) {
+    if (first_stamp(place, -kNever) <= now) return {};
+  }
+  restore_references();
+  find_bindings(transition, true);
+  std::vector<Binding> ready;
+  for (const BindingId id : found_) {
+    if (!binder_[id].fault && ready_time(marking_, binder_[id].timed, core_.tokens) <= now)
+      ready.push_back(binder_[id]);
+  }
+  return ready;
+}
+
+double Stepper::time_to_next_token() {
+  const double now = clock();
+  return next_tick(net_.priority_classes, now) - now;
+}
+
+void Stepper::pass(double time) {
+  move_clock(clock() + time);
+  for (const auto& [slot, code] : passing_) set(slot, code);
 }
 
 // Keeps the most urgent of the bindings that are ready first.
@@ -226,7 +285,8 @@ double Stepper::next_tick(PriorityClasses priority_classes, double now) {
   return next;
 }
 
-void Stepper::fire_all_at(double now) {
+// Fills `passing_`, and returns the moment from which new stamps count.
+Moment Stepper::move_clock(double now) {
   if (core_.clock_slot) interpreter_.evaluator().set_time(now);
   passing_.clear();
   Moment moment;
@@ -240,6 +300,11 @@ void Stepper::fire_all_at(double now) {
     }
     moment = {};
   }
+  return moment;
+}
+
+void Stepper::fire_all_at(double now) {
+  const Moment moment = move_clock(now);
   for (const Enabled& enabled : enabled_) fire(enabled, moment);
 }
 

@@ -66,6 +66,23 @@ class Stepper {
   // For a local net: the moves of one transition, whatever its priority.
   const Moves& moves_of(std::uint32_t transition);
 
+  // These are for Controls. Until give() is called again, each of these transitions starts
+  // from its own values: see Binder::find_from().
+  struct Given {
+    std::uint32_t transition = 0;
+    std::vector<std::vector<ml::Value>> starts;
+  };
+  void give(std::span<const Given> given) { given_ = given; }
+  // The moves of those transitions that need no time to pass. They are sorted by priority.
+  const Moves& moves_now(std::span<const std::uint32_t> transitions);
+  // After the moves: the bindings of a transition that have their tokens at that moment, whatever
+  // the guard says. None if a more urgent transition fires.
+  std::vector<Binding> bindings_past_guard(std::uint32_t transition);
+  double time_to_next_token();
+  void pass(double time);
+  bool is_candidate(std::uint32_t transition) const;
+  Interpreter& interpreter() { return interpreter_; }
+
   // From now on, a state that alone takes much work throws LimitReached.
   void be_impatient() {
     binder_.limit_work(2 * Retention::kMost, kImpatientTries);
@@ -108,8 +125,7 @@ class Stepper {
   void begin();
   void begin_draws(std::uint32_t transition, bool firing);
   Multiset look_at(std::uint32_t part);
-  void find_bindings(std::uint32_t transition);
-  bool is_candidate(std::uint32_t transition) const;
+  void find_bindings(std::uint32_t transition, bool past_guard = false);
   double clock();
   template <class Offer>
   void find_first(PriorityClasses priority_classes, Offer offer);
@@ -119,6 +135,8 @@ class Stepper {
   double first_stamp(std::uint32_t place, double after);
   double fixed_delay(const ml::Term& term);
   double next_tick(PriorityClasses priority_classes, double now);
+  void offer_waiting();
+  Moment move_clock(double now);
   void fire_all_at(double now);
   void fire(Enabled enabled, Moment now);
   const Effects& effects_of(Enabled enabled);
@@ -148,6 +166,7 @@ class Stepper {
   std::vector<std::uint64_t> totals_;
   std::uint64_t total_ = 0, most_ = 0;
 
+  std::span<const Given> given_;
   std::vector<BindingId> found_;
   First first_;
   std::vector<Enabled> enabled_;

@@ -31,6 +31,10 @@ Evaluator::Evaluator(Evaluator&&) noexcept = default;
 Evaluator::~Evaluator() = default;
 
 void Evaluator::note_branches_in(std::vector<std::uint32_t>* taken) { machine_->branches = taken; }
+CodeReadings* Evaluator::note_readings_in(CodeReadings* readings) {
+  return std::exchange(machine_->readings, readings);
+}
+
 void Evaluator::set_chance(Chance* chance) { machine_->chance = chance; }
 std::vector<Value>& Evaluator::references() { return machine_->stored; }
 void Evaluator::set_assignable(std::span<const std::uint32_t> references) {

@@ -59,6 +59,8 @@ class Evaluator {
 
   // Adds the Program's branches that are taken from now on to this sorted list. Null ends that.
   void note_branches_in(std::vector<std::uint32_t>* taken);
+  // Likewise appends the comparisons of numbers. Returns the list that was in use.
+  CodeReadings* note_readings_in(CodeReadings* readings);
 
   // Results live here, until reset().
   Heap& heap();

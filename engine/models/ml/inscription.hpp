@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/code_map.hpp"
 #include "engine/models/ml/colours/colour_set.hpp"
 #include "engine/models/ml/vm/value.hpp"
 #include "engine/support/error.hpp"
@@ -111,6 +112,15 @@ struct Conjunct {
 
   Expression test;
   std::vector<Equation> equations;
+
+  // With ProgramOptions::note_branches: the test, taken apart at `andalso`, `orelse` and `not`.
+  struct Condition {
+    std::string name;
+    Expression test;
+  };
+  std::vector<Condition> conditions = {};
+  Decision decision = {};
+  std::optional<std::uint32_t> comparison = {};  // if it is an equation of numbers
 };
 
 // The items of a guard's list, with `andalso` split too. A conjunct may rely on those before it, as

@@ -277,14 +277,17 @@ void InscriptionCompiler::add_conjuncts(const Syntax& syntax, Guard& guard, bool
   }
   Elaborator elaborator(environment_);
   Typed test = elaborator.infer(syntax, environment_.net);
-  if (resolved(test.type)->name == types_.list_name) {
+  const bool is_list = resolved(test.type)->name == types_.list_name;
+  if (is_list) {
     test = elaborator.infer(parser_.application("CPN'allTrue", syntax), environment_.net);
   }
   elaborator.require(syntax, test.type, types_.boolean);
   Conjunct& conjunct = guard.conjuncts.emplace_back(Conjunct{expression(elaborator, *test.core)});
   add_variables(guard.variables, conjunct.test.variables);
   guard.effects |= conjunct.test.effects;
+  if (environment_.image.options.note_branches && !is_list) add_conditions(syntax, conjunct);
   if (operands(syntax, "=") == nullptr || (*test.core)[1].kind != Core::Kind::record) return;
+  conjunct.comparison = environment_.branches.known_comparison(syntax);
   const Core& sides = (*test.core)[1];
   for (const std::size_t side : {0, 1}) {
     std::optional<Pattern> found = pattern(sides[side]);
@@ -297,6 +300,23 @@ void InscriptionCompiler::add_conjuncts(const Syntax& syntax, Guard& guard, bool
                                   binds_any_value,
                                   binds_any_value ? value_name_in(syntax[1][side]) : ""});
   }
+}
+
+void InscriptionCompiler::add_conditions(const Syntax& syntax, Conjunct& conjunct) {
+  using Node = Decision::Node;
+  Node node = Node::condition;
+  if (syntax.kind == Syntax::Kind::and_also || syntax.kind == Syntax::Kind::or_else) {
+    for (const Syntax* side : syntax.parts) add_conditions(*side, conjunct);
+    node = syntax.kind == Syntax::Kind::and_also ? Node::both : Node::either;
+  } else if (syntax.kind == Syntax::Kind::apply && syntax[0].kind == Syntax::Kind::name &&
+             syntax[0].text == "not" && environment_.is_standard("not")) {
+    add_conditions(syntax[1], conjunct);
+    node = Node::negation;
+  } else {
+    conjunct.conditions.push_back({environment_.branches.name_at(syntax.offset, "condition"),
+                                   expression(syntax, types_.boolean)});
+  }
+  conjunct.decision.nodes.push_back(node);
 }
 
 // A name for the unit value does not count, since it fits every value of its type.

@@ -41,6 +41,7 @@ class InscriptionCompiler {
   void add_counted(const Syntax& count, const Syntax& token, Term term);
   Term delayed(Term term, const Syntax& delay);
   void add_conjuncts(const Syntax& syntax, Guard& guard, bool is_item);
+  void add_conditions(const Syntax& syntax, Conjunct& conjunct);
   std::string value_name_in(const Syntax& pattern);
   void leave_out_delays(const Syntax& action, Core& core, const CodeSegment& segment,
                         const Variables& delays);

@@ -37,6 +37,14 @@ const std::vector<std::string>& Program::faults() const { return state_->faults;
 const std::vector<std::string>& Program::branches() const {
   return state_->environment.branches.names();
 }
+const std::vector<CodeMap::Comparison>& Program::comparisons() const {
+  return state_->environment.branches.comparisons();
+}
+
+const std::vector<std::string>& Program::words() const {
+  return state_->environment.branches.words();
+}
+
 bool Program::overrode(const std::string& name) const { return state_->overridden.contains(name); }
 const std::vector<std::string>& Program::settable_names() const { return state_->settable; }
 std::size_t Program::variable_count() const { return state_->environment.variables.size(); }

@@ -58,6 +58,9 @@ class Program {
   // With `note_branches`: the ways through the user's `if`s, `orelse`s and matches of several
   // rules.
   const std::vector<std::string>& branches() const;
+  // Likewise its comparisons of numbers, and the strings that it mentions.
+  const std::vector<CodeMap::Comparison>& comparisons() const;
+  const std::vector<std::string>& words() const;
 
   const ColourSet& colour_set(std::string_view name, const Location& where) const;
   std::size_t variable_count() const;

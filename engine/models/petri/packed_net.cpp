@@ -180,6 +180,12 @@ void PackedNet::check_room(const Word* state, std::uint32_t rule, std::uint64_t 
   if (!fits) throw Outgrown{widened(marking, expanded)};
 }
 
+ModelPtr PackedNet::widest() const {
+  Marking expected = plan_->rules.initial;
+  for (Tokens& tokens : expected) tokens = std::max(tokens, (Tokens{1} << 62) - 1);
+  return std::make_shared<PackedNet>(plan_, Packing(*plan_, expected), widenings_, varying_);
+}
+
 // Starting again is cheap at first. Once it is not, every place without a bound gets the room that
 // this one needed, and the room doubles in bits, so that few restarts can follow.
 ModelPtr PackedNet::widened(const Marking& overflowing, std::uint64_t expanded) const {

@@ -46,6 +46,7 @@ class PackedNet final : public Model {
 
   const Outline& outline() const override { return plan_->outline; }
   std::size_t state_words() const override { return packing_.words(); }
+  ModelPtr widest() const override;
   std::vector<Word> initial_state() const override { return packing_.pack(plan_->rules.initial); }
   std::unique_ptr<Expander> expander(Edges edges, std::uint64_t seed) const override;
   Step step(StepId id) const override;

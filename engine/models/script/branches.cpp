@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/models/script/comparisons.hpp"
+
 namespace trawl {
 namespace {
 
@@ -13,19 +15,12 @@ namespace {
 // how far the operands of `||` reach.
 class BranchNoter {
  public:
-  BranchNoter(const ScriptTokens& tokens, bool statements, const BranchNumberer& number)
-      : tokens_(tokens), number_(number), before_(tokens.size()), after_(tokens.size()) {
+  BranchNoter(const ScriptTokens& tokens, bool statements, const CodeNumberer& number,
+              NotedScript::Insertions& out)
+      : tokens_(tokens), number_(number.branch), before_(out.before), after_(out.after) {
     levels_.push_back({.of_statements = statements});
     for (std::size_t at = 0; at < tokens.size(); ++at) read(at);
     end_operand(tokens.size());
-  }
-
-  std::string code() const {
-    std::string code;
-    for (std::size_t at = 0; at < tokens_.size(); ++at) {
-      code += tokens_[at].gap + before_[at] + tokens_[at].text + after_[at];
-    }
-    return code;
   }
 
  private:
@@ -160,16 +155,43 @@ class BranchNoter {
   }
 
   const ScriptTokens& tokens_;
-  const BranchNumberer& number_;
-  std::vector<std::string> before_, after_;  // by token
+  const decltype(CodeNumberer::branch)& number_;
+  std::vector<std::string>&before_, &after_;
   std::vector<Level> levels_;
 };
 
 }  // namespace
 
-std::string with_branches_noted(const ScriptTokens& tokens, bool statements,
-                                const BranchNumberer& number) {
-  return BranchNoter(tokens, statements, number).code();
+NotedScript::NotedScript(const ScriptTokens& tokens, bool statements, const CodeNumberer& number)
+    : tokens_(tokens),
+      comparisons_{std::vector<std::string>(tokens.size()),
+                   std::vector<std::string>(tokens.size())},
+      branches_(comparisons_) {
+  const BranchNoter noter(tokens, statements, number, branches_);
+  for (const auto& [begin, sign, end, relation] : comparisons_in(tokens)) {
+    comparisons_.before[begin] += fmt::format(" {}(", kNoteLeft);
+    comparisons_.before[sign] = ")";
+    comparisons_.after[sign] =
+        fmt::format("{}({},{},", kNoteRight, number.comparison(begin, end, relation),
+                    static_cast<int>(relation));
+    comparisons_.after[end - 1] += ')';
+  }
+}
+
+std::string NotedScript::code() const {
+  std::string code;
+  for (std::size_t at = 0; at < tokens_.size(); ++at) {
+    code += tokens_[at].gap + branches_.before[at] + comparisons_.before[at] + tokens_[at].text +
+            comparisons_.after[at] + branches_.after[at];
+  }
+  return code;
+}
+
+std::string NotedScript::part(std::size_t begin, std::size_t end) const {
+  std::string code;
+  for (std::size_t at = begin; at < end; ++at)
+    code += tokens_[at].gap + comparisons_.before[at] + tokens_[at].text + comparisons_.after[at];
+  return code;
 }
 
 }  // namespace trawl

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/code_map.hpp"
 #include "engine/models/script/duktape_config.hpp"
 
 namespace trawl {
@@ -14,8 +15,10 @@ namespace trawl {
 struct ScriptBudget {
   std::size_t steps = 0, bytes = 0;
   std::string refusal;
-  std::uint32_t branch_count = 0;
+  std::uint32_t branch_count = 0, comparison_count = 0;
   std::vector<std::uint32_t> branches;  // those that it has taken
+  CodeReadings readings;
+  std::vector<double> left_operands;  // of the comparisons that are being evaluated
 
   // Says whether the script must stop.
   bool charge(std::size_t more);

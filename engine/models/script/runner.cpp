@@ -1,6 +1,7 @@
 #include "engine/models/script/runner.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include <fmt/core.h>
@@ -35,8 +36,19 @@ ScriptRunner::Result ScriptRunner::run(const Script& script, const Surroundings&
 
   const std::size_t changed = script.use == ScriptUse::action ? script.variables.size() : 0;
   for (std::size_t i = 0; i < changed; ++i) around.variables[script.variables[i].id] = known[1 + i];
+  const std::span<const Word> notes = known.subspan(1 + changed);
+  const std::size_t end = notes.size() - (comparison_count_ > 0 ? 1 : 0);
+  const std::size_t compared = comparison_count_ > 0 ? 3 * notes.back() : 0;
   return {static_cast<ValueId>(known[0]), static_cast<ValueId>(known[0] >> 32),
-          known.subspan(1 + changed)};
+          notes.first(end - compared), notes.subspan(end - compared, compared)};
+}
+
+void ScriptRunner::Result::add_readings_to(CodeReadings& readings) const {
+  for (std::size_t at = 0; at < compared.size(); at += 3) {
+    readings.push_back({CodeReading::Kind::comparison, static_cast<std::uint32_t>(compared[at]),
+                        std::bit_cast<double>(compared[at + 1]),
+                        std::bit_cast<double>(compared[at + 2])});
+  }
 }
 
 void ScriptRunner::evaluate(const Script& script, std::vector<Word>& list) {
@@ -50,7 +62,7 @@ void ScriptRunner::evaluate(const Script& script, std::vector<Word>& list) {
 
   // A sandbox that throws is left in disorder, so it is kept only if it does not.
   std::unique_ptr<Sandbox> sandbox =
-      sandbox_ ? std::move(sandbox_) : std::make_unique<Sandbox>(branch_count_);
+      sandbox_ ? std::move(sandbox_) : std::make_unique<Sandbox>(branch_count_, comparison_count_);
   const Sandbox::Result result = sandbox->run(script, bindings_);
   sandbox_ = std::move(sandbox);
 
@@ -66,6 +78,10 @@ void ScriptRunner::evaluate(const Script& script, std::vector<Word>& list) {
     }
   }
   list.insert(list.end(), result.branches.begin(), result.branches.end());
+  for (const CodeReading& one : result.readings)
+    list.insert(list.end(),
+                {one.site, std::bit_cast<Word>(one.left), std::bit_cast<Word>(one.right)});
+  if (comparison_count_ > 0) list.push_back(result.readings.size());
 }
 
 }  // namespace trawl

@@ -26,10 +26,14 @@ class ScriptRunner {
     ValueId value = kUnset;
     ValueId error = kUnset;          // the text of what the script threw
     std::span<const Word> branches;  // that it noted; they last until the next run
+    std::span<const Word> compared;  // likewise: each comparison's number and operands
+
+    void add_readings_to(CodeReadings& readings) const;
   };
 
   ScriptRunner(const ScriptSet& scripts, Values::Worker& values)
       : branch_count_(scripts.branches().size()),
+        comparison_count_(scripts.code_map().comparisons.size()),
         compares_event_(scripts.compares_event()),
         values_(values) {}
 
@@ -45,7 +49,8 @@ class ScriptRunner {
 
  private:
   // A key is the script's variables, whether its states are active, and the event. A result is a
-  // word with the error and the value, an action's variables, and the branches.
+  // word with the error and the value, an action's variables, the branches, and, if the scripts
+  // have comparisons, these and their count.
   struct Memory {
     Memory(std::size_t key_words, std::size_t& used)
         : mask(key_words, ~Word{0}), results(mask, used) {}
@@ -56,7 +61,7 @@ class ScriptRunner {
 
   void evaluate(const Script& script, std::vector<Word>& list);
 
-  std::uint32_t branch_count_;
+  std::uint32_t branch_count_, comparison_count_;
   bool compares_event_, event_is_ambiguous_ = false;
   Values::Worker& values_;
   std::unique_ptr<Sandbox> sandbox_;

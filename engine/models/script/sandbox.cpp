@@ -1,6 +1,7 @@
 #include "engine/models/script/sandbox.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <new>
 #include <utility>
 
@@ -27,6 +28,25 @@ duk_ret_t note_branch(duk_context* js) {
   return 1;
 }
 
+// These two stand for a value that is no number by NaN. See kNoteLeft.
+duk_ret_t note_left(duk_context* js) {
+  budget_of(js).left_operands.push_back(duk_get_number(js, 0));
+  return 1;
+}
+
+duk_ret_t note_right(duk_context* js) {
+  ScriptBudget& budget = budget_of(js);
+  if (budget.left_operands.empty()) return 1;
+  const double left = budget.left_operands.back(), right = duk_get_number(js, 2);
+  budget.left_operands.pop_back();
+  const std::uint32_t site = duk_get_uint(js, 0), relation = duk_get_uint(js, 1);
+  if (std::isfinite(left - right) && site < budget.comparison_count &&
+      relation <= static_cast<int>(Relation::greater))
+    note_comparison(site, static_cast<Relation>(relation), left, right, &budget.branches,
+                    &budget.readings);
+  return 1;
+}
+
 }  // namespace
 
 struct Sandbox::Engine {
@@ -45,6 +65,10 @@ struct Sandbox::Engine {
     }
     duk_push_c_function(js, note_branch, 2);
     duk_put_global_string(js, kNoteBranch);
+    duk_push_c_function(js, note_left, 1);
+    duk_put_global_string(js, kNoteLeft);
+    duk_push_c_function(js, note_right, 3);
+    duk_put_global_string(js, kNoteRight);
     install_library(js);
     // Variables live in an object of their own, in front of the built-in names.
     duk_push_bare_object(js);
@@ -196,8 +220,10 @@ struct Sandbox::Engine {
   bool holds_frozen = false;
 };
 
-Sandbox::Sandbox(std::uint32_t branches) : engine_(std::make_unique<Engine>()) {
+Sandbox::Sandbox(std::uint32_t branches, std::uint32_t comparisons)
+    : engine_(std::make_unique<Engine>()) {
   engine_->budget.branch_count = branches;
+  engine_->budget.comparison_count = comparisons;
 }
 Sandbox::~Sandbox() = default;
 
@@ -217,6 +243,8 @@ Sandbox::Result Sandbox::run(const Script& script, std::span<const Binding> bind
     engine_->clear_world(script, bindings);
   });
   result.branches = std::exchange(engine_->budget.branches, {});
+  result.readings = std::exchange(engine_->budget.readings, {});
+  engine_->budget.left_operands.clear();
   return result;
 }
 

@@ -29,10 +29,11 @@ class Sandbox {
     std::string error;  // what the script threw, if it did
     std::vector<std::string> variables;   // the script's afterwards, unless it is inert
     std::vector<std::uint32_t> branches;  // those that it noted, sorted
+    CodeReadings readings;
   };
 
-  // Scripts may note the branches below `branches`.
-  explicit Sandbox(std::uint32_t branches = 0);
+  // Scripts may note so many branches and comparisons.
+  explicit Sandbox(std::uint32_t branches = 0, std::uint32_t comparisons = 0);
   ~Sandbox();
 
   // Throws InputError for a fault of syntax.

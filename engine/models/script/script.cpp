@@ -10,6 +10,7 @@
 
 #include "engine/models/script/analysis.hpp"
 #include "engine/models/script/branches.hpp"
+#include "engine/models/script/comparisons.hpp"
 #include "engine/models/script/library.hpp"
 #include "engine/models/script/sharing.hpp"
 #include "engine/models/script/tokens.hpp"
@@ -133,7 +134,10 @@ ScriptSet::ScriptSet(const std::vector<ScriptSource>& sources,
     assigned.push_back(take_in(bodies, scope));
   name_variables(assigned, scopes);
   find_groups(bodies);
-  const auto then_branches = note_branches(bodies, noting);
+  const std::vector<Notes> notes = note_branches(bodies, noting);
+  for (ScriptId id = bodies.size(); std::vector<Script> & guard : conditions_) {
+    for (Script& condition : guard) condition.id = id++;
+  }
   std::map<std::tuple<std::string_view, ScriptUse, std::uint32_t, ScriptRole, std::string>,
            ScriptId>
       firsts;
@@ -144,7 +148,8 @@ ScriptSet::ScriptSet(const std::vector<ScriptSource>& sources,
     script.id =
         firsts.try_emplace({body.text, body.use, body.scope, body.role, script.declared}, id)
             .first->second;
-    script.then_branch = then_branches[id];
+    script.then_branch = notes[id].then_branch;
+    script.guard = notes[id].guard;
     read_event_ |= script.reads_event;
     compares_event_ |= script.compares_whole_event;
   }
@@ -309,39 +314,60 @@ std::uint32_t ScriptSet::add_branch(const Location& where, std::string_view quot
   return branches_.add_unique(InputError(where, fmt::format("'{}': {}", quote, kind)).what());
 }
 
-std::string ScriptSet::noted(const ScriptSource& source) {
+std::optional<std::uint32_t> ScriptSet::add_notes(ScriptSource& source, bool is_guard) {
   const ScriptTokens tokens(source.text);
-  return with_branches_noted(tokens, source.use != ScriptUse::payload,
-                             [&](std::size_t begin, std::size_t end, std::string_view kind) {
-                               return add_branch(source.where, quoted(tokens, begin, end), kind);
-                             });
+  const auto name_of = [&](std::size_t begin, std::size_t end) -> std::string {
+    return InputError(source.where, fmt::format("'{}'", quoted(tokens, begin, end))).what();
+  };
+  const NotedScript noted(tokens, source.use != ScriptUse::payload,
+                          {[&](std::size_t begin, std::size_t end, std::string_view kind) {
+                             return add_branch(source.where, quoted(tokens, begin, end), kind);
+                           },
+                           [&](std::size_t begin, std::size_t end, Relation relation) {
+                             code_map_.comparisons.push_back({name_of(begin, end), relation});
+                             return static_cast<std::uint32_t>(code_map_.comparisons.size() - 1);
+                           }});
+  source.text = noted.code();
+  if (!is_guard) return std::nullopt;
+  const ScriptGuard guard = guard_in(tokens);
+  code_map_.guards.push_back(
+      {guard.decision, static_cast<std::uint32_t>(code_map_.conditions.size())});
+  std::vector<Script>& conditions = conditions_.emplace_back();
+  for (const auto& [begin, end] : guard.conditions) {
+    code_map_.conditions.push_back(name_of(begin, end));
+    conditions.push_back(
+        link({noted.part(begin, end), ScriptUse::condition, source.where, source.scope},
+             scopes_[source.scope]));
+  }
+  return conditions_.size() - 1;
 }
 
-// Rewrites the bodies and the functions. Returns the Script::then_branch of each body.
-std::vector<std::optional<std::uint32_t>> ScriptSet::note_branches(
-    std::vector<ScriptSource>& bodies, const std::vector<Noting>& noting) {
-  std::vector<std::optional<std::uint32_t>> then_branches(bodies.size());
-  if (noting.empty()) return then_branches;
+// Rewrites the bodies and the functions.
+std::vector<ScriptSet::Notes> ScriptSet::note_branches(std::vector<ScriptSource>& bodies,
+                                                       const std::vector<Noting>& noting) {
+  std::vector<Notes> notes(bodies.size());
+  if (noting.empty()) return notes;
   for (Scope& scope : scopes_) {
-    for (auto& [name, function] : scope.functions) function.text = noted(function);
+    for (auto& [name, function] : scope.functions) add_notes(function, false);
   }
   // A reader may add one element's code many times, as for each edge into a GraphWalker vertex.
-  std::map<std::tuple<std::size_t, std::string, std::string>, std::string> rewritten;
+  std::map<std::tuple<std::size_t, std::string, std::string>, std::size_t> firsts;
   for (std::size_t id = 0; id < bodies.size(); ++id) {
     ScriptSource& body = bodies[id];
     if (noting[id] == Noting::functions) continue;
     if (noting[id] == Noting::outcome) {
       const ScriptTokens tokens(body.text);
       const std::string quote = quoted(tokens, 0, tokens.size());
-      then_branches[id] = add_branch(body.where, quote, "then");
+      notes[id].then_branch = add_branch(body.where, quote, "then");
       add_branch(body.where, quote, "else");
     }
-    const auto [known, fresh] =
-        rewritten.try_emplace({body.where.line, body.where.element, body.text});
-    if (fresh) known->second = noted(body);
-    body.text = known->second;
+    const std::size_t first =
+        firsts.try_emplace({body.where.line, body.where.element, body.text}, id).first->second;
+    notes[id].guard =
+        first == id ? add_notes(body, noting[id] == Noting::guard) : notes[first].guard;
+    body.text = bodies[first].text;
   }
-  return then_branches;
+  return notes;
 }
 
 // A name that several scopes use is shown with its scope's name in front.

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/model/code_map.hpp"
 #include "engine/support/error.hpp"
 #include "engine/support/texts.hpp"
 
@@ -70,6 +71,7 @@ std::vector<std::string> syntax_errors(const std::vector<ScriptSource>& sources,
 enum class Noting : std::uint8_t {
   functions,
   code,
+  guard,    // also its conditions, one by one
   outcome,  // also whether it holds, as for the condition of an `if`
 };
 
@@ -102,6 +104,7 @@ struct Script {
   bool inert = false, changes_objects = false, shapes_objects = false;  // see analysis.hpp
   // With Noting::outcome: the branch that it takes if it holds. The next is for when it does not.
   std::optional<std::uint32_t> then_branch;
+  std::optional<std::uint32_t> guard;  // with Noting::guard: its number in the CodeMap
 };
 
 std::string state_flag(std::uint32_t state);
@@ -117,6 +120,9 @@ class ScriptSet {
 
   const Texts& variables() const { return variables_; }
   const Texts& branches() const { return branches_; }
+  const CodeMap& code_map() const { return code_map_; }
+  // The scripts that evaluate the conditions of that guard.
+  const std::vector<Script>& conditions(std::uint32_t guard) const { return conditions_[guard]; }
   const std::vector<Script>& all() const { return scripts_; }
   const Script& operator[](ScriptId id) const { return scripts_[id]; }
   Script& operator[](ScriptId id) { return scripts_[id]; }
@@ -143,9 +149,13 @@ class ScriptSet {
   ScriptTokens respelled(std::string_view text, const Location& where) const;
   std::string quoted(const ScriptTokens& tokens, std::size_t begin, std::size_t end) const;
   std::uint32_t add_branch(const Location& where, std::string_view quote, std::string_view kind);
-  std::string noted(const ScriptSource& source);
-  std::vector<std::optional<std::uint32_t>> note_branches(std::vector<ScriptSource>& bodies,
-                                                          const std::vector<Noting>& noting);
+  struct Notes {
+    std::optional<std::uint32_t> then_branch, guard;
+  };
+  // Rewrites the source. Returns the number of its guard, if it is one.
+  std::optional<std::uint32_t> add_notes(ScriptSource& source, bool is_guard);
+  std::vector<Notes> note_branches(std::vector<ScriptSource>& bodies,
+                                   const std::vector<Noting>& noting);
   void name_variables(const std::vector<std::vector<std::string>>& assigned,
                       const std::vector<std::string>& scope_names);
   Script query(std::string_view text, ScriptUse use) const;
@@ -158,7 +168,9 @@ class ScriptSet {
   Texts variables_, branches_;
   std::vector<Scope> scopes_;
   std::vector<Script> scripts_;
-  std::vector<std::set<std::string>> groups_;  // see sharing.hpp
+  CodeMap code_map_;
+  std::vector<std::vector<Script>> conditions_;  // by guard
+  std::vector<std::set<std::string>> groups_;    // see sharing.hpp
   std::map<std::string, std::size_t> group_of_;
   bool read_event_ = false, compares_event_ = false;
 };

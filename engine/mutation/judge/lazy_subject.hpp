@@ -67,7 +67,8 @@ class LazySubject : public Subject {
   Job& job_;
 
  private:
-  bool may_fit() const;
+  // Whether the original is worth exploring further than a search looks.
+  virtual bool may_fit() const;
 
   Roles roles_;
   std::unique_ptr<Dynamics> original_;

@@ -3,7 +3,8 @@
 // A test gives a timer's expiry as an input, so a mutant that only changes when timers expire, say
 // by starting one afresh, passes every test. It is not equivalent for that. This check follows the
 // original and a mutant side by side, and asks that each step does the same to their timers. Then
-// both also agree at every point in time.
+// both also agree at every point in time. With marks the same goes for a net, whose steps must wait
+// equally long.
 
 #include <cstdint>
 #include <string>
@@ -25,6 +26,11 @@ class TimingChecker {
   struct TimedGraph {
     explicit TimedGraph(const ModelPtr& model);
 
+    // How long a net waits there.
+    double waiting_time(StateId state);
+
+    ModelPtr waiting_for;
+    StateNumber waits;
     std::vector<std::string> steps;  // by label: the input and the timing
     ModelGraph graph;
   };

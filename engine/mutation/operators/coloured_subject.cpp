@@ -45,6 +45,10 @@ class ColouredSubject final : public Catalogued<ColouredEdit>, private ColouredP
   // None if every outcome of a draw is listed.
   const std::optional<Draws>& draws() const { return draws_; }
   const coloured::CorePtr& core() const { return core_; }
+  // Without marks a step's output shows its delays.
+  ModelPtr timed_model() const override {
+    return roles().marked() && core_->net.time != TimeMode::ignore && !draws_ ? model_ : nullptr;
+  }
   std::uint32_t transition_count() const { return net_.transitions.size(); }
   // The one that a spare stands in for.
   std::uint32_t drawn_transition(std::uint32_t t) const {
@@ -97,6 +101,7 @@ class ColouredSubject final : public Catalogued<ColouredEdit>, private ColouredP
     }
   }
 
+  ModelPtr model_;
   coloured::Net net_;
   coloured::Settings settings_;
   std::optional<CompiledNet> draft_;  // while the spares are added
@@ -320,11 +325,7 @@ class ColouredDynamics final : public Dynamics {
 
 ColouredSubject::ColouredSubject(const ModelPtr& model, const CompiledNet& net, const Roles& roles,
                                  Job& job)
-    : Catalogued(job, roles), net_(net.source), settings_(net.settings) {
-  // The net has the user's markings already, and its warnings were given.
-  std::erase_if(settings_.overrides,
-                [&](const auto& set) { return !net.program.overrode(set.first); });
-  settings_.warn = coloured::Settings().warn;
+    : Catalogued(job, roles), model_(model), net_(net.source), settings_(settings_to_rebuild(net)) {
   draft_.emplace(net_, settings_);
   for (const auto& [name, propose] : coloured_operators()) {
     begin_operator(name);

@@ -23,7 +23,8 @@ class TrackedAnswers final : public OtherAnswers {
  public:
   TrackedAnswers(ModelPtr model, Roles roles, JobOptions options)
       : job_(std::move(options), Job::SharingMemory{}),
-        model_(std::move(model), std::move(roles), {.sampling_seed = job_.seed()}, job_),
+        model_(std::move(model), std::move(roles), {.sampling_seed = job_.seed(), .asks = true},
+               job_),
         tracker_(model_) {}
 
   void begin_test() override { at_start_ = on_course_ = true; }
@@ -58,8 +59,7 @@ class TrackedAnswers final : public OtherAnswers {
   std::set<Answer> answers_to(TextId input, const TestStep& step) {
     std::set<Answer> answers;
     std::vector<StateId> targets;
-    for (const Tracker::Choice& choice : tracker_.choices()) {
-      if (choice.input != input) continue;
+    for (const Tracker::Choice& choice : tracker_.choices_for(input)) {
       if (graph_.marked()) {
         targets.push_back(tracker_.target(choice));
       } else {

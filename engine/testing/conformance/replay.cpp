@@ -62,6 +62,7 @@ class Replayer {
     }};
     // Without marks a step looks at one state, and making that anew beats a miss in the cache.
     constexpr std::size_t kBytesInCache = 256 << 10;
+    options.asks = explanations_ == Explanations::none;
     if (!roles.marked()) options.bytes = kBytesInCache;
     return options;
   }
@@ -89,7 +90,7 @@ class Replayer {
       if (step.refused) continue;
       for (const Arrow* arrow : picked) note_fired(graph_.label(*arrow));
       if (watch) watch->take(timings_[graph_.label(*picked[0])]);
-      run.choices.push_back(picked[0] - graph_.arrows(state).data());
+      if (!graph_.asks()) run.choices.push_back(picked[0] - graph_.arrows(state).data());
       state = picked[0]->target;
     }
     return state;
@@ -105,7 +106,7 @@ class Replayer {
         reading.belief, [&](BelievedState one) { return model_.automaton.is_stable(one.state); });
     const BelievedState end = stable != reading.belief.end() ? *stable : reading.belief.front();
     for (const Branch& branch : trail_.path_to(end.point)) {
-      run.choices.push_back(branch.choice);
+      if (!graph_.asks()) run.choices.push_back(branch.choice);
       note_fired(branch.label);
     }
     if (explanations_ == Explanations::all) {

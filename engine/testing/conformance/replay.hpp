@@ -42,7 +42,8 @@ struct Replayed {
 };
 
 // With marks, several runs of the model can explain the steps that passed. Coverage needs them all.
-enum class Explanations { one, all };
+// With `none` a run has no choices, and so the model need not list the suite's inputs.
+enum class Explanations { one, all, none };
 
 // Runs the tests on the model itself, which may be infinite. Where an input has several edges, the
 // step's output and then its state pick one. A model that can only be simulated is run with the

@@ -194,10 +194,12 @@ void SuspensionAutomaton::after_input(const Belief& before, TextId input, TextId
            (has_cubes_ &&
             cube_allows(system_.output_text(arrow.output), system_.output_text(output)));
   };
-  for (const BelievedState from : before) {
+  for (BelievedState from : before) {
+    const std::optional<StateId> asked = system_.asked(from.state, input, output);
+    from.state = asked.value_or(from.state);
     const Arrows arrows = system_.arrows(from.state);
     for (const Arrow& arrow : arrows) {
-      if (arrow.input != input || !fits(arrow)) continue;
+      if (arrow.input != input || (!asked && !fits(arrow))) continue;
       if (to.model != kNoText && system_.model_of_arrow(arrow) != to.model) {
         // Where nothing shows that the system took another edge, the one that was meant counts.
         const auto is_meant_twin = [&](const Arrow& other) {
@@ -212,6 +214,22 @@ void SuspensionAutomaton::after_input(const Belief& before, TextId input, TextId
   }
   after.clear();
   for (const Member& member : members_) after.push_back(member.believed);
+}
+
+// The next output may have a value that the model does not list. It ends at any separator.
+void SuspensionAutomaton::add_made_up(BelievedState from, std::string_view outputs,
+                                      std::size_t said, RunRecorder* runs) {
+  const std::size_t begin = said == 0 ? 0 : said + Roles::kBetweenOutputs.size();
+  for (std::size_t end = begin; end < outputs.size();) {
+    end = std::min(outputs.find(Roles::kBetweenOutputs, end + 1), outputs.size());
+    const auto asked =
+        system_.asked(from.state, system_.output_id(outputs.substr(begin, end - begin)), kNoText);
+    const Arrows arrows = asked ? system_.arrows(*asked) : Arrows();
+    for (const Arrow& arrow : arrows) {
+      if (asked && arrow.is_output())
+        add_member(follow({*asked, from.point}, arrows, arrow, runs), end, runs);
+    }
+  }
 }
 
 // A breadth-first search in the product of the model and the text of the outputs. An output may
@@ -250,6 +268,7 @@ void SuspensionAutomaton::after_outputs(Belief& belief, std::optional<std::strin
         parted_with_ = arrow.output;
       }
     }
+    if (said < all && system_.asks()) add_made_up(from, *outputs, said, runs);
     if (stable && said < all) {
       parted_at_ = said;
       parted_with_ = kNoText;

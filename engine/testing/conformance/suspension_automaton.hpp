@@ -156,6 +156,8 @@ class SuspensionAutomaton {
   bool has_input(StateId state, TextId input);
   void require_room(std::size_t states) const;
   void add_member(BelievedState believed, std::uint32_t said, RunRecorder* runs);
+  void add_made_up(BelievedState from, std::string_view outputs, std::size_t said,
+                   RunRecorder* runs);
   BelievedState follow(BelievedState from, Arrows all, const Arrow& arrow, RunRecorder* runs);
 
   TransitionSystem& system_;

@@ -43,7 +43,13 @@ Verdict ArrowPicker::pick(StateId state, const SuiteStep& step,
                           const std::function<bool(const Arrow*)>& on_time) {
   const TextId input = input_of(step);
   picked_.clear();
-  for (const Arrow& arrow : system_.arrows_for(state, input)) {
+  // An output may have a value that the system has made up.
+  const auto asked = step.output != kNoText && system_.asks()
+                         ? system_.asked(state, input, output_of(step))
+                         : std::nullopt;
+  const bool is_explained = asked && !system_.arrows(*asked).empty();
+  for (const Arrow& arrow :
+       is_explained ? system_.arrows(*asked) : system_.arrows_for(state, input)) {
     if (arrow.input == input) picked_.push_back(&arrow);
   }
   if (step.model != kNoText) {

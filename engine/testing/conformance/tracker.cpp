@@ -1,6 +1,7 @@
 #include "engine/testing/conformance/tracker.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace trawl {
 
@@ -17,11 +18,27 @@ std::span<const Tracker::Choice> Tracker::list_choices(Position& position) {
   return position.choices;
 }
 
+std::span<const Tracker::Choice> Tracker::choices_for(TextId input) {
+  for_input_.clear();
+  if (!graph_.asks()) {
+    std::ranges::copy_if(choices(), std::back_inserter(for_input_),
+                         [&](const Choice& one) { return one.input == input; });
+    return for_input_;
+  }
+  for (const BelievedState from : now_.belief) {
+    const StateId source = graph_.asked(from.state, input, kNoText).value_or(from.state);
+    for (std::uint32_t choice = 0; const Arrow& arrow : graph_.arrows(source)) {
+      const Move move{source, choice++, graph_.label(arrow)};
+      if (arrow.input == input) for_input_.push_back({move, input, arrow.output});
+    }
+  }
+  return for_input_;
+}
+
 const Tracker::Choice* Tracker::choice_for(TextId input, TextId model) {
-  const std::span<const Choice> all = choices();
+  const std::span<const Choice> all = choices_for(input);
   const auto found = std::ranges::find_if(all, [&](const Choice& choice) {
-    return choice.input == input &&
-           (model == kNoText || graph_.model_of_label(choice.move.label) == model);
+    return model == kNoText || graph_.model_of_label(choice.move.label) == model;
   });
   return found == all.end() ? nullptr : &*found;
 }

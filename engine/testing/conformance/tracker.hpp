@@ -50,6 +50,8 @@ class Tracker {
     return now_.belief;
   }
   std::span<const Choice> choices() { return list_choices(now_); }
+  // These two last until the next call of either. They also find an input that is not listed.
+  std::span<const Choice> choices_for(TextId input);
   // Null if no state of the belief has the input, for this model if one is given.
   const Choice* choice_for(TextId input, TextId model = kNoText);
   StateId target(const Choice& choice) {
@@ -68,7 +70,9 @@ class Tracker {
   // follow() in two parts, so that its work can be done before the reaction is certain.
   bool rehearse(TextId input, const Reaction& reaction, MeantModel to = {});
   bool rehearse_refusal(TextId input);
-  void list_rehearsed_choices() { list_choices(next_); }
+  void list_rehearsed_choices() {
+    if (!graph_.asks()) list_choices(next_);
+  }
   void commit();
 
  private:
@@ -86,6 +90,7 @@ class Tracker {
   SuspensionAutomaton& automaton_;
   RunRecorder* runs_;
   Position now_, next_;
+  std::vector<Choice> for_input_;
 };
 
 }  // namespace trawl

@@ -20,8 +20,7 @@ StepId StepTable::Worker::intern(std::uint32_t transition, std::span<const Token
   return interner_.intern(key_).id;
 }
 
-Step StepTable::operator[](StepId id) const {
-  std::string_view key = ids_[id];
+Step StepTable::take_bare(std::string_view& key, std::vector<TokenId>& values) const {
   Step step;
   std::uint32_t transition = 0;
   consume_bytes(key, transition, step.probability);
@@ -31,17 +30,35 @@ Step StepTable::operator[](StepId id) const {
   step.branches.resize(branches);
   for (std::uint32_t& branch : step.branches) consume_bytes(key, branch);
 
+  const CompiledTransition& compiled = net_.transitions[transition];
+  const bool has_results = compiled.code && net_.settings.controlled;
+  values.resize(compiled.variables.size() + (has_results ? compiled.code->outputs.size() : 0));
+  for (TokenId& value : values) consume_bytes(key, value);
+  return step;
+}
+
+Step StepTable::bare(StepId id, std::vector<TokenId>& values) const {
+  std::string_view key = ids_[id];
+  return take_bare(key, values);
+}
+
+void StepTable::spell_input(std::uint32_t transition, std::span<const TokenId> values,
+                            Step& step) const {
   step.input = net_.source.transitions[transition].name;
   for (const ml::VariableId variable : net_.transitions[transition].variables) {
-    TokenId value = kPlainToken;
-    consume_bytes(key, value);
     step.input += step.binding.empty() ? " {" : ", ";
-    const auto& [name, text] =
-        step.binding.emplace_back(net_.program.variable(variable).name, tokens_.text(value));
+    const auto& [name, text] = step.binding.emplace_back(net_.program.variable(variable).name,
+                                                         tokens_.text(values[step.binding.size()]));
     step.input += fmt::format("{} = {}", name, text);
   }
   if (!step.binding.empty()) step.input += '}';
+}
 
+Step StepTable::operator[](StepId id) const {
+  std::string_view key = ids_[id];
+  std::vector<TokenId> values;
+  Step step = take_bare(key, values);
+  spell_input(step.transitions[0], values, step);
   for (std::optional<std::uint32_t> last_place; !key.empty();) {
     const TokenMove flow = consume_flow(key);
     if (flow.place == last_place) {

@@ -15,6 +15,10 @@ class StepTable {
   StepTable(const CompiledNet& net, const TokenTable& tokens) : net_(net), tokens_(tokens) {}
 
   Step operator[](StepId id) const;
+  // The step without its texts. `values` gets those that Worker::intern() was given.
+  Step bare(StepId id, std::vector<TokenId>& values) const;
+  // `values` follows the transition's variables.
+  void spell_input(std::uint32_t transition, std::span<const TokenId> values, Step& step) const;
 
   // One thread's handle.
   class Worker {
@@ -22,7 +26,7 @@ class StepTable {
     explicit Worker(StepTable& table)
         : interner_(table.ids_), notes_branches_(table.net_.settings.note_branches) {}
 
-    // `binding` follows the transition's variables.
+    // `binding` follows the transition's variables, and then Outcome::results.
     StepId intern(std::uint32_t transition, std::span<const TokenId> binding, TokenMoves given,
                   double probability, std::span<const std::uint32_t> branches);
 
@@ -33,6 +37,9 @@ class StepTable {
   };
 
  private:
+  // Leaves the flows in the key.
+  Step take_bare(std::string_view& key, std::vector<TokenId>& values) const;
+
   const CompiledNet& net_;
   const TokenTable& tokens_;
   ByteInterner ids_;

@@ -4,7 +4,6 @@
 
 #include "engine/models/ml/fault.hpp"
 #include "engine/models/ml/types/elaborator.hpp"
-#include "engine/support/sorted.hpp"
 
 namespace trawl::ml {
 
@@ -100,7 +99,10 @@ Typed Elaborator::infer(const Syntax& expression, const Scope& scope) {
 Typed Elaborator::literal(const Syntax& syntax) {
   Heap& heap = environment_.image.heap;
   if (syntax.kind == Kind::real) return {constant(heap.real(syntax.real)), types_.real};
-  if (syntax.kind == Kind::string) return {constant(heap.string(syntax.text)), types_.string};
+  if (syntax.kind == Kind::string) {
+    if (notes_branches()) environment_.branches.add_word(syntax.text);
+    return {constant(heap.string(syntax.text)), types_.string};
+  }
   Core* core = constant(Value::of(syntax.integer));
   if (syntax.kind != Kind::integer) {
     return {core, syntax.kind == Kind::word ? types_.word : types_.character};
@@ -259,6 +261,7 @@ Typed Elaborator::apply(const Syntax& syntax, Typed function, Typed argument, co
     core->number = constructor->number;
   } else {
     core = make(Core::Kind::apply, {function.core, argument.core});
+    note_if_comparison(syntax, *core, argument.type);
   }
   return {core, arrow.parts[1]};
 }
@@ -297,24 +300,6 @@ Typed Elaborator::control(const Syntax& syntax, const Scope& scope) {
               ? make(Core::Kind::condition, {test, right, constant(Value::of(0))})
               : make(Core::Kind::condition, {test, constant(Value::of(1)), right}),
           types_.boolean};
-}
-
-bool Elaborator::notes_branches() const {
-  return environment_.image.options.note_branches && environment_.branches.in_users_code();
-}
-
-// (note number; branch), which keeps a tail call one.
-Core* Elaborator::noted(Core* branch, const Syntax& at, std::string_view kind) {
-  if (!notes_branches()) return branch;
-  const Native note = [](Machine& machine, const Value* arguments) {
-    if (machine.branches != nullptr) insert_sorted(*machine.branches, arguments[0].integer());
-    return kUnit;
-  };
-  Core* call =
-      make(Core::Kind::apply, {constant(environment_.image.closure({1, 2, note})),
-                               constant(Value::of(environment_.branches.number(at.offset, kind)))});
-  return make(Core::Kind::block,
-              {make(Core::Kind::bind, {make(Core::Kind::all_of), call}), branch});
 }
 
 // let fun again _ = if test then (body; again ()) else () in again () end

@@ -79,13 +79,16 @@ class Elaborator {
   Typed application(const Syntax& syntax, const Scope& scope);
   Typed apply(const Syntax& syntax, Typed function, Typed argument, const Scope& scope);
   Typed control(const Syntax& syntax, const Scope& scope);
-  bool notes_branches() const;
-  Core* noted(Core* branch, const Syntax& at, std::string_view kind);
   Typed loop(const Syntax& syntax, const Scope& scope);
   Typed block(const Syntax& syntax, const Scope& scope);
   Core* function(const Syntax& syntax, Type* type, const Scope& scope);
   void add_rules(Core& to, Parts rules, const std::vector<Type*>& subjects, Type* result,
                  const Scope& scope);
+
+  // elaborate_notes.cpp
+  bool notes_branches() const;
+  Core* noted(Core* branch, const Syntax& at, std::string_view kind);
+  void note_if_comparison(const Syntax& syntax, Core& call, Type* argument);
 
   // elaborate_widths.cpp
   static bool is_sized(Value value);

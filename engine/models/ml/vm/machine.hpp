@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/model/code_map.hpp"
 #include "engine/models/ml/evaluator.hpp"
 #include "engine/models/ml/vm/chance.hpp"
 #include "engine/models/ml/vm/code.hpp"
@@ -65,7 +66,8 @@ class Machine {
   std::int64_t instance = 1;
   Effects effects = 0;
   std::vector<std::uint32_t>* branches = nullptr;  // those taken, sorted
-  std::vector<std::string> used_files;             // named by `use`, for the caller to load
+  CodeReadings* readings = nullptr;
+  std::vector<std::string> used_files;  // named by `use`, for the caller to load
 
  private:
   struct Handler {
