@@ -85,7 +85,7 @@ class Responder {
   Responses& open(Detail detail);
   bool may_take(StateView state, std::uint32_t operation);
 
-  // In the clock's units, rounded up. None if nothing is due.
+  // In the clock's units, rounded up. None if nothing is due. It counts as a call of respond().
   std::optional<std::int64_t> next_due(StateView state);
   // The calls that, with the arguments that the model lists, make a state's listed steps. A wait
   // stops just short of the next moment at which something is due, and the next one goes past it.

@@ -2,19 +2,29 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
-#include <xxhash.h>
 
 #include "engine/interface/answers.hpp"
 #include "engine/interface/limits.hpp"
 #include "engine/support/suggestion.hpp"
 
 namespace trawl::online {
+namespace {
+
+std::vector<bool> with_tokens(Responder& responder, StateView state) {
+  std::vector<bool> all(responder.operations().size());
+  for (std::uint32_t id = 0; id < all.size(); ++id) all[id] = responder.may_take(state, id);
+  return all;
+}
+
+}  // namespace
 
 // On a real clock a wait takes as long as hundreds of other steps.
 Drawer::Drawer(Guide& guide, const Weights& weights, Random& random)
-    : guide_(guide), random_(random) {
+    : guide_(guide), random_(random), situations_(guide.responder()) {
   const Responder& responder = guide.responder();
   const Interface* interface = responder.interface();
   const std::vector<Operation>& all = responder.operations();
@@ -29,6 +39,8 @@ Drawer::Drawer(Guide& guide, const Weights& weights, Random& random)
       weight *= names_operation(pattern, operation.name) ? factor : 1;
     weights_.push_back(weight);
   }
+  last_taken_.resize(all.size());
+  times_drawn_.resize(2 * all.size());
   for (const Weights::Rule& rule : weights.operations) {
     const auto fits = [&](const Operation& one) { return names_operation(rule.pattern, one.name); };
     if (interface != nullptr && std::ranges::none_of(all, fits))
@@ -41,23 +53,11 @@ void Drawer::begin_test() {
   constexpr std::array kFactors{0.05, 1.0, 1.0, 1.0, 4.0};
   values_.begin_test();
   in_test_ = weights_;
-  last_step_ = 0;
+  situations_.begin_test();
+  way_.clear();
+  has_tokens_.clear();
   if (random_.below(4) == 0) return;
   for (double& weight : in_test_) weight *= kFactors[random_.below(kFactors.size())];
-}
-
-std::uint16_t& Drawer::times_taken(std::uint32_t operation) {
-  return times_taken_[(last_step_ + operation * 0x9E3779B9ULL) % times_taken_.size()];
-}
-
-// Of two, at times it takes the one that has followed the last step less often.
-std::uint32_t Drawer::draw_operation() {
-  const auto first = static_cast<std::uint32_t>(choice_.at(random_.fraction()));
-  const auto second = static_cast<std::uint32_t>(choice_.at(random_.fraction()));
-  const auto share = [&](std::uint32_t operation) {
-    return times_taken(operation) / weights_[operation];
-  };
-  return random_.below(2) == 0 && share(second) < share(first) ? second : first;
 }
 
 // With nothing due, a wait shows whether the system has a timer running that the model has not.
@@ -94,48 +94,129 @@ bool Drawer::aim_at_limit(Responder& responder, Call& call) {
   return !limits.empty();
 }
 
-std::optional<Drawer::Drawn> Drawer::draw(StateId state) {
-  constexpr int kMostTries = 40;
-  constexpr double kRefusalShare = 0.15, kLimitShare = 0.35, kLearningShare = 0.1;
-  Responder& responder = guide_.responder();
+std::optional<Drawer::Candidate> Drawer::try_call(Responder& responder, Call call,
+                                                  bool is_at_limit) {
+  constexpr double kLearningShare = 0.05;
+  const std::uint32_t id = call.operation;
+  const bool learns = random_.fraction() < kLearningShare;
+  Responses& responses = responder.respond(
+      state_, call, learns ? Responder::Detail::readings : Responder::Detail::steps);
+  if (learns) values_.learn(readings_in(responses));
+  if (responses.is_unspecified) return Candidate{responder.specified_wait(state_, 1)};
+  std::optional<Response> response;
+  if (!responses.is_refused())
+    response = std::move(responses.list[random_.below(responses.list.size())]);
+  if (!response && !tries_refusals_) return std::nullopt;
+  const Situations::Move move = situations_.move(responder, id, response, is_at_limit);
+  if (response)
+    return Candidate{{id, std::move(response->arguments)}, std::move(response->step), false, move};
+  const Operation& operation = responder.operations()[id];
+  if (call.arguments.size() < operation.parameters.size()) {
+    Datum all = values_.arguments(operation, true);
+    if (!call.arguments.empty()) all.update(call.arguments);
+    call.arguments = std::move(all);
+  }
+  return Candidate{std::move(call), {}, true, move};
+}
+
+std::optional<Drawer::Candidate> Drawer::draw_call(Responder& responder, std::uint32_t id) {
+  constexpr double kLimitShare = 0.5;
+  const Operation& operation = responder.operations()[id];
+  // Where the state rules the operation out, only values that are good elsewhere can show it.
+  const std::optional<Call>& taken = last_taken_[id];
+  if (taken && random_.fraction() < (has_tokens_[id] ? 0.1 : 0.8))
+    return try_call(responder, responder.with_free_arguments(*taken), false);
+  Call call = operation.is_wait ? draw_wait(responder) : Call{id, values_.arguments(operation)};
+  const bool is_at_limit = random_.fraction() < kLimitShare && aim_at_limit(responder, call);
+  return try_call(responder, std::move(call), is_at_limit);
+}
+
+// Other values that take the same transitions are better, since they bring new data along.
+std::optional<Drawer::Candidate> Drawer::follow_way(Responder& responder) {
+  constexpr int kMostTries = 4;
+  const std::optional<Call> call = responder.read(way_.back());
+  way_.pop_back();
+  std::optional<Candidate> known = call ? try_call(responder, *call, false) : std::nullopt;
+  if (!known || known->is_refused) {
+    way_.clear();
+    return std::nullopt;
+  }
+  const Operation& operation = responder.operations()[known->call.operation];
+  for (int tries = 0; tries < kMostTries && !operation.is_wait && !operation.parameters.empty();
+       ++tries) {
+    std::optional<Candidate> other = draw_call(responder, known->call.operation);
+    if (other && !other->is_refused && other->step.transitions == known->step.transitions)
+      return other;
+  }
+  return known;
+}
+
+// Faults show where an operation has just become possible or impossible, or is about to.
+void Drawer::weigh_operations(Responder& responder) {
+  constexpr double kLacksTokens = 0.15, kHasChanged = 3, kChangesWithTime = 20;
+  std::vector<bool> other_side = had_tokens_;
+  const bool is_about_to_expire = situations_.is_about_to_expire();
+  if (is_about_to_expire) {
+    const Responses& waited = responder.respond(
+        state_, responder.specified_wait(state_, responder.next_due(state_).value_or(1)),
+        Responder::Detail::steps);
+    other_side = with_tokens(responder, waited.list.at(0).state);
+  }
+  const double changed =
+      is_about_to_expire || situations_.has_expired() ? kChangesWithTime : kHasChanged;
+  choice_.clear();
+  for (std::uint32_t id = 0; id < in_test_.size(); ++id) {
+    const double factor =
+        (other_side[id] != has_tokens_[id] ? changed : 1) /
+        std::sqrt(20 + times_drawn_[2 * id + (has_tokens_[id] ? 1 : 0)] / weights_[id]);
+    choice_.add(in_test_[id] * factor * (has_tokens_[id] ? 1 : tries_refusals_ ? kLacksTokens : 0));
+  }
+}
+
+std::optional<Drawer::Candidate> Drawer::best_of_few(Responder& responder) {
+  constexpr int kCandidates = 3, kMostTries = 40;
+  constexpr double kRefusalWeight = 0.5;
+  weigh_operations(responder);
+  std::optional<Candidate> chosen;
+  double total = 0;
+  for (int found = 0, tries = 0; found < kCandidates && tries < kMostTries && choice_.total() > 0;
+       ++tries) {
+    std::optional<Candidate> one = draw_call(responder, choice_.at(random_.fraction()));
+    if (!one) continue;
+    ++found;
+    const double weight = weights_[one->call.operation] * (one->is_refused ? kRefusalWeight : 1);
+    const double share = std::pow((1 + one->move.times / weight) * (20 + one->move.visits), -2);
+    total += share;
+    if (!chosen || random_.fraction() * total < share) chosen = std::move(one);
+  }
+  return chosen;
+}
+
+void Drawer::arrive(StateId state) {
   const StateView packed = guide_.graph().packed(state);
   state_.assign(packed.begin(), packed.end());
-  const bool may_be_refused = tries_refusals_ && random_.fraction() < kRefusalShare;
-  choice_.clear();
-  for (std::uint32_t id = 0; id < in_test_.size(); ++id)
-    choice_.add(may_be_refused || responder.may_take(state_, id) ? in_test_[id] : 0);
-  std::optional<Drawn> refused;
-  for (int tries = 0; tries < kMostTries && choice_.total() > 0; ++tries) {
-    const std::uint32_t id = draw_operation();
-    const Operation& operation = responder.operations()[id];
-    Call call = operation.is_wait ? draw_wait(responder) : Call{id, values_.arguments(operation)};
-    const bool is_at_limit = random_.fraction() < kLimitShare && aim_at_limit(responder, call);
-    const bool learns = random_.fraction() < kLearningShare;
-    const Responses& responses = responder.respond(
-        state_, call, learns ? Responder::Detail::readings : Responder::Detail::steps);
-    if (learns) values_.learn(readings_in(responses));
-    if (responses.is_unspecified)
-      return Drawn{responder.spell(responder.specified_wait(state_, 1))};
-    if (!responses.is_refused()) {
-      const Response& response = responses.list[random_.below(responses.list.size())];
-      ++times_taken(id);
-      last_step_ = XXH3_64bits(response.step.transitions.data(),
-                               sizeof(std::uint32_t) * response.step.transitions.size());
-      return Drawn{responder.interface() != nullptr ? responder.spell({id, response.arguments})
-                                                    : response.step.input};
-    }
-    if (!tries_refusals_) continue;
-    if (call.arguments.size() < operation.parameters.size()) {
-      Datum all = values_.arguments(operation, true);
-      if (!call.arguments.empty()) all.update(call.arguments);
-      call.arguments = std::move(all);
-    }
-    refused = {responder.spell(call), true};
-    if (!may_be_refused && !is_at_limit) continue;
-    ++times_taken(id);
-    break;
+  situations_.arrive(guide_.responder(), state_);
+  had_tokens_ = std::exchange(has_tokens_, with_tokens(guide_.responder(), state_));
+  if (had_tokens_.empty()) had_tokens_ = has_tokens_;
+}
+
+std::optional<Drawer::Drawn> Drawer::draw() {
+  constexpr double kReturnShare = 0.3;
+  Responder& responder = guide_.responder();
+  if (way_.empty() && random_.fraction() < kReturnShare) {
+    way_ = situations_.way_to_rare_feature(random_);
+    std::ranges::reverse(way_);
   }
-  return refused;
+  std::optional<Candidate> chosen = way_.empty() ? std::nullopt : follow_way(responder);
+  if (!chosen) chosen = best_of_few(responder);
+  if (!chosen) return std::nullopt;
+  situations_.make(chosen->move);
+  ++times_drawn_[2 * chosen->call.operation + (has_tokens_[chosen->call.operation] ? 1 : 0)];
+  if (!chosen->is_refused && !responder.operations()[chosen->call.operation].is_wait)
+    last_taken_[chosen->call.operation] = chosen->call;
+  std::string& spelled = chosen->step.input;
+  return Drawn{spelled.empty() ? responder.spell(chosen->call) : std::move(spelled),
+               chosen->is_refused};
 }
 
 std::string Drawer::catch_up(StateId state, Duration lag) {

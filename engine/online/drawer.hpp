@@ -7,13 +7,15 @@
 
 #include "engine/interface/value_draws.hpp"
 #include "engine/online/guide.hpp"
+#include "engine/online/situations.hpp"
 
 namespace trawl::online {
 
 // Draws the next input without listing those of the state: an operation, and then its arguments.
 // A third of the draws aim at the limit of some comparison in the state at hand, and waits aim at
 // the moments just before and at which something is due. Each test leaves some operations out or
-// favours them (Groce et al., "Swarm testing", 2012), so that it gets past a reset.
+// favours them (Groce et al., "Swarm testing", 2012), so that it gets past a reset. Of a few draws,
+// the newest to the run is the most likely to be made.
 class Drawer {
  public:
   struct Drawn {
@@ -25,18 +27,32 @@ class Drawer {
   Drawer(Guide& guide, const Weights& weights, Random& random);
 
   void begin_test();
+  // Each step of a test, whoever chooses it, is told by these two.
+  void arrive(StateId state);
+  void leave_by(std::string_view input) { situations_.leave_by(input); }
   // None if it finds nothing that the state takes.
-  std::optional<Drawn> draw(StateId state);
+  std::optional<Drawn> draw();
   // The shortest wait that lets the model's clock catch up by so much.
   std::string catch_up(StateId state, Duration lag);
   void note_answer(std::string_view output);
 
  private:
-  std::uint32_t draw_operation();
+  struct Candidate {
+    Call call;
+    Step step = {};  // its input is empty if the call spells it
+    bool is_refused = false;
+    Situations::Move move = {};
+  };
+
+  // These give none for a call that the model refuses, if the system must not be asked to.
+  std::optional<Candidate> try_call(Responder& responder, Call call, bool is_at_limit);
+  std::optional<Candidate> draw_call(Responder& responder, std::uint32_t id);
+  std::optional<Candidate> follow_way(Responder& responder);
+  std::optional<Candidate> best_of_few(Responder& responder);
+  void weigh_operations(Responder& responder);
   Call draw_wait(Responder& responder);
   // Returns whether the call stands at a limit.
   bool aim_at_limit(Responder& responder, Call& call);
-  std::uint16_t& times_taken(std::uint32_t operation);
 
   Guide& guide_;
   Random& random_;
@@ -46,8 +62,12 @@ class Drawer {
   std::vector<Word> state_;
   WeightedChoice choice_;
   std::vector<std::int64_t> delays_;  // that it has seen pending
-  std::uint64_t last_step_ = 0;       // a hash of what the model did in it
-  std::vector<std::uint16_t> times_taken_ = std::vector<std::uint16_t>(1 << 14);
+  Situations situations_;
+  std::vector<std::string> way_;  // what is left of the way to a rare situation, in reverse
+  // By operation.
+  std::vector<bool> has_tokens_, had_tokens_;
+  std::vector<std::optional<Call>> last_taken_;
+  std::vector<double> times_drawn_;  // without its tokens, and with them
 };
 
 }  // namespace trawl::online

@@ -72,6 +72,14 @@ void Strategy::note_covered(std::span<const BehaviourId> shown) {
 }
 
 std::optional<Tracker::Choice> Strategy::choose(Tracker& tracker, std::uint64_t steps_left) {
+  if (!drawer_) return select(tracker, steps_left);
+  drawer_->arrive(tracker.belief()[random_.below(tracker.belief().size())].state);
+  const std::optional<Choice> choice = select(tracker, steps_left);
+  if (choice) drawer_->leave_by(graph_.texts()[choice->input]);
+  return choice;
+}
+
+std::optional<Tracker::Choice> Strategy::select(Tracker& tracker, std::uint64_t steps_left) {
   if (Fence& fence = guide_.fence(); fence.is_up()) {
     inside_.clear();
     for (const Choice& one : tracker.choices()) {
@@ -98,8 +106,7 @@ std::optional<Tracker::Choice> Strategy::choose(Tracker& tracker, std::uint64_t 
 
 std::optional<Tracker::Choice> Strategy::drawn(Tracker& tracker) {
   const Belief& belief = tracker.belief();
-  const std::optional<Drawer::Drawn> made =
-      drawer_->draw(belief[random_.below(belief.size())].state);
+  const std::optional<Drawer::Drawn> made = drawer_->draw();
   if (!made) return std::nullopt;
   const TextId input = graph_.input_id(made->input);
   const auto is_unspecified = [&](BelievedState one) {

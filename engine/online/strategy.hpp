@@ -53,6 +53,7 @@ class Strategy {
   using Choice = Tracker::Choice;
   using Choices = std::span<const Choice>;
 
+  std::optional<Choice> select(Tracker& tracker, std::uint64_t steps_left);
   std::optional<Choice> drawn(Tracker& tracker);
   Choices choices_of(Tracker& tracker);
   bool weigh(Choices choices);
