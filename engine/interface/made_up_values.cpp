@@ -18,12 +18,12 @@ void add_fitting(const Datum& value, const Domain& domain, std::vector<Datum>& o
 // The values that the model lists come first. A guard may want a fresh one, or one above the last.
 Stimulus with_stand_ins(Controls& controls, StateView state, const Stimulus& stimulus,
                         const std::vector<Domain>& made_up) {
-  constexpr std::int64_t kInARow = 64, kLargest = std::int64_t{1} << 40;
+  constexpr std::int64_t kInARow = 8, kLargest = std::int64_t{1} << 31;
   std::vector<Firing> found;
   Stimulus tried = stimulus;
   controls.fire(state, {&tried, 1}, kAlone, found, nullptr);
   for (std::int64_t number = 1; found.empty() && number < kLargest;
-       number += number < kInARow ? 1 : number / 4) {
+       number += number < kInARow ? 1 : number) {
     for (const Domain& domain : made_up) tried.values[domain.name] = domain.nth(number);
     controls.fire(state, {&tried, 1}, kAlone, found, nullptr);
   }

@@ -208,7 +208,8 @@ Responder::Node Responder::after(Node node, Firing& firing) {
   add_all(response.step.branches, firing.step.branches);
   add_all(response.step.entered, firing.step.entered);
   if (observer_) {
-    observer_->add_step(firing, response.answer);
+    if (detail_ >= Detail::answers || !wiring_.optional.empty())
+      observer_->add_step(firing, response.answer);
   } else if (roles_.marked() && roles_.of(firing.step) == Role::output) {
     Roles::append_output(response.step.output, model_->step(firing.id).input);
   }

@@ -44,7 +44,7 @@ struct Responses {
 class Responder {
  public:
   enum class Detail : std::uint8_t {
-    steps,     // with an interface, they have no texts and no observed state
+    steps,     // with an interface, they have no texts, and their answers are not whole
     readings,  // the same, inspected
     answers,
     all,  // the answers, inspected

@@ -39,8 +39,7 @@ Drawer::Drawer(Guide& guide, const Weights& weights, Random& random)
       weight *= names_operation(pattern, operation.name) ? factor : 1;
     weights_.push_back(weight);
   }
-  last_taken_.resize(all.size());
-  times_drawn_.resize(2 * all.size());
+  tallies_.resize(all.size());
   for (const Weights::Rule& rule : weights.operations) {
     const auto fits = [&](const Operation& one) { return names_operation(rule.pattern, one.name); };
     if (interface != nullptr && std::ranges::none_of(all, fits))
@@ -123,11 +122,19 @@ std::optional<Drawer::Candidate> Drawer::draw_call(Responder& responder, std::ui
   constexpr double kLimitShare = 0.5;
   const Operation& operation = responder.operations()[id];
   // Where the state rules the operation out, only values that are good elsewhere can show it.
-  const std::optional<Call>& taken = last_taken_[id];
+  const std::optional<Call>& taken = tallies_[id].last_taken;
   if (taken && random_.fraction() < (has_tokens_[id] ? 0.1 : 0.8))
     return try_call(responder, responder.with_free_arguments(*taken), false);
   Call call = operation.is_wait ? draw_wait(responder) : Call{id, values_.arguments(operation)};
-  const bool is_at_limit = random_.fraction() < kLimitShare && aim_at_limit(responder, call);
+  // The search is dear, so it is made less often for an operation in which it finds nothing.
+  Tally& tally = tallies_[id];
+  const bool aims =
+      has_tokens_[id] &&
+      random_.fraction() * (tally.aims + 4) <
+          kLimitShare * std::min(tally.aims + 4, 2 * tally.limits + 4 + tally.aims / 50);
+  const bool is_at_limit = aims && aim_at_limit(responder, call);
+  tally.aims += aims ? 1 : 0;
+  tally.limits += is_at_limit ? 1 : 0;
   return try_call(responder, std::move(call), is_at_limit);
 }
 
@@ -168,22 +175,23 @@ void Drawer::weigh_operations(Responder& responder) {
   for (std::uint32_t id = 0; id < in_test_.size(); ++id) {
     const double factor =
         (other_side[id] != has_tokens_[id] ? changed : 1) /
-        std::sqrt(20 + times_drawn_[2 * id + (has_tokens_[id] ? 1 : 0)] / weights_[id]);
+        std::sqrt(20 + tallies_[id].times.at(has_tokens_[id] ? 1 : 0) / weights_[id]);
     choice_.add(in_test_[id] * factor * (has_tokens_[id] ? 1 : tries_refusals_ ? kLacksTokens : 0));
   }
 }
 
+// It draws three, or fewer if they take many transitions.
 std::optional<Drawer::Candidate> Drawer::best_of_few(Responder& responder) {
-  constexpr int kCandidates = 3, kMostTries = 40;
+  constexpr std::size_t kEnough = 5, kMostTries = 40;
   constexpr double kRefusalWeight = 0.5;
   weigh_operations(responder);
   std::optional<Candidate> chosen;
   double total = 0;
-  for (int found = 0, tries = 0; found < kCandidates && tries < kMostTries && choice_.total() > 0;
+  for (std::size_t work = 0, tries = 0; work < kEnough && tries < kMostTries && choice_.total() > 0;
        ++tries) {
     std::optional<Candidate> one = draw_call(responder, choice_.at(random_.fraction()));
     if (!one) continue;
-    ++found;
+    work += std::max<std::size_t>(2, one->step.transitions.size());
     const double weight = weights_[one->call.operation] * (one->is_refused ? kRefusalWeight : 1);
     const double share = std::pow((1 + one->move.times / weight) * (20 + one->move.visits), -2);
     total += share;
@@ -211,9 +219,10 @@ std::optional<Drawer::Drawn> Drawer::draw() {
   if (!chosen) chosen = best_of_few(responder);
   if (!chosen) return std::nullopt;
   situations_.make(chosen->move);
-  ++times_drawn_[2 * chosen->call.operation + (has_tokens_[chosen->call.operation] ? 1 : 0)];
-  if (!chosen->is_refused && !responder.operations()[chosen->call.operation].is_wait)
-    last_taken_[chosen->call.operation] = chosen->call;
+  const std::uint32_t id = chosen->call.operation;
+  ++tallies_[id].times.at(has_tokens_[id] ? 1 : 0);
+  if (!chosen->is_refused && !responder.operations()[id].is_wait)
+    tallies_[id].last_taken = chosen->call;
   std::string& spelled = chosen->step.input;
   return Drawn{spelled.empty() ? responder.spell(chosen->call) : std::move(spelled),
                chosen->is_refused};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -44,6 +45,12 @@ class Drawer {
     Situations::Move move = {};
   };
 
+  struct Tally {
+    std::array<double, 2> times = {};  // that it was made without its tokens, and with them
+    double aims = 0, limits = 0;
+    std::optional<Call> last_taken;
+  };
+
   // These give none for a call that the model refuses, if the system must not be asked to.
   std::optional<Candidate> try_call(Responder& responder, Call call, bool is_at_limit);
   std::optional<Candidate> draw_call(Responder& responder, std::uint32_t id);
@@ -66,8 +73,7 @@ class Drawer {
   std::vector<std::string> way_;  // what is left of the way to a rare situation, in reverse
   // By operation.
   std::vector<bool> has_tokens_, had_tokens_;
-  std::vector<std::optional<Call>> last_taken_;
-  std::vector<double> times_drawn_;  // without its tokens, and with them
+  std::vector<Tally> tallies_;
 };
 
 }  // namespace trawl::online

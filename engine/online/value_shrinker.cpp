@@ -81,7 +81,8 @@ class ValueShrinker {
       return false;
     Datum now = call->arguments[knob.place];
     const auto takes = [&](const Datum& value) {
-      if (value == now ||
+      // A wait of no time is one for silence, which is not simpler.
+      if (value == now || (responder_.operations()[operation].is_wait && value == 0) ||
           !(try_value(at, knob, now, value, true) || try_value(at, knob, now, value, false)))
         return false;
       now = value;

@@ -37,7 +37,7 @@ void Binder::begin(std::uint32_t transition, std::span<const Multiset> marking,
   found_ = &found;
   picked_.resize(std::max(picked_.size(), transition_->plan.picks.size()));
   starts_ = transition_->samples;
-  past_guard_ = false;
+  past_guard_ = is_one_off_ = false;
 }
 
 void Binder::find(std::uint32_t transition, std::span<const Multiset> marking, bool afresh,
@@ -52,6 +52,7 @@ void Binder::find_from(Starts starts, bool past_guard, std::uint32_t transition,
   begin(transition, marking, found);
   if (!starts.empty()) starts_ = starts;
   past_guard_ = past_guard;
+  is_one_off_ = true;
   descend(extend(kNone, 0), 0);
 }
 
@@ -79,10 +80,10 @@ void Binder::descend(BindingId first, std::size_t stage) {
     for (const Held& held : marking_[place]) {
       const TokenId colour = timed ? tokens_[held.token].colour : held.token;
       if (std::exchange(picked_[stage], colour) == colour) continue;
-      BindingId child = children_.find(pair_key(id, colour));
+      BindingId child = is_one_off_ ? WordMap::kAbsent : children_.find(pair_key(id, colour));
       if (child == WordMap::kAbsent) {
         child = extend(id, stage + 1);
-        children_.set(pair_key(id, colour), child);
+        if (!is_one_off_) children_.set(pair_key(id, colour), child);
       }
       if (child != kNone) descend(child, stage + 1);
     }

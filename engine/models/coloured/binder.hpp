@@ -91,6 +91,7 @@ class Binder {
   std::vector<BindingId>* found_ = nullptr;
   std::vector<TokenId> picked_;
   Starts starts_;
+  bool is_one_off_ = false;  // no later search will come to its nodes
   bool past_guard_ = false;
 
   // The current extend().
