@@ -95,7 +95,8 @@ ModelPtr load_as(const ModelFormat& format, const std::filesystem::path& path,
   }
   LoadOptions reading = options;
   reading.inspect_code |= options.interface && options.for_tests;
-  ModelPtr model = with_telling_samples(format.read(path, reading), options.seed);
+  ModelPtr model = format.read(path, reading);
+  if (options.seeks_samples) model = with_telling_samples(model, options.seed);
   if (options.interface) model = through_interface(model, options);
   return restricted(std::move(model), options.restrictions);
 }

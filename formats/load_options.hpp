@@ -47,6 +47,8 @@ struct LoadOptions {
   Restrictions restrictions = {};
   // The criteria on code, and logs, need a model whose steps can be tried and inspected one by one.
   bool inspect_code = false;
+  // Whether to search for the values that stand for a net's parameters with too many to list.
+  bool seeks_samples = true;
   // With `for_tests`, the model's steps become its commands. Without, only its clock counts.
   std::shared_ptr<const Interface> interface = nullptr;
 };

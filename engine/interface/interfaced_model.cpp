@@ -43,6 +43,7 @@ class InterfacedModel final : public Wrapper {
     for (Transition& transition : outline.transitions) transition.reads = transition.writes = {};
     for (Part& part : outline.parts) {
       if (part.name == kDeadlinesPart) part.name = "timers.zone";  // the steps have no Timing
+      if (part.name.starts_with("timers.")) part.kind = Part::Kind::variable;
     }
     const std::unique_ptr<Responder> own = responder();
     outline.start.output = own->start_output();

@@ -97,6 +97,7 @@ void Responder::begin(Detail detail, const Datum* given) {
   detail_ = detail;
   given_ = given;
   responses_.list.clear();
+  if (told_.size() > 0) told_.clear();
   responses_.inspection = {};
   responses_.is_unspecified = false;
 }
@@ -208,8 +209,13 @@ Responder::Node Responder::after(Node node, Firing& firing) {
   add_all(response.step.branches, firing.step.branches);
   add_all(response.step.entered, firing.step.entered);
   if (observer_) {
-    if (detail_ >= Detail::answers || !wiring_.optional.empty())
-      observer_->add_step(firing, response.answer);
+    if (detail_ < Detail::answers && wiring_.optional.empty()) return node;
+    const std::size_t known = events_of(response.answer).size();
+    observer_->add_step(firing, response.answer);
+    const Datum& events = events_of(response.answer);
+    for (std::size_t at = known; at < events.size(); ++at)
+      node.events =
+          told_.intern(ByteWriter().number(node.events).text(datum_text(events[at])).bytes) + 1;
   } else if (roles_.marked() && roles_.of(firing.step) == Role::output) {
     Roles::append_output(response.step.output, model_->step(firing.id).input);
   }
@@ -221,7 +227,8 @@ bool Responder::is_new(const Node& node) {
   const Response& so_far = node.so_far;
   key.array(std::span(so_far.state)).real(node.wait).number(so_far.is_ignored ? 1 : 0);
   key.text(so_far.step.input).text(so_far.step.output);
-  for (const Datum* part : {&so_far.answer, &so_far.arguments}) key.text(answer_text(*part));
+  key.number(node.events).text(answer_text(so_far.arguments));
+  if (so_far.answer.contains("output")) key.text(datum_text(so_far.answer["output"]));
   const std::size_t known = met_.size();
   return met_.intern(key.bytes) == known;
 }

@@ -108,6 +108,7 @@ class Responder {
     Response so_far;
     double wait = 0;  // in ticks: the time that has yet to pass
     double since_due = Controls::kNoMoment;
+    std::uint32_t events = 0;      // stands for those of the answer, whose text may be long
     bool has_volunteered = false;  // an optional step has given an event
   };
 
@@ -141,7 +142,7 @@ class Responder {
   const Datum* given_ = nullptr;
   Responses responses_;
   std::vector<Firing> firings_;
-  Texts met_;
+  Texts met_, told_;
 };
 
 }  // namespace trawl

@@ -191,7 +191,7 @@ std::optional<Drawer::Candidate> Drawer::best_of_few(Responder& responder) {
        ++tries) {
     std::optional<Candidate> one = draw_call(responder, choice_.at(random_.fraction()));
     if (!one) continue;
-    work += std::max<std::size_t>(2, one->step.transitions.size());
+    work += std::max<std::size_t>(2, 1 + one->step.transitions.size());
     const double weight = weights_[one->call.operation] * (one->is_refused ? kRefusalWeight : 1);
     const double share = std::pow((1 + one->move.times / weight) * (20 + one->move.visits), -2);
     total += share;

@@ -180,7 +180,7 @@ void warn_of_samples(const Statechart& chart, const LoadOptions& options) {
   for (const Guess& guess : chart.guesses) {
     if (guess.kind == Guess::Kind::data) events.push_back(guess.event);
   }
-  if (events.empty()) return;
+  if (events.empty() || (options.interface && options.for_tests)) return;  // tests draw it
   options.warn(fmt::format(
       "{}: the data of '{}' is guessed from the chart's comparisons; {} gives the values",
       chart.file, fmt::join(events, "', '"), spelled(Setting::data)));

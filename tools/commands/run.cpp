@@ -129,6 +129,7 @@ class Run final : public Command {
     const ModelPtr loaded = load_model(path, record_path_.empty() ? load : sources.watch(load));
     const auto written = write_times(path, load);
     load.warn = LoadOptions().warn;  // once is enough
+    load.seeks_samples = false;  // a run that has to load it again has drawn many values by then
 
     const Outline& outline = loaded->outline();
     Vocabulary vocabulary(outline);

@@ -179,7 +179,12 @@ class NetControls final : public Controls {
     return std::move(step.input);
   }
 
+  // Past the guard, an equation may have failed to give a variable its value.
   Decision::Truth truth_of(const ml::Expression& test) try {
+    const auto is_bound = [&](ml::VariableId id) {
+      return static_cast<bool>(interpreter_.binding()[id]);
+    };
+    if (!std::ranges::all_of(test.variables, is_bound)) return Decision::Truth::unknown;
     return interpreter_.evaluator().holds(test, interpreter_.binding()) ? Decision::Truth::yes
                                                                         : Decision::Truth::no;
   } catch (const InputError&) {
@@ -202,7 +207,7 @@ class NetControls final : public Controls {
         readings.push_back({.kind = CodeReading::Kind::condition, .truth = truth});
       }
     }
-    if (passes) {
+    if (passes && !binding.fault) {
       for (const ml::Conjunct& conjunct : transition.guard.conjuncts) {
         if (std::ranges::count(testing_[id], &conjunct) == 0) truth_of(conjunct.test);
       }
@@ -214,7 +219,7 @@ class NetControls final : public Controls {
       }
     }
     evaluator.note_readings_in(nullptr);
-    if (passes || !spells) return;
+    if (passes || !spells || binding.fault) return;
     tokens_.clear();
     for (const ml::Value value : binding.values)
       tokens_.push_back(interpreter_.intern_variable(transition.variables[tokens_.size()], value));

@@ -202,8 +202,7 @@ std::vector<Binding> Stepper::bindings_past_guard(std::uint32_t transition) {
   find_bindings(transition, true);
   std::vector<Binding> ready;
   for (const BindingId id : found_) {
-    if (!binder_[id].fault && ready_time(marking_, binder_[id].timed, core_.tokens) <= now)
-      ready.push_back(binder_[id]);
+    if (ready_time(marking_, binder_[id].timed, core_.tokens) <= now) ready.push_back(binder_[id]);
   }
   return ready;
 }
