@@ -37,6 +37,10 @@ endif()
 if(TRAWL_SANITIZE)
   add_compile_options(-fsanitize=${TRAWL_SANITIZE} -DTRAWL_SANITIZED)
   add_link_options(-fsanitize=${TRAWL_SANITIZE})
+  # Line numbers take time to build and link, and a report names the functions without them.
+  if(NOT DEFINED ENV{CI})
+    add_compile_options(-g1)
+  endif()
 endif()
 
 include(cmake/dependencies.cmake)

@@ -65,7 +65,7 @@ class Run:
     def step(self, request: Json) -> Json:
         model, source, target = request["model"], request.get("source"), request.get("target")
         if source is not None and (model, source) != self.last_vertex:
-            self.element(model, source, {})
+            self.element(model, source, request["before"])
         self.element(model, request.get("edge"), request["variables"])
         self.element(model, target, request["variables"])
         self.last_vertex = (model, target or "")

@@ -84,7 +84,12 @@ std::optional<Mismatch> difference(const Datum& modelled, const Datum& given) {
   for (const std::string key : {"output", "events", "state"}) {
     const auto own = modelled.find(key), other = given.find(key);
     std::optional<Mismatch> found;
-    if (key == "events") {
+    if (key == "state" && given.contains(kPartialAnswer) && own != modelled.end() &&
+        other != given.end() && other->is_object()) {
+      Datum whole = *own;
+      whole.update(*other);
+      found = difference_in(*own, &whole);
+    } else if (key == "events") {
       found = difference_in(events_of(modelled), &events_of(given));
     } else if (own != modelled.end() && (other != given.end() || !given.contains(kPartialAnswer))) {
       found = difference_in(*own, other == given.end() ? nullptr : &*other);

@@ -24,7 +24,7 @@ std::vector<OwnWord> timer_words(const Interface& interface, const Outline& outl
 StepId intern_step(ByteInterner::Worker& steps, const Step& step) {
   ByteWriter out;
   out.text(step.input).text(step.output);
-  for (const auto* list : {&step.transitions, &step.branches, &step.entered})
+  for (const auto* list : {&step.transitions, &step.branches, &step.limits, &step.entered})
     out.array(std::span(*list));
   return steps.intern(out.bytes).id;
 }
@@ -67,7 +67,8 @@ class InterfacedModel final : public Wrapper {
     Step step;
     step.input = in.text();
     step.output = in.text();
-    for (auto* list : {&step.transitions, &step.branches, &step.entered}) in.array(*list);
+    for (auto* list : {&step.transitions, &step.branches, &step.limits, &step.entered})
+      in.array(*list);
     if (const std::size_t brace = step.input.find(" {"); brace != std::string::npos)
       step.binding.emplace_back("arguments", step.input.substr(brace + 1));
     return step;

@@ -207,6 +207,7 @@ Responder::Node Responder::after(Node node, Firing& firing) {
   response.state = time_.after(response.state, firing);
   add_all(response.step.transitions, firing.step.transitions);
   add_all(response.step.branches, firing.step.branches);
+  add_all(response.step.limits, firing.step.limits);
   add_all(response.step.entered, firing.step.entered);
   if (observer_) {
     if (detail_ < Detail::answers && wiring_.optional.empty()) return node;

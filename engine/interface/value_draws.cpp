@@ -117,7 +117,8 @@ Datum ValueDraws::value(const Domain& domain) {
   const std::vector<Datum>& pool = !told_.empty() && chance(0.5) ? told_ : used;
   if (!pool.empty() && chance(&pool == &told_ ? 0.6 : is_text ? 0.8 : 0.1)) {
     const Datum& again = pool[random_.below(pool.size())];
-    if (domain.contains(again)) return again;
+    if (domain.contains(again) || (!is_text && !domain.is_bounded && again.is_number_integer()))
+      return again;
   }
   Datum made = fresh(domain);
   keep_among(used, made, kMostUsed, random_);

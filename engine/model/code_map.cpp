@@ -105,6 +105,13 @@ void decisive_readings(const CodeMap& code, const CodeReadings& all, CodeReading
   }
 }
 
+std::vector<std::uint32_t> take_limits(std::vector<std::uint32_t>& noted) {
+  std::vector<std::uint32_t> limits(std::ranges::lower_bound(noted, kAtLimit), noted.end());
+  noted.resize(noted.size() - limits.size());
+  for (std::uint32_t& limit : limits) limit ^= kAtLimit;
+  return limits;
+}
+
 void note_comparison(std::uint32_t site, Relation relation, double left, double right,
                      std::vector<std::uint32_t>* branches, CodeReadings* readings) {
   constexpr std::size_t kMostReadings = 100'000;  // a long loop tells nothing new

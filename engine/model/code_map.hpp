@@ -60,8 +60,10 @@ inline std::uint32_t goal_of(std::uint32_t site, bool result) {
 std::string limit_name(const CodeMap& code, std::uint32_t goal);
 std::string condition_name(const CodeMap& code, std::uint32_t goal);
 
-// Set in an entry of Step::branches that is no branch. The rest is goal_of() a comparison.
+// Code notes its limits in one sorted list with its branches, where they have this bit.
 inline constexpr std::uint32_t kAtLimit = 1U << 31;
+// Takes them out of that list.
+std::vector<std::uint32_t> take_limits(std::vector<std::uint32_t>& noted);
 
 // A guard's readings are one of kind `guard`, and then for each condition the comparisons in it and
 // its own reading. All conditions are evaluated, whether or not the guard needs them.

@@ -107,7 +107,12 @@ LimitReached rests_on_guess(const Outline& outline, std::string_view what) {
 }
 
 std::optional<LimitReached> lack_of_inputs(const Outline& outline) {
-  if (!samples_inputs(outline)) return std::nullopt;
+  // The waits that an interface lists are by definition those that count.
+  const auto is_wait = [&](const Guess& one) {
+    return outline.is_interfaced && one.event == "wait";
+  };
+  if (!samples_inputs(outline) || std::ranges::all_of(outline.guesses, is_wait))
+    return std::nullopt;
   return dependence("the figures", questions_on_samples(outline));
 }
 

@@ -56,10 +56,11 @@ struct Step {
   std::optional<double> rate;           // of an exponential delay
   std::optional<double> weight;         // against the other steps of its state
   double probability = 1;               // of this outcome of the step's random draws
-  std::vector<std::uint32_t> branches;  // those of the outline that it takes; see also kAtLimit
+  std::vector<std::uint32_t> branches;  // those of the outline that it takes
   // The parts of kind `state` that it enters, if only in passing, sorted. See
   // Outline::notes_entered.
   std::vector<std::uint32_t> entered = {};
+  std::vector<std::uint32_t> limits = {};  // goal_of() each comparison that is at its limit
   std::string timing = {};  // how it starts and ends timers: see engine/model/timing.hpp
   std::optional<std::uint32_t> model = {};  // which of Outline::models the input is for
 

@@ -33,9 +33,8 @@ std::vector<BehaviourId> Behaviours::of(const Step& step) const {
   for (const std::uint32_t transition : step.transitions) {
     shown.insert(shown.end(), requirements_[transition].begin(), requirements_[transition].end());
   }
-  for (const std::uint32_t branch : step.branches)
-    shown.push_back((branch & kAtLimit) != 0 ? first_limit_ + (branch ^ kAtLimit)
-                                             : requirements_.size() + branch);
+  for (const std::uint32_t branch : step.branches) shown.push_back(requirements_.size() + branch);
+  for (const std::uint32_t limit : step.limits) shown.push_back(first_limit_ + limit);
   for (const std::uint32_t part : step.entered) shown.push_back(nodes_[part]);
   return shown;
 }

@@ -10,6 +10,7 @@
 #include "engine/interface/answers.hpp"
 #include "engine/interface/limits.hpp"
 #include "engine/support/suggestion.hpp"
+#include "engine/testing/code/code_tests.hpp"
 
 namespace trawl::online {
 namespace {
@@ -48,12 +49,23 @@ Drawer::Drawer(Guide& guide, const Weights& weights, Random& random)
   }
 }
 
+void Drawer::prepare_lessons() {
+  const ModelPtr& model = guide_.graph().model();
+  if (tries_refusals_ && !model->outline().code.comparisons.empty())
+    lessons_ = telling_tests(model, random_.below(1 << 30));
+}
+
 void Drawer::begin_test() {
   constexpr std::array kFactors{0.05, 1.0, 1.0, 1.0, 4.0};
   values_.begin_test();
   in_test_ = weights_;
   situations_.begin_test();
   way_.clear();
+  is_lesson_ = !lessons_.empty();
+  if (is_lesson_) {
+    way_.assign(lessons_.back().rbegin(), lessons_.back().rend());
+    lessons_.pop_back();
+  }
   has_tokens_.clear();
   if (random_.below(4) == 0) return;
   for (double& weight : in_test_) weight *= kFactors[random_.below(kFactors.size())];
@@ -143,7 +155,9 @@ std::optional<Drawer::Candidate> Drawer::follow_way(Responder& responder) {
   constexpr int kMostTries = 4;
   const std::optional<Call> call = responder.read(way_.back());
   way_.pop_back();
-  std::optional<Candidate> known = call ? try_call(responder, *call, false) : std::nullopt;
+  std::optional<Candidate> known =
+      call && weights_[call->operation] > 0 ? try_call(responder, *call, false) : std::nullopt;
+  if (known && is_lesson_) return known;
   if (!known || known->is_refused) {
     way_.clear();
     return std::nullopt;
@@ -173,9 +187,9 @@ void Drawer::weigh_operations(Responder& responder) {
       is_about_to_expire || situations_.has_expired() ? kChangesWithTime : kHasChanged;
   choice_.clear();
   for (std::uint32_t id = 0; id < in_test_.size(); ++id) {
-    const double factor =
-        (other_side[id] != has_tokens_[id] ? changed : 1) /
-        std::sqrt(20 + tallies_[id].times.at(has_tokens_[id] ? 1 : 0) / weights_[id]);
+    const double factor = (other_side[id] != has_tokens_[id] ? changed : 1) /
+                          std::sqrt(20 + tallies_[id].times.at(has_tokens_[id] ? 1 : 0) /
+                                             std::max(weights_[id], 1e-9));
     choice_.add(in_test_[id] * factor * (has_tokens_[id] ? 1 : tries_refusals_ ? kLacksTokens : 0));
   }
 }
@@ -212,6 +226,7 @@ std::optional<Drawer::Drawn> Drawer::draw() {
   constexpr double kReturnShare = 0.3;
   Responder& responder = guide_.responder();
   if (way_.empty() && random_.fraction() < kReturnShare) {
+    is_lesson_ = false;
     way_ = situations_.way_to_rare_feature(random_);
     std::ranges::reverse(way_);
   }

@@ -27,6 +27,11 @@ class Drawer {
   // Throws InputError for a weight that fits no command.
   Drawer(Guide& guide, const Weights& weights, Random& random);
 
+  // A guard's limit may lie many steps away, and no edge shows where it refuses. So the first tests
+  // follow what a search of the model's code has found.
+  void prepare_lessons();
+  bool follows_lesson() const { return is_lesson_ && !way_.empty(); }
+
   void begin_test();
   // Each step of a test, whoever chooses it, is told by these two.
   void arrive(StateId state);
@@ -71,6 +76,8 @@ class Drawer {
   std::vector<std::int64_t> delays_;  // that it has seen pending
   Situations situations_;
   std::vector<std::string> way_;  // what is left of the way to a rare situation, in reverse
+  bool is_lesson_ = false;        // it is then followed exactly
+  std::vector<std::vector<std::string>> lessons_;
   // By operation.
   std::vector<bool> has_tokens_, had_tokens_;
   std::vector<Tally> tallies_;

@@ -45,6 +45,7 @@ Strategy::Strategy(const StrategyOptions& options, Guide& guide, std::size_t beh
   if (graph_.asks() && !keeps_to_list)
     drawer_ = std::make_unique<Drawer>(guide, options.weights, random);
   draws_all_ = drawer_ && graph_.model()->outline().is_interfaced;
+  if (draws_all_ && options.seek_coverage) drawer_->prepare_lessons();
 }
 
 Strategy::~Strategy() = default;
@@ -87,7 +88,8 @@ std::optional<Tracker::Choice> Strategy::select(Tracker& tracker, std::uint64_t 
     }
   }
   std::optional<Choice> choice;
-  if (options_.seek_coverage && uncovered_ > 0) choice = seek(tracker, steps_left);
+  if (options_.seek_coverage && uncovered_ > 0 && !(drawer_ && drawer_->follows_lesson()))
+    choice = seek(tracker, steps_left);
   at_start_ = false;
   if (!choice && drawer_ && graph_.asks() && (draws_all_ || random_.below(4) != 0)) {
     if ((choice = drawn(tracker))) return choice;

@@ -127,7 +127,7 @@ void Vocabulary::assume(FairnessConstraints fairness) {
 }
 
 double read_model_time(std::string_view text, const Outline& outline) {
-  if (has_timers(outline)) {
+  if (has_timers(outline) || outline.is_interfaced) {
     const std::optional<Duration> duration = duration_of(text);
     if (!duration) throw InputError("a chart's time is a duration such as 500ms, 1.5s or 2h");
     return *number_of<double>(milliseconds_text(*duration));

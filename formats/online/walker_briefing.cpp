@@ -30,23 +30,14 @@ class WalkerBriefing final : public Briefing {
     const Element* edge = edge_of(step);
     if (edge == nullptr) return {};
     last_model_ = edge->model;
-    Datum variables = Datum::object();
-    for (const Holding& one : after_) {
-      const Part& part = model->outline().parts[one.part];
-      if (part.kind != Part::Kind::variable) continue;
-      const std::size_t dot = part.name.rfind('.');
-      const std::string owner = dot == std::string::npos ? "" : part.name.substr(0, dot);
-      if (owner == last_model_ || !models_.contains(owner) || owner.empty())
-        variables[owner == last_model_ ? part.name.substr(dot + 1) : part.name] =
-            controls_->datum(one.value);
-    }
     const auto name_of = [&](std::uint32_t vertex) {
       return datum_text(project_->elements[vertex].name);
     };
-    return fmt::format(R"({}, "edge": {}, "source": {}, "target": {}, "variables": {})",
-                       step.model.empty() ? R"(, "model": )" + datum_text(edge->model) : "",
-                       datum_text(edge->name), name_of(edge->source), name_of(edge->next.at(0)),
-                       datum_text(variables));
+    return fmt::format(
+        R"({}, "edge": {}, "source": {}, "target": {}, "before": {}, "variables": {})",
+        step.model.empty() ? R"(, "model": )" + datum_text(edge->model) : "",
+        datum_text(edge->name), name_of(edge->source), name_of(edge->next.at(0)),
+        variables_in(before_), variables_in(after_));
   }
 
   void set(const ModelPtr& model, std::string_view variables, std::vector<Word>& state) override {
@@ -71,6 +62,21 @@ class WalkerBriefing final : public Briefing {
     if (model == model_) return;
     controls_ = model->controls();
     model_ = model;
+  }
+
+  // Those of the last model, and the global ones.
+  std::string variables_in(const std::vector<Holding>& held) const {
+    Datum variables = Datum::object();
+    for (const Holding& one : held) {
+      const Part& part = model_->outline().parts[one.part];
+      if (part.kind != Part::Kind::variable) continue;
+      const std::size_t dot = part.name.rfind('.');
+      const std::string owner = dot == std::string::npos ? "" : part.name.substr(0, dot);
+      if (owner == last_model_ || !models_.contains(owner) || owner.empty())
+        variables[owner == last_model_ ? part.name.substr(dot + 1) : part.name] =
+            controls_->datum(one.value);
+    }
+    return datum_text(variables);
   }
 
   // Several edges can have one name. One that leads to where the step ends, from where it began, is

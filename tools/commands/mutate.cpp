@@ -139,7 +139,9 @@ class Mutate final : public Command {
     if (stopped) return report_part(campaign, scores, *stopped, session);
     const bool undecided = scores.front().tally.total[mutation::Fate::undecided] > 0;
     return report(campaign, scores, entrants.front().traces,
-                  undecided ? lack_of_inputs(model->outline()) : std::nullopt, session);
+                  undecided && !model->outline().is_interfaced ? lack_of_inputs(model->outline())
+                                                               : std::nullopt,
+                  session);
   }
 
  private:

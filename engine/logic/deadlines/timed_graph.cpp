@@ -28,6 +28,10 @@ void refuse_deadline_without_time() {
 }
 
 void require_time(const Model& model) {
+  if (model.outline().is_interfaced)
+    throw InputError(
+        "tests through an interface cannot aim at a deadline; `check` proves it on the model, and "
+        "any test checks the model's own delays");
   if (has_timers(model.outline()) || model.waiting_time()) return;
   if (!is_saved_graph(model)) refuse_deadline_without_time();
   if (clock_of(model.outline())) return;

@@ -88,6 +88,7 @@ Step ChartSteps::note_start(const Macrostep& start) {
   note(start);
   first_branches_ = start.branches;
   Step step{.output = start.output, .branches = start.branches};
+  step.limits = take_limits(step.branches);
   step.timing = start.timing.bytes();
   set_parts(step, chart_, start.fired, start.entered);
   return step;
@@ -107,6 +108,7 @@ Step ChartSteps::operator[](StepId id) const {
   if (header.computed_input != 0) step.input = record.substr(header.timing, header.computed_input);
   std::ranges::set_union(numbers.last(header.branches), first_branches_,
                          std::back_inserter(step.branches));
+  step.limits = take_limits(step.branches);
   set_parts(step, chart_, numbers.first(header.transitions),
             numbers.subspan(header.transitions, header.entered));
   step.model = input.model;

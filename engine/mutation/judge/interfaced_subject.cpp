@@ -119,8 +119,10 @@ void InterfacedSubject::choose_inputs(const ModelPtr& model) {
     for (const Datum& arguments : combinations) texts.push_back(responder->spell({id, arguments}));
   }
   if (responder->heeds_answers()) note_sampled_inputs();
-  if (has_sampled_inputs())
-    std::ranges::move(telling_inputs(model, job_.seed()), std::back_inserter(texts));
+  if (has_sampled_inputs()) {
+    for (const std::vector<std::string>& test : telling_tests(model, job_.seed()))
+      texts.insert(texts.end(), test.begin(), test.end());
+  }
   for (const std::string& text : texts) {
     if (std::optional<Call> call = responder->read(text)) inputs.emplace(text, std::move(*call));
   }

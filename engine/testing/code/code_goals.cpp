@@ -80,7 +80,7 @@ void CodeGoals::add_goals(const Step& step, const CodeReadings& readings,
     }
   }
   for (const std::uint32_t branch : step.branches) {
-    if (branches_ && (branch & kAtLimit) == 0) goals.push_back(*branches_ + branch);
+    if (branches_) goals.push_back(*branches_ + branch);
   }
   for (const std::uint32_t transition : step.transitions) {
     if (transitions_) goals.push_back(*transitions_ + transition);

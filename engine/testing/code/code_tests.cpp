@@ -214,10 +214,10 @@ Measured measure_code(const ModelPtr& model, const Suite& suite, CodeCriterion c
   return measured;
 }
 
-std::vector<std::string> telling_inputs(const ModelPtr& model, std::uint64_t seed) {
-  constexpr std::uint64_t kWork = 20'000;
+std::vector<std::vector<std::string>> telling_tests(const ModelPtr& model, std::uint64_t seed) {
+  constexpr std::uint64_t kWork = 20'000, kLongest = 100;
   Job job({.threads = 1, .seed = seed}, Job::SharingMemory{});
-  std::vector<std::string> inputs;
+  std::vector<std::vector<std::string>> tests;
   CodeSubject subject(model, CodeCriterion::sample, {}, job);
   try {
     subject.search.run(kWork, false);
@@ -225,17 +225,21 @@ std::vector<std::string> telling_inputs(const ModelPtr& model, std::uint64_t see
     // Whoever takes that step will meet the fault, or draw what cannot be listed.
   }
   std::vector<bool> covered(subject.goals.size());
-  for (const Tour& tour : goal_tours(subject.search, {}, covered, job)) {
+  for (const Tour& tour : goal_tours(subject.search, {.max_length = kLongest}, covered, job)) {
+    std::vector<std::string>& inputs = tests.emplace_back();
     for (const CodeSearch::Edge* edge : tour) inputs.push_back(subject.search.text(edge->input));
+    std::erase(inputs, "");
   }
-  std::erase(inputs, "");
-  return inputs;
+  return tests;
 }
 
 ModelPtr with_telling_samples(const ModelPtr& model, std::uint64_t seed) {
   if (!model->has_guesses() || !model->outline().has_places() || !model->input_expander())
     return model;
-  const ModelPtr wider = model->with_inputs(telling_inputs(model, seed));
+  std::vector<std::string> inputs;
+  for (const std::vector<std::string>& test : telling_tests(model, seed))
+    inputs.insert(inputs.end(), test.begin(), test.end());
+  const ModelPtr wider = model->with_inputs(inputs);
   return wider ? wider : model;
 }
 

@@ -14,9 +14,10 @@ Achieved code_tests(const ModelPtr& model, CodeCriterion criterion, const TestOp
 // Counts the steps up to the first that fails in each test.
 Measured measure_code(const ModelPtr& model, const Suite& suite, CodeCriterion criterion,
                       const TestOptions& options, Job& job);
-// The inputs that a short search needs for the transitions, branches, conditions and limits.
-std::vector<std::string> telling_inputs(const ModelPtr& model, std::uint64_t seed);
-// A net lists few values of its open variables. This gives it those of the telling inputs. Any
+// The inputs of the tests that a short search finds for the transitions, branches, conditions and
+// limits.
+std::vector<std::vector<std::string>> telling_tests(const ModelPtr& model, std::uint64_t seed);
+// A net lists few values of its open variables. This gives it those of the telling tests. Any
 // other model comes back as it is.
 ModelPtr with_telling_samples(const ModelPtr& model, std::uint64_t seed);
 

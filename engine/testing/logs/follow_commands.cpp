@@ -68,7 +68,7 @@ class CommandFollower final : public LogFollower {
     if (time <= 0) return {from};
     Possibilities silent;
     for (Response& response :
-         responder_->respond(from.state, wait_for(time).value(), Responder::Detail::steps).list) {
+         responder_->respond(from.state, wait_for(time).value(), Responder::Detail::answers).list) {
       const Datum& events = events_of(response.answer);
       if (events.empty()) {
         silent.push_back({from.packing, std::move(response.state), from.time + time});

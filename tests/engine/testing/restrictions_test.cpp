@@ -10,6 +10,7 @@
 #include "engine/logic/restriction/restricted_model.hpp"
 #include "engine/mutation/mutate.hpp"
 #include "engine/online/test_system.hpp"
+#include "engine/testing/code/code_goals.hpp"
 #include "engine/testing/conformance/measure.hpp"
 #include "tests/engine/testing/examples.hpp"
 
@@ -71,7 +72,8 @@ TEST(RestrictedSuites, StayInsideAndPassOnTheWholeModel) {
                                               ? Ending::anywhere
                                               : kEndings[seed / 2 % 4],
                                 .uses = 2};
-      if (criterion == "usage" && seed % 10 != 0) continue;
+      // These machines have no code, and a refusal is no path of their graph.
+      if ((criterion == "usage" && seed % 10 != 0) || code_criterion(criterion)) continue;
       Suite suite;
       Achieved achieved;
       try {

@@ -48,7 +48,8 @@ TEST_F(Interfaces, RefusalsAreTriedOnlyWhereTheInterfaceTellsThem) {
 TEST_F(Interfaces, OneFaultIsOneSavedTest) {
   net(kAccount, "commands = ['Put', 'Take']\nobserve = {sum = 'Sum'}");
   adapter(kAccountAdapter);
-  const nlohmann::json run = result("run n.cpn --tests 20 -o f.jsonl --adapter 'python3 a.py sum'", 1);
+  const nlohmann::json run =
+      result("run n.cpn --tests 20 -o f.jsonl --adapter 'python3 a.py sum'", 1);
   EXPECT_GT(run["failed"], 10);
   EXPECT_EQ(run["causes"], 1);
   EXPECT_THAT(inputs("f.jsonl"), ElementsAre(ElementsAre(R"(Put {"n":41})")));
@@ -91,7 +92,8 @@ const std::string kAlarm = R"(place Idle : U = ()
   transition Ring
   take Due ()
   give Idle ())";
-const std::string kAlarmInterface = "commands = ['Arm', 'Cancel']\nevents = ['Ring']\nsilence = '5ms'\n";
+const std::string kAlarmInterface =
+    "commands = ['Arm', 'Cancel']\nevents = ['Ring']\nsilence = '5ms'\n";
 
 TEST_F(Interfaces, TooEarlyAndTooLateAreFaults) {
   net(kAlarm, kAlarmInterface + "clock = 'virtual'");
@@ -118,14 +120,25 @@ TEST_F(Interfaces, CheckLetsTimePassWhileACommandIsEnabled) {
   EXPECT_FALSE(result(check, 1).contains("timing"));
   net(kAlarm, kAlarmInterface + "clock = 'virtual'");
   EXPECT_TRUE(result(check).contains("timing"));
+  scratch.write("n.requirements", "RING: ltl G (fired(Arm) -> F<=50 fired(Ring, Cancel))\n");
+  result("check n.cpn");
+  adapter("");
+  EXPECT_EQ(
+      result(
+          "run n.cpn --tests 1 --steps 1 --weight wait=0 --adapter 'python3 a.py'")["not_watched"]
+          .size(),
+      1);
+  expect_refused("trawl tests n.cpn --criterion requirements", "cannot aim at a deadline");
 }
 
 TEST_F(Interfaces, WithoutAClockNoDelayIsTestedOrCalledEquivalent) {
-  net(kAlarm);
-  const std::string marks = " --time relative --inputs Arm --outputs Ring --disable Cancel";
+  net(kAlarm.substr(0, kAlarm.find("transition Cancel")) +
+      kAlarm.substr(kAlarm.find("transition Ring")));
+  const std::string marks = " --time relative --inputs Arm --outputs Ring";
   result("tests n.cpn --criterion edges -o s.jsonl" + marks);
   EXPECT_EQ(result("mutate n.cpn s.jsonl --operators change-constant" + marks)["equivalent"], 0);
-  adapter("  else: assert set(r) == {'input', 'transition', 'binding'}; out['output'] = \"P'Ring 1\"");
+  adapter(
+      "  else: assert set(r) == {'input', 'transition', 'binding'}; out['output'] = \"P'Ring 1\"");
   const Outcome outcome = shell("trawl run n.cpn --suite s.jsonl --adapter 'python3 a.py'" + marks);
   EXPECT_THAT(outcome.out + outcome.err, HasSubstr("delays were not tested"));
   EXPECT_THAT(outcome.out, testing::Not(HasSubstr("ADAPTER_FAULT")));
@@ -145,15 +158,18 @@ TEST_F(Interfaces, AnEventMayComeAfterItsAnswer) {
 }
 
 TEST_F(Interfaces, AChartHasDataAndTimers) {
-  scratch.write("n.scxml", R"(<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" datamodel="ecmascript">
+  scratch.write(
+      "n.scxml",
+      R"(<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" datamodel="ecmascript">
     <datamodel><data id="rate" expr="0"/></datamodel>
     <state id="idle"><transition event="start" cond="_event.data.v > rate + 700" target="on">
       <assign location="rate" expr="_event.data.v % 9"/></transition></state>
     <state id="on"><onentry><send event="done" delay="5s"/></onentry>
       <transition event="done" target="idle"><send event="beep" target="#_parent"/></transition></state></scxml>)");
-  scratch.write("n.trawl.toml",
-                "[interface]\nrefusal = 'ignored'\nsilence = '5ms'\nclock = {kind = 'virtual', unit = '1s'}\n"
-                "commands.start.parameters.v = {min = 0, max = 2000000}\nobserve.mode = ['idle', 'on']");
+  scratch.write(
+      "n.trawl.toml",
+      "[interface]\nrefusal = 'ignored'\nsilence = '5ms'\nclock = {kind = 'virtual', unit = '1s'}\n"
+      "commands.start.parameters.v = {min = 0, max = 2000000}\nobserve.mode = ['idle', 'on']");
   adapter(R"(
   elif c and not s.get('left') and a['v'] > s.get('rate', 0) + 700 - (bug == 'limit' and s.get('rate', 0) > 0):
     s = {'rate': a['v'] % 9, 'left': 5 + (bug == 'late')}
@@ -180,7 +196,8 @@ TEST_F(Interfaces, GeneratedSourceSpeaksTheInterface) {
     if not 0 < n <= ({} if put else self.sum): return {{'error': 'no'}}
     self.sum = (self.sum + (n if put else -n)) % 5000000
     return {{'state': {{'sum': self.sum}}}}
-)", most));
+)",
+                                                  most));
     return shell("PYTHONDONTWRITEBYTECODE=1 pytest-3 -q -p no:cacheprovider test_account.py").exit;
   };
   EXPECT_EQ(exit_with(3'000'000), 0);
@@ -193,7 +210,7 @@ TEST_F(Interfaces, MistakesAreNamed) {
       {"commands = ['Putt']", "Putt"},
       {"commands.Put.parameters = ['m']", "has no variable 'm'"},
       {"commands = ['Put']", "has too many values to try; make it a parameter"},
-      {"commands = {wait = 'Put', Take = 'Take'}", "trawl's own"},
+      {"commands = {wait = 'Put', Take = 'Take'}\nclock = 'virtual'", "trawl's own"},
       {"commands = ['Put', 'Take']\nobserve.x = 'Summ'", "Summ"},
       {"commands = ['Put', 'Take']\nclock = 'real'", "needs a tolerance"}};
   for (const auto& [interface, cause] : kCases) {
@@ -207,16 +224,20 @@ TEST_F(Interfaces, MistakesAreNamed) {
 
 TEST_F(Interfaces, TheEvidenceOfARun) {
   scratch.write("m.requirements", "PAY-1 A coin is taken: transition *coin*\n");
-  scratch.write("v.py", "import sys\nsys.stdin.readline()\nprint('{\"version\": \"2.1\"}', flush=True)\n" + text("sut.py"));
-  const std::string run = "run m.dot --adapter 'python3 v.py' --tests 1 --record r.json --junit j.xml ";
+  scratch.write("v.py",
+                "import sys\nsys.stdin.readline()\nprint('{\"version\": \"2.1\"}', flush=True)\n" +
+                    text("sut.py"));
+  const std::string run =
+      "run m.dot --adapter 'python3 v.py' --tests 1 --record r.json --junit j.xml ";
   result(run + "--steps 2 --min-coverage 100", 1);
   result(run + "--steps 30 --min-coverage 100");
   const nlohmann::json record = nlohmann::json::parse(text("r.json"));
   EXPECT_EQ(record["system_version"], "2.1");
   EXPECT_EQ(record["tests"][0]["steps"].size(), 30);
-  EXPECT_EQ(record["requirements"][0]["name"], "PAY-1");
+  EXPECT_EQ(record["requirements"][0]["result"], "passed");
   EXPECT_EQ(record["files"][0]["sha256"], shell("sha256sum m.dot").out.substr(0, 64));
-  for (const char* part : {R"(name="coverage" value="1")", R"(name="steps" value="30")", "PAY-1", "1. "})
+  for (const char* part :
+       {R"(name="coverage" value="1")", R"(name="steps" value="30")", "PAY-1", "1. "})
     EXPECT_THAT(text("j.xml"), HasSubstr(part));
   expect_refused("trawl run m.dot --adapter 'python3 absent.py'", "absent.py");
 }

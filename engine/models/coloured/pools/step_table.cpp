@@ -29,6 +29,7 @@ Step StepTable::take_bare(std::string_view& key, std::vector<TokenId>& values) c
   if (net_.settings.note_branches) consume_bytes(key, branches);
   step.branches.resize(branches);
   for (std::uint32_t& branch : step.branches) consume_bytes(key, branch);
+  step.limits = take_limits(step.branches);
 
   const CompiledTransition& compiled = net_.transitions[transition];
   const bool has_results = compiled.code && net_.settings.controlled;

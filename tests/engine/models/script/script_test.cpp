@@ -225,8 +225,9 @@ TEST(Script, BranchesOfTranslatedCodeAreNamedAsTheyWereWritten) {
   ScriptRunner runner(set, worker);
   std::vector<ValueId> variables(1);
   std::vector<std::string> taken;
-  for (const Word branch : runner.run(set[0], {variables}).branches)
-    taken.push_back(set.branches()[branch]);
+  for (const Word branch : runner.run(set[0], {variables}).branches) {
+    if (branch < kAtLimit) taken.push_back(set.branches()[branch]);
+  }
   EXPECT_THAT(taken,
               testing::ElementsAre("'if (k > 1)': then", "'if (k > 1)': else", "'j < 0 ?': else"));
   EXPECT_EQ(worker[variables[0]], "[2]");

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
 
 #include "engine/model/guesses.hpp"
 #include "formats/online/protocol.hpp"
@@ -165,9 +166,10 @@ TEST(ChartInputs, AnAdapterGetsTheDataAsJson) {
     return online::input_request(input, online::InputForm::event_and_data);
   };
   EXPECT_EQ(request("go"), "{\"input\": \"go\", \"event\": \"go\"}\n");
-  EXPECT_THAT(
-      request(R"(k {a:[-1.5e-7,undefined,-Infinity],"b c":"\xe9\""})"),
-      testing::HasSubstr(R"("event": "k", "data": {"a":[-1.5e-7,null,null],"b c":"\u00e9\""}})"));
+  const auto sent =
+      nlohmann::json::parse(request(R"(k {a:[-1.5e-7,undefined,-Infinity],"b c":"\xe9\""})"));
+  EXPECT_EQ(sent["event"], "k");
+  EXPECT_EQ(sent["data"], nlohmann::json::parse(R"({"a":[-1.5e-7,null,null],"b c":"\u00e9\""})"));
 }
 
 }  // namespace
