@@ -10,7 +10,8 @@ class ShippedDevices : public Devices {
  protected:
   static std::string data(const std::string& name) { return source_file("data/" + name).string(); }
   static std::string run(const std::string& device, const std::string& script) {
-    return fmt::format("run '{0}/{1}.cpn' --adapter \"python3 '{0}'/{2}\"", data(device), device, script);
+    return fmt::format("run '{0}/{1}.cpn' --adapter \"python3 '{0}'/{2}\"", data(device), device,
+                       script);
   }
 };
 
@@ -21,9 +22,11 @@ TEST_F(ShippedDevices, ThePumpPassesAndItsFaultsAreFound) {
   std::vector<std::string> missed;
   int count = 0;
   for (std::string fault; faults >> fault; ++count) {
-    const Outcome outcome = shell("export PYTHONDONTWRITEBYTECODE=1; trawl " + run("pump", "faults.py " + fault) +
-                                  " --max-failures 1 --shrink-runs 0");
-    if (outcome.exit != 1 || outcome.out.find("AssertionError") != std::string::npos) missed.push_back(fault);
+    const Outcome outcome =
+        shell("export PYTHONDONTWRITEBYTECODE=1; trawl " + run("pump", "faults.py " + fault) +
+              " --max-failures 1 --shrink-runs 0");
+    if (outcome.exit != 1 || outcome.out.find("AssertionError") != std::string::npos)
+      missed.push_back(fault);
   }
   EXPECT_EQ(count, 30);
   EXPECT_THAT(missed, testing::SizeIs(testing::Le(2)));
@@ -38,12 +41,16 @@ TEST_F(ShippedDevices, ThePublishedSyringeDriver) {
   SKIP_WITHOUT_CORPUS();
   const std::string driver = contents_of(data("syringe/driver.py"));
   scratch.write("a.py", contents_of(data("syringe/adapter.py")));
-  const std::string command = fmt::format("run '{}' --setup '{}' --adapter 'python3 a.py' -o f.jsonl",
-      (corpus() / "cpn/selabhvl__cpnmcdctesting/T34PIMwithZ_1.cpn").string(), data("syringe/syringe.trawl.toml"));
+  const std::string command =
+      fmt::format("run '{}' --setup '{}' --adapter 'python3 a.py' -o f.jsonl",
+                  (corpus() / "cpn/selabhvl__cpnmcdctesting/T34PIMwithZ_1.cpn").string(),
+                  data("syringe/syringe.trawl.toml"));
   scratch.write("driver.py", driver);
   EXPECT_EQ(result(command)["behaviours"]["transitions"]["covered"], 58);
-  for (const auto& [right, wrong] : {std::pair("volume > 1", "volume > 0"), {"min(10,", "min(11,"}}) {
-    scratch.write("driver.py", std::string(driver).replace(driver.find(right), std::strlen(right), wrong));
+  for (const auto& [right, wrong] :
+       {std::pair("volume > 1", "volume > 0"), {"min(10,", "min(11,"}}) {
+    scratch.write("driver.py",
+                  std::string(driver).replace(driver.find(right), std::strlen(right), wrong));
     EXPECT_EQ(result(command, 1)["causes"], 1) << wrong;
   }
 }
@@ -53,7 +60,9 @@ TEST_F(ShippedDevices, Redis) {
   const nlohmann::json passed = result(run("redis", "adapter.py") + " --tests 8 --record r.json");
   EXPECT_GT(passed["steps"], 100);
   EXPECT_THAT(text("r.json"), testing::HasSubstr(R"("system_version":"Redis )"));
-  result(run("redis", "faults.py MessagesAreCut") + " --max-failures 3 --weight pexpire=0 -o f.jsonl", 1);
+  result(
+      run("redis", "faults.py MessagesAreCut") + " --max-failures 3 --weight pexpire=0 -o f.jsonl",
+      1);
   EXPECT_THAT(inputs("f.jsonl"), testing::ElementsAre(testing::SizeIs(2)));
 }
 
@@ -77,9 +86,11 @@ class Shop:
   def e_pay(self, data): data["paid"] = True
   def e_done(self): pass
   def e_home(self): self.n = 0
-)", most));
+)",
+                                               most));
   };
-  const std::string command = fmt::format("run shop.json --tests 5 --adapter \"python3 '{}'\"", data("adapters/altwalker.py"));
+  const std::string command = fmt::format("run shop.json --tests 5 --adapter \"python3 '{}'\"",
+                                          data("adapters/altwalker.py"));
   write_tests(3);
   EXPECT_EQ(result(command)["coverage"], 1);
   write_tests(2);
