@@ -95,7 +95,7 @@ def main() -> None:
                     answer = run.step(request)
             except Exception as error:  # to AltWalker, any exception fails the step
                 traceback.print_exc()
-                answer = {"failed": traceback.format_exception_only(error)[-1].strip()}
+                answer = {"failed": f"{type(error).__name__}: {error}"}
             print(json.dumps(answer), file=answers, flush=True)
         if run:
             run.end()

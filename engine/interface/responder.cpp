@@ -255,9 +255,12 @@ std::vector<Responder::Node> Responder::settle(std::vector<Node> open, bool may_
     if (due)
       std::erase_if(firings_,
                     [&](auto& one) { return Timing::from_bytes(one.step.timing).expires != due; });
-    for (Firing& firing : firings_)
-      open.push_back(after(&firing == &firings_.back() ? std::move(node) : Node(node), firing));
-    if (!firings_.empty()) continue;
+    if (!firings_.empty()) {
+      for (Firing& firing : std::span(firings_).first(firings_.size() - 1))
+        open.push_back(after(node, firing));
+      open.push_back(after(std::move(node), firings_.back()));
+      continue;
+    }
     if (node.wait <= 0) {
       resting.push_back(std::move(node));
       continue;

@@ -62,7 +62,8 @@ std::vector<std::string> Situations::way_to_rare_feature(Random& random) const {
   std::vector<std::string> inputs;
   if (with_ways_.empty()) return inputs;
   const auto any = [&] { return with_ways_[random.below(with_ways_.size())]; };
-  const auto goal = std::ranges::min({any(), any()}, {}, [&](auto id) { return visits_[id]; });
+  const std::uint32_t one = any(), other = any();
+  const std::uint32_t goal = visits_[other] < visits_[one] ? other : one;
   if (visits_[goal] >= fewest_visits(present_)) return inputs;
   const std::vector<Leg>& way = ways_[goal];
   for (auto leg = std::ranges::find(way, present_.features, &Leg::from); leg != way.end(); ++leg)

@@ -80,7 +80,7 @@ void CandidateInputs::vary(StateView state, std::uint32_t operation, const Visit
   consider(simplest);
   if (!responder_.lists_too_many(own)) consider({});
   consider(draws_.arguments(own));
-  for (std::size_t at = 0; at < seeds.size(); ++at) {
+  for (std::size_t at = 0; at < seeds.size(); ++at) {  // NOLINT(modernize-loop-convert): it grows
     for (const Datum& arguments : variants(state, {operation, seeds[at]})) consider(arguments);
   }
 }

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/interface/interfaced_model.hpp"
+#include "engine/testing/conformance/restricted_runs.hpp"
 #include "engine/testing/conformance/test_reader.hpp"
 #include "engine/testing/conformance/tracker.hpp"
 
@@ -108,6 +110,11 @@ class TrackedAnswers final : public OtherAnswers {
 }  // namespace
 
 std::unique_ptr<OtherAnswers> make_other_answers(ModelPtr model, Roles roles, JobOptions options) {
+  if (model->outline().is_interfaced &&
+      responder_for(judging_model(model), roles)->makes_up_values())
+    throw InputError(
+        "generated source cannot follow the values that the system makes up; write a .jsonl suite, "
+        "and run that on the system");
   options.interrupt = nullptr;
   options.time_limit = 0;
   options.on_progress = nullptr;

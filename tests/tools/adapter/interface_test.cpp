@@ -77,6 +77,7 @@ TEST_F(Interfaces, TheSystemMakesUpAValueThatTheModelRemembers) {
   EXPECT_EQ(result(run + "'python3 a.py'")["coverage"], 1);
   EXPECT_EQ(result(run + "'python3 a.py twice'", 1)["failures"][0]["shrunk_steps"], 2);
   EXPECT_EQ(result(run + "'python3 a.py long'", 1)["failures"][0]["verdict"], "NOT_REFUSED");
+  expect_refused("trawl tests n.cpn --criterion transitions -o test_n.py", "makes up");
   result("tests n.cpn --criterion transitions -o s.jsonl");
   EXPECT_EQ(result("run n.cpn --suite s.jsonl --adapter 'python3 a.py'")["coverage"], 1);
 }
