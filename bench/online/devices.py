@@ -36,10 +36,19 @@ def run(device: str, script: list[str], *options: object) -> dict[str, Any]:
     return result | {"wall": time.monotonic() - start, "own": ticks / os.sysconf("SC_CLK_TCK")}
 
 
-def correct(device: str) -> None:
-    result = run(device, ["adapter.py"], "--tests", STEPS[device] // 100)
+def alone(device: str) -> float:
+    """The microseconds a step takes without an adapter."""
+    command = [ROOT / "build/trawl", "run", *MODELS[device], "--tests", 1000]
+    start = time.monotonic()
+    subprocess.run(list(map(str, command)), capture_output=True, check=True)
+    return 10 * (time.monotonic() - start)
+
+
+def correct(device: str, steps: int) -> None:
+    result = run(device, ["adapter.py"], "--tests", steps // 100)
+    cells = [f"{result[key]:,}" for key in ("steps", "failed", "inconclusive")]
     own = 1e6 * result["own"] / result["steps"]
-    print(f"| {device} | {result['steps']:,} | {result['failed']} | {result['inconclusive']} | {own:.0f} µs |")
+    print("|", " | ".join([device, *cells, f"{alone(device):.0f} µs", f"{own:.0f} µs"]), "|")
 
 
 def faults(device: str, seed: int) -> None:
@@ -61,10 +70,11 @@ def main() -> None:
     parser.add_argument("table", choices=["correct", "faults"])
     parser.add_argument("device", choices=MODELS)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--steps", type=int)
     options = parser.parse_args()
     if options.table == "correct":
-        print("| system | steps | failed | inconclusive | trawl's own work a step |")
-        correct(options.device)
+        print("| system | steps | failed | inconclusive | a step alone | with the system |")
+        correct(options.device, options.steps or STEPS[options.device])
     else:
         print("| fault | steps to find it | shrunk length | shrinking | trawl's share |")
         faults(options.device, options.seed)
