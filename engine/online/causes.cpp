@@ -46,8 +46,15 @@ bool Causes::shows_after(const History& earlier, const Result& last) {
     if (call) step.input = texts.intern(guide_.responder().spell(*call));
   }
   candidate.back() = step;
-  const Result& result = shrinker_.run(candidate);
-  return result.trace.size() == candidate.size() && symptom_of(result) == symptom_of(last);
+  // A last wait may only be the other test's way to look, and may wipe out what this step looks at.
+  for (;; candidate.erase(candidate.end() - 2)) {
+    const Result& result = shrinker_.run(candidate);
+    if (result.trace.size() == candidate.size() && symptom_of(result) == symptom_of(last))
+      return true;
+    if (candidate.size() < 3 || !guide_.graph().model()->outline().is_interfaced ||
+        operations_in({candidate.end()[-2]})[0] != Interface::kWait)
+      return false;
+  }
 }
 
 bool Causes::has_same_cause(const Result& failure, const Cause& known) {

@@ -115,6 +115,45 @@ TEST_F(Interfaces, TooEarlyAndTooLateAreFaults) {
   EXPECT_GT(mutants["killed"], 0);
 }
 
+// `Peek` shows the fault at once, and `Read` only after a wait.
+TEST_F(Interfaces, OneFaultThatShowsInTwoWaysIsOneCause) {
+  net(R"(colset B = bool; var on, armed : B;
+    place On : B = true
+    place Armed : B = false
+    place Due : T
+    transition Arm
+    take Armed false
+    give Armed true
+    give Due ()@+50
+    transition Cancel
+    take Armed true
+    give Armed false
+    take Due ()@+50
+    transition Expire
+    take Due ()
+    take Armed true
+    give Armed false
+    take On on
+    give On false
+    transition Peek
+    both Armed armed
+    transition Read
+    both On on)",
+      "commands = ['Arm', 'Cancel', 'Peek', 'Read']\nreplies = {Peek = 'armed', Read = "
+      "'on'}\nclock = 'virtual'");
+  adapter(R"(
+  elif c == 'Arm': s['left'] = 50
+  elif c in ('Peek', 'Read'): out['output'] = 'left' in s if c == 'Peek' else 'off' not in s
+  elif not c and 'left' in s:
+    s['left'] -= r['advance']
+    if s['left'] <= 0: s = {'off': 1})");
+  scratch.write("s.jsonl", R"({"steps": [{"input": "Arm"}, {"input": "Cancel"}, {"input": "Peek"}]}
+{"steps": [{"input": "Arm"}, {"input": "Cancel"}, {"input": "wait {\"time\":50}"}, {"input": "Read"}]})");
+  const nlohmann::json run = result("run n.cpn --suite s.jsonl --adapter 'python3 a.py'", 1);
+  EXPECT_EQ(run["failed"], 2);
+  EXPECT_EQ(run["causes"], 1);
+}
+
 TEST_F(Interfaces, CheckLetsTimePassWhileACommandIsEnabled) {
   net(kAlarm);
   const std::string check = "check n.cpn --time relative --ctl 'EF fired(Ring)'";
