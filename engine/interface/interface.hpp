@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -57,8 +59,16 @@ struct Interface {
     // In units: how far a test stays from the moments at which something is due. Half of it is for
     // the system, and half for the tester.
     std::int64_t margin() const { return is_real ? (2 * tolerance + unit - 1) / unit : 0; }
+    // In units: how shortly before such a moment a wait can end.
+    std::int64_t lead() const { return std::max<std::int64_t>(1, margin()); }
   };
 
+  // The same with no tolerance, so that the model has an answer at every moment.
+  std::shared_ptr<const Interface> exact() const {
+    const auto copy = std::make_shared<Interface>(*this);
+    if (copy->clock) copy->clock->tolerance = 0;
+    return copy;
+  }
   bool has_waits() const { return clock || silence || optional; }
   std::set<std::string> parameter_variables() const {
     std::set<std::string> variables;

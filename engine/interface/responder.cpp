@@ -250,7 +250,7 @@ std::vector<Responder::Node> Responder::settle(std::vector<Node> open, bool may_
     if (!is_single && !is_new(node)) continue;
     if (++at_once > kMostAtOnce) break;
     const std::optional<std::uint32_t> due = time_.due_timer(node.so_far.state);
-    if (may_volunteer || !wiring_.optional.empty()) add_optional(node, may_volunteer, open);
+    add_optional(node, may_volunteer, open);
     fire(node, due ? wiring_.expiries : wiring_.hidden);
     if (due)
       std::erase_if(firings_,
@@ -376,12 +376,17 @@ std::optional<std::int64_t> Responder::next_due(StateView state) {
   return static_cast<std::int64_t>(std::ceil(due / time_.ticks_in_unit()));
 }
 
+Call Responder::wait(std::int64_t time) const {
+  Call call{static_cast<std::uint32_t>(wiring_.operations.size() - 1)};
+  if (interface_->clock) call.arguments[Interface::kWaitTime] = time;
+  return call;
+}
+
 Call Responder::specified_wait(StateView state, std::int64_t time) {
   constexpr int kMostTries = 200;
-  Call call{static_cast<std::uint32_t>(wiring_.operations.size() - 1)};
-  if (!interface_->clock) return call;
+  if (!interface_->clock) return wait(time);
   for (int tries = 0; tries < kMostTries; ++tries, time += (interface_->clock->margin() + 3) / 4) {
-    call.arguments[Interface::kWaitTime] = time;
+    Call call = wait(time);
     if (margin_ == 0 || !respond(state, call, Detail::steps).is_unspecified) return call;
   }
   throw InputError(interface_->where,
@@ -394,8 +399,7 @@ std::vector<Call> Responder::listed_calls(StateView state) {
   for (std::uint32_t id = 0; id < wiring_.operations.size(); ++id) {
     const Operation& operation = wiring_.operations[id];
     if (operation.is_wait) {
-      const std::int64_t short_of =
-          std::max<std::int64_t>(1, interface_->clock ? interface_->clock->margin() : 0);
+      const std::int64_t short_of = interface_->clock ? interface_->clock->lead() : 1;
       const std::optional<std::int64_t> due = next_due(state);
       if (due) calls.push_back(specified_wait(state, *due > short_of ? *due - short_of : *due));
       if (!due && (polls_clock_ || !wiring_.optional.empty()))

@@ -90,6 +90,8 @@ class Responder {
   // The calls that, with the arguments that the model lists, make a state's listed steps. A wait
   // stops just short of the next moment at which something is due, and the next one goes past it.
   std::vector<Call> listed_calls(StateView state);
+  // For an interface that has waits. Without a clock the time does not count.
+  Call wait(std::int64_t time) const;
   // The first wait from this one on that has an answer. Throws InputError if there is none.
   Call specified_wait(StateView state, std::int64_t time);
 

@@ -8,18 +8,20 @@
 
 namespace trawl::online {
 
+std::string_view Causes::operation_of(const HistoryStep& step) {
+  return step.input == kNoText ? "" : guide_.operation_in(step.input);
+}
+
 std::vector<std::string> Causes::operations_in(const History& trace) {
   std::vector<std::string> operations;
-  for (const HistoryStep& step : trace) {
-    operations.emplace_back(step.input == kNoText ? "" : guide_.operation_in(step.input));
-  }
+  for (const HistoryStep& step : trace) operations.emplace_back(operation_of(step));
   return operations;
 }
 
 std::string Causes::symptom_of(const Result& failure) {
   const Outline& outline = guide_.graph().model()->outline();
   const bool has_operations = outline.is_interfaced || outline.inputs_name_transitions();
-  const std::string last = failure.trace.empty() ? "" : operations_in({failure.trace.back()})[0];
+  const std::string_view last = failure.trace.empty() ? "" : operation_of(failure.trace.back());
   // A requirement is broken by the run as a whole.
   return fmt::format("{} {} {} {} {}", verdict_name(failure.verdict),
                      fmt::join(failure.violated, ","),
@@ -52,7 +54,7 @@ bool Causes::shows_after(const History& earlier, const Result& last) {
     if (result.trace.size() == candidate.size() && symptom_of(result) == symptom_of(last))
       return true;
     if (candidate.size() < 3 || !guide_.graph().model()->outline().is_interfaced ||
-        operations_in({candidate.end()[-2]})[0] != Interface::kWait)
+        operation_of(candidate.end()[-2]) != Interface::kWait)
       return false;
   }
 }

@@ -34,6 +34,7 @@ class Causes {
 
  private:
   std::string symptom_of(const Result& failure);
+  std::string_view operation_of(const HistoryStep& step);
   std::vector<std::string> operations_in(const History& trace);
   bool has_same_cause(const Result& failure, const Cause& known);
   bool shows_after(const History& earlier, const Result& last);

@@ -87,7 +87,7 @@ Call Drawer::draw_wait(Responder& responder) {
           ? 100
           : delays_[random_.below(2) == 0 ? delays_.size() - 1 : random_.below(delays_.size())];
   if (due && kind < 0.65) {
-    time = *due - (kind < 0.4 ? std::max<std::int64_t>(1, clock->margin()) : 0);
+    time = *due - (kind < 0.4 ? clock->lead() : 0);
   } else if (kind < 0.85 && (due || kind < 0.3)) {
     time = 1 + static_cast<std::int64_t>(random_.below(due.value_or(time)));
   }

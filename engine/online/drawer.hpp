@@ -13,7 +13,7 @@
 namespace trawl::online {
 
 // Draws the next input without listing those of the state: an operation, and then its arguments.
-// A third of the draws aim at the limit of some comparison in the state at hand, and waits aim at
+// Up to half the draws aim at the limit of some comparison in the state at hand, and waits aim at
 // the moments just before and at which something is due. Each test leaves some operations out or
 // favours them (Groce et al., "Swarm testing", 2012), so that it gets past a reset. Of a few draws,
 // the newest to the run is the most likely to be made.

@@ -146,8 +146,7 @@ void Execution::observe_silence() {
       dialogue_->has_something_due())
     return;
   Responder& responder = guide_.responder();
-  const auto wait = static_cast<std::uint32_t>(responder.operations().size() - 1);
-  const TextId input = graph_.input_id(responder.spell({wait}));
+  const TextId input = graph_.input_id(responder.spell(responder.wait(0)));
   if (result_.trace.empty() || result_.trace.back().input != input) take(HistoryStep{input});
 }
 

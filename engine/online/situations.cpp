@@ -15,7 +15,7 @@ constexpr std::size_t kLongestWay = 40;
 void Situations::Situation::read(Responder& responder, StateView state) {
   const Interface* interface = responder.interface();
   const std::optional<std::int64_t> due = responder.next_due(state);
-  is_about_to_expire = due && *due <= std::max<std::int64_t>(1, interface->clock.value().margin());
+  is_about_to_expire = due && *due <= interface->clock.value().lead();
   const std::uint32_t timing = is_about_to_expire ? 1 : 0;
   features.assign(1, timing);
   Controls& controls = responder.controls();

@@ -33,10 +33,6 @@ class TestsAsSessions final : public TestSink {
   std::string name_;
 };
 
-std::string text_in(const Datum& value) {
-  return value.is_string() ? value.get<std::string>() : datum_text(value);
-}
-
 const Datum* member_of(const Datum& line, const char* key) {
   const auto found = line.find(key);
   return found == line.end() || found->is_null() ? nullptr : &*found;

@@ -133,24 +133,25 @@ Datum parsed_json(std::string_view line) {
   return is_too_deep ? Datum(Datum::value_t::discarded) : std::move(json);
 }
 
+std::string text_in(const Datum& value) {
+  return value.is_string() ? value.get<std::string>() : datum_text(value);
+}
+
 bool is_refusal(const Datum& line) {
   const auto error = line.find("error");
   return error != line.end() && !says_no(*error);
 }
 
 Answer verdict_in(const Datum& line) {
-  const auto text_of = [](const Datum& value) {
-    return value.is_string() ? value.get<std::string>() : datum_text(value);
-  };
   Answer answer;
   if (const auto failed = line.find("failed"); failed != line.end() && !says_no(*failed)) {
-    answer = {Answer::Kind::assertion, text_of(*failed)};
+    answer = {Answer::Kind::assertion, text_in(*failed)};
   } else if (is_refusal(line)) {
-    answer = {Answer::Kind::refusal, text_of(line["error"])};
+    answer = {Answer::Kind::refusal, text_in(line["error"])};
   }
   answer.heeds_models = line.contains("models") && line["models"] == true;
   if (line.contains("version") && !line["version"].is_null())
-    answer.version = text_of(line["version"]);
+    answer.version = text_in(line["version"]);
   if (line.contains("variables") && line["variables"].is_object() && !line["variables"].empty())
     answer.variables = datum_text(line["variables"]);
   return answer;
@@ -185,8 +186,7 @@ Answer parse_answer(std::string_view line) {
   if (const auto output = json.find("output"); output != json.end()) {
     if (output->is_structured())
       return no_answer(line, "whose output is no text; values need an interface in the setup file");
-    if (!output->is_null())
-      answer.text = output->is_string() ? output->get<std::string>() : output->dump();
+    if (!output->is_null()) answer.text = text_in(*output);
     return answer;
   }
   if (json.contains("event") || json.contains("events"))

@@ -25,6 +25,8 @@ std::string model_request(std::string_view model, std::string_view input,
 std::string command_request(std::string_view command, std::string_view arguments);
 // A discarded value for what is no JSON, or is nested more than 100 deep.
 Datum parsed_json(std::string_view line);
+// A string as it is, and any other value as JSON.
+std::string text_in(const Datum& value);
 bool is_refusal(const Datum& line);
 // What a line says apart from its output: a failed assertion, a refusal, a version or variables.
 Answer verdict_in(const Datum& line);

@@ -11,13 +11,6 @@
 namespace trawl::mutation {
 namespace {
 
-// A real clock's margin says where a test may stand, and is no part of what a mutant does.
-std::shared_ptr<const Interface> without_tolerance(const Interface& interface) {
-  const auto exact = std::make_shared<Interface>(interface);
-  if (exact->clock) exact->clock->tolerance = 0;
-  return exact;
-}
-
 class InterfacedSubject final : public LazySubject {
  public:
   InterfacedSubject(const ModelPtr& model, Job& job,
@@ -31,6 +24,7 @@ class InterfacedSubject final : public LazySubject {
   }
 
   const ModelPtr original;
+  // A real clock's margin says where a test may stand, and is no part of what a mutant does.
   const std::shared_ptr<const Interface> interface;
   std::map<std::string, Call> inputs;
 
@@ -93,7 +87,7 @@ InterfacedSubject::InterfacedSubject(
     const std::function<std::unique_ptr<Subject>(const ModelPtr&, Job&)>& plain)
     : LazySubject(job),
       original(without_interface(model)),
-      interface(without_tolerance(*interface_of(*model))),
+      interface(interface_of(*model)->exact()),
       brief_(std::make_unique<Job>(JobOptions{.threads = 1, .seed = job.seed(), .max_states = 1},
                                    Job::SharingMemory{})),
       plain_(plain(original, *brief_)) {

@@ -16,10 +16,9 @@ namespace {
 class CommandFollower final : public LogFollower {
  public:
   explicit CommandFollower(const ModelPtr& model) {
-    const auto exact = std::make_shared<Interface>(*interface_of(*model));
-    if (exact->clock) margin_ = static_cast<double>(exact->clock->margin());
-    if (exact->clock) exact->clock->tolerance = 0;
-    responder_ = std::make_unique<Responder>(without_interface(model), exact);
+    const std::shared_ptr<const Interface> interface = interface_of(*model);
+    if (interface->clock) margin_ = static_cast<double>(interface->clock->margin());
+    responder_ = std::make_unique<Responder>(without_interface(model), interface->exact());
     starts.push_back({model, model->initial_state()});
   }
 
@@ -55,12 +54,8 @@ class CommandFollower final : public LogFollower {
 
  private:
   std::optional<Call> wait_for(double time) const {
-    const std::vector<Operation>& all = responder_->operations();
-    if (!all.back().is_wait) return std::nullopt;
-    Call call{static_cast<std::uint32_t>(all.size() - 1)};
-    if (!all.back().parameters.empty())
-      call.arguments[Interface::kWaitTime] = static_cast<std::int64_t>(time);
-    return call;
+    if (!responder_->interface()->has_waits()) return std::nullopt;
+    return responder_->wait(static_cast<std::int64_t>(time));
   }
 
   // Where a wait without an event leads.
