@@ -7,11 +7,13 @@
 
 #include "engine/interface/interfaced_model.hpp"
 #include "engine/model/relative_time.hpp"
+#include "engine/model/short_names.hpp"
 #include "engine/model/timing.hpp"
 #include "engine/models/chart/statechart.hpp"
 #include "engine/models/coloured/waiting_tester.hpp"
 #include "engine/support/setting.hpp"
 #include "engine/support/suggestion.hpp"
+#include "formats/io/text.hpp"
 #include "formats/logic/transition_patterns.hpp"
 
 namespace trawl {
@@ -24,8 +26,19 @@ Outline as_transitions(const std::set<std::string>& names) {
   return outline;
 }
 
+std::vector<std::uint32_t> instances_called(const Outline& outline, std::string_view name) {
+  std::vector<std::uint32_t> found;
+  for (std::uint32_t id = 0; id < outline.transitions.size(); ++id) {
+    const std::optional<ShortNames> shorter = short_names_of(outline.transitions[id].name);
+    if (shorter && shorter->without_instance == name) found.push_back(id);
+  }
+  return found;
+}
+
 std::vector<std::uint32_t> look_up(Interface::Steps& steps, const Outline& outline) try {
-  const std::vector<std::uint32_t> found = transitions_matching(outline, steps.pattern);
+  const std::vector<std::uint32_t> found = steps.is_drawn_name
+                                               ? instances_called(outline, steps.pattern)
+                                               : transitions_matching(outline, steps.pattern);
   for (const std::uint32_t id : found) steps.names.push_back(outline.transitions[id].name);
   return found;
 } catch (const InputError& error) {
@@ -104,7 +117,8 @@ ModelPtr with_patient_inputs(const ModelPtr& model, Interface interface,
                              const LoadOptions& options) {
   if (!interface.clock || !model->waiting_time()) return model;
   std::vector<std::uint32_t> patient;
-  if (interface.optional) patient = look_up(*interface.optional, model->outline());
+  for (Interface::Steps& steps : interface.optional)
+    std::ranges::copy(look_up(steps, model->outline()), std::back_inserter(patient));
   for (Interface::Message& command : interface.commands)
     std::ranges::copy(look_up(command.steps, model->outline()), std::back_inserter(patient));
   const ModelPtr waiting = coloured::with_waiting_tester(*model, std::move(patient));
@@ -113,6 +127,17 @@ ModelPtr with_patient_inputs(const ModelPtr& model, Interface interface,
 }
 
 }  // namespace
+
+Interface::Field field_at(std::string name, const std::string& source) {
+  Interface::Field field{std::move(name)};
+  for (const std::string_view piece : pieces_of(source, ".")) field.path.emplace_back(piece);
+  if (field.path.empty()) return field;
+  field.source = field.path[0];
+  const bool lists = field.source.ends_with("[]");
+  if (lists) field.source.resize(field.source.size() - 2);
+  lists ? void(field.path[0] = "[]") : void(field.path.erase(field.path.begin()));
+  return field;
+}
 
 ModelPtr through_interface(const ModelPtr& loaded, const LoadOptions& options) {
   if (!options.for_tests) return with_patient_inputs(loaded, *options.interface, options);
@@ -139,7 +164,7 @@ ModelPtr through_interface(const ModelPtr& loaded, const LoadOptions& options) {
       if (is_net) require_variables(message, *controls);
     }
   }
-  if (interface->optional) look_up(*interface->optional, triggers);
+  for (Interface::Steps& steps : interface->optional) look_up(steps, triggers);
   for (Interface::Observation& observation : interface->observed)
     look_up(observation, model->outline());
   return interfaced(model, interface);

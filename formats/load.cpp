@@ -9,6 +9,7 @@
 #include "engine/support/setting.hpp"
 #include "engine/support/suggestion.hpp"
 #include "engine/testing/code/code_tests.hpp"
+#include "formats/cnet/cnet_file.hpp"
 #include "formats/cpn/cpn_file.hpp"
 #include "formats/graph/trawl_file.hpp"
 #include "formats/interface.hpp"
@@ -40,11 +41,14 @@ struct ModelFormat {
   std::string_view xml_root;  // tells the formats of ".xml" apart; empty for one that is not XML
   ModelPtr (*read)(const std::filesystem::path&, const LoadOptions&);
   unsigned traits = 0;
+  // In place of `read`, for a file that can declare its own interface.
+  ModelPtr (*read_with_interface)(const std::filesystem::path&, LoadOptions&) = nullptr;
 };
 
 constexpr ModelFormat kModelFormats[]{
     {".pnml", "pnml", read_pnml},
     {".cpn", "workspaceElements", read_cpn},
+    {".cnet", "", nullptr, 0, cnet::read_cnet},
     {".pnpro", "project", read_pnpro, kHasNets | kHasFixedTime},
     {".aut", "", load_without_variables<read_aut>, kHasOpenStart},
     {".dot", "", load_dot, kHasOpenStart},
@@ -75,12 +79,12 @@ ModelPtr load_as(const ModelFormat& format, const std::filesystem::path& path,
   refuse_if(!options.start.empty() && !has(kHasOpenStart), spelled(Setting::start),
             "a flat machine, a .tra or .drn file, or a GraphWalker project");
   refuse_if(options.time != TimeMode::absolute && has(kHasFixedTime), spelled(Setting::time_mode),
-            "a .cpn or .scxml file");
+            "a .cpn, .cnet or .scxml file");
   refuse_if(options.time == TimeMode::relative && format.extension == ".scxml",
             fmt::format("{} relative", spelled(Setting::time_mode)),
-            "a .cpn file, as a chart has no clock");
+            "a .cpn or .cnet file, as a chart has no clock");
   refuse_if(options.wide_integers && has(kHasFixedInts), spelled(Setting::wide_integers),
-            "a .cpn file");
+            "a .cpn or .cnet file");
   refuse_if(!options.host.empty() && format.xml_root != "scxml", spelled(Setting::host),
             "an .scxml file");
   refuse_if(!options.data.empty() && format.xml_root != "scxml", spelled(Setting::data),
@@ -95,9 +99,10 @@ ModelPtr load_as(const ModelFormat& format, const std::filesystem::path& path,
   }
   LoadOptions reading = options;
   reading.inspect_code |= options.interface && options.for_tests;
-  ModelPtr model = format.read(path, reading);
+  ModelPtr model = format.read != nullptr ? format.read(path, reading)
+                                          : format.read_with_interface(path, reading);
   if (options.seeks_samples) model = with_telling_samples(model, options.seed);
-  if (options.interface) model = through_interface(model, options);
+  if (reading.interface) model = through_interface(model, reading);
   return restricted(std::move(model), options.restrictions);
 }
 

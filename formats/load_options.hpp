@@ -51,6 +51,8 @@ struct LoadOptions {
   bool seeks_samples = true;
   // With `for_tests`, the model's steps become its commands. Without, only its clock counts.
   std::shared_ptr<const Interface> interface = nullptr;
+  // Whether, without that, the interface counts that a .cnet file declares.
+  bool takes_own_interface = true;
 };
 
 }  // namespace trawl

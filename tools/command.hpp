@@ -18,6 +18,10 @@ class Command {
   virtual Exit run(Session& session) = 0;
   // The model beside which the setup file lies. Empty if there is no one model.
   virtual std::string model_of_setup(const SharedOptions& shared) const { return shared.model; }
+  // A further model, which has a setup file of its own. Before the first model's file is read, the
+  // command is told the options that this one has. Its own variables then hold those values too.
+  virtual std::string second_model() const { return {}; }
+  virtual void take_second_options(const SharedOptions& /*shared*/) {}
   // Whether the ranks of an MPI launcher can share it. Then all of them call run().
   virtual bool distributes() const { return false; }
   // Adds what the command needs of the model, once its options are known.

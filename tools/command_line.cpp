@@ -137,6 +137,16 @@ void declare_commands(CommandLine& line) {
   }
 }
 
+SharedOptions with_setup(const Options& options, const Setup& setup, const Command& command) {
+  SharedOptions shared = options.shared();
+  shared.setup = setup;
+  shared.load.for_tests = options.loads_for_tests();
+  shared.load.interface = setup.interface;
+  command.ask_of_model(shared.load);
+  if (setup.interface && !shared.load.interface) shared.setup.unused.emplace_back("interface");
+  return shared;
+}
+
 }  // namespace
 
 std::vector<CommandEntry>& commands() {
@@ -189,20 +199,20 @@ Request read_command_line(std::vector<std::string> arguments) {
 Settled settle_options(const Request& request) {
   CommandLine& line = *request.line;
   Options& options = *line.chosen();
-  const Setup setup = apply_setup(options, line.of_commands,
-                                  request.entry->command->model_of_setup(options.shared()));
+  Command& command = *request.entry->command;
+  if (const std::string second = command.second_model(); !second.empty()) {
+    try_setup(options, line.of_commands, second, [&](const Setup& setup) {
+      command.take_second_options(with_setup(options, setup, command));
+    });
+  }
+  const Setup setup =
+      apply_setup(options, line.of_commands, command.model_of_setup(options.shared()));
   try {
     options.check_uses();
   } catch (const CLI::ParseError& error) {
     refuse_usage(line, reworded(options, error));
   }
-  Settled settled{options.shared(), options.files()};
-  settled.shared.setup = setup;
-  settled.shared.load.for_tests = options.loads_for_tests();
-  settled.shared.load.interface = setup.interface;
-  request.entry->command->ask_of_model(settled.shared.load);
-  if (setup.interface && !settled.shared.load.interface)
-    settled.shared.setup.unused.emplace_back("interface");
+  Settled settled{with_setup(options, setup, command), options.files()};
   settled.files.push_back({NamedFile::Use::input, "MODEL", settled.shared.model});
   if (!setup.path.empty()) settled.files.push_back({NamedFile::Use::input, "--setup", setup.path});
   return settled;

@@ -48,11 +48,12 @@ Marking MarkOptions::resolve(const Outline& outline, const Session& session,
       return !std::ranges::all_of(named.suite->marks(), &Marks::empty);
     };
     if (given_.empty() && std::ranges::none_of(suites, has_marks)) return {};
-    throw InputError({session.options().setup.path},
+    const SharedOptions& shared = session.options();
+    throw InputError({shared.setup.interface ? shared.setup.path : shared.model},
                      "its interface says what a tester does and sees, so it takes no inputs and "
                      "outputs, and no suite that was made with those");
   }
-  if (options_->on_command_line("--inputs") || options_->on_command_line("--outputs")) {
+  if (are_typed()) {
     Marking typed{given_, roles_of(outline, given_)};
     for (const NamedSuite& named : suites) warn_if_overruled(outline, named, session);
     return typed;

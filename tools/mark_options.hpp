@@ -25,6 +25,9 @@ struct NamedSuite {
 class MarkOptions {
  public:
   void declare(Options& options);
+  bool are_typed() const {
+    return options_->on_command_line("--inputs") || options_->on_command_line("--outputs");
+  }
 
   // Marks on the command line overrule those that the command's suites store, with a warning.
   // Otherwise the suites and the setup file must agree, as far as they have marks. Throws

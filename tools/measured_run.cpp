@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <functional>
 #include <future>
 #include <utility>
 
@@ -23,15 +24,23 @@ namespace {
 using comparison::Status;
 using RunClock = std::chrono::steady_clock;
 
+// A shell's commands are its children, and would outlive it.
+void kill_tree(pid_t process) {
+  kill(process, SIGSTOP);
+  std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", process));
+  for (pid_t child = 0; children >> child;) kill_tree(child);
+  kill(process, SIGKILL);
+}
+
 // It leaves the child unreaped, so that its id cannot pass to another process before the kill.
-RunClock::time_point wait_for_end(pid_t child, const std::atomic<bool>& interrupt) {
+RunClock::time_point wait_for_end(pid_t child, const std::function<bool()>& must_stop) {
   auto end = std::async(std::launch::async, [child] {
     siginfo_t ignored{};
     waitid(P_PID, child, &ignored, WEXITED | WNOWAIT);
     return RunClock::now();
   });
   while (end.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready)
-    if (interrupt) kill(child, SIGKILL);
+    if (must_stop()) kill_tree(child);
   return end.get();
 }
 
@@ -47,8 +56,7 @@ std::string cause_of_failure(int status, const std::string& errors) {
   return errors.substr(last + kPrefix.size(), errors.find('\n', last) - last - kPrefix.size());
 }
 
-void read_result(const std::string& text, comparison::Run& run) {
-  const Json result = Json::parse(text);
+void read_result(const Json& result, comparison::Run& run) {
   for (const char* count : comparison::kCounts) {
     if (result.contains(count) && result[count].is_number()) run.counts[count] = result[count];
   }
@@ -57,36 +65,74 @@ void read_result(const std::string& text, comparison::Run& run) {
   run.cause = result.value("stopped", "a limit is reached");
 }
 
-}  // namespace
+struct Ended {
+  comparison::Run run;
+  int status = 0;
+  std::string out, errors;
+};
 
-std::optional<comparison::Run> measured_run(std::vector<std::string> arguments,
-                                            const std::atomic<bool>& interrupt) {
-  arguments.insert(arguments.begin(), "trawl");
+Ended measure(const char* program, std::vector<std::string> arguments, double time_limit,
+              const std::atomic<bool>& interrupt) {
   std::signal(SIGCHLD, SIG_DFL);  // an ignored child leaves no figures
   const StreamFile out, err;
   const auto start = RunClock::now();
-  ChildProcess child({.program = "/proc/self/exe",
+  const auto seconds_until = [&](RunClock::time_point end) {
+    return std::chrono::duration<double>(end - start).count();
+  };
+  ChildProcess child({.program = program,
                       .arguments = std::move(arguments),
                       .streams = {STDIN_FILENO, out.number(), err.number()},
                       .measured = true});
-  const std::chrono::duration<double> elapsed = wait_for_end(child.id(), interrupt) - start;
+  const double seconds = seconds_until(wait_for_end(child.id(), [&] {
+    return interrupt || (time_limit > 0 && seconds_until(RunClock::now()) > time_limit);
+  }));
   child.wait();
-  const int status = child.status();
   const rusage& usage = child.usage();
-  if (interrupt) return std::nullopt;
+  return {{.seconds = seconds,
+           .cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
+           .peak_memory = static_cast<std::size_t>(usage.ru_maxrss) << 10},
+          child.status(),
+          out.text(),
+          err.text()};
+}
 
-  comparison::Run run{.seconds = elapsed.count(),
-                      .cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
-                      .peak_memory = static_cast<std::size_t>(usage.ru_maxrss) << 10};
+}  // namespace
+
+std::optional<comparison::Run> measured_run(std::vector<std::string> arguments,
+                                            const std::atomic<bool>& interrupt, Json* result) {
+  arguments.insert(arguments.begin(), "trawl");
+  auto [run, status, out, errors] = measure("/proc/self/exe", std::move(arguments), 0, interrupt);
+  if (interrupt) return std::nullopt;
   const auto exit = static_cast<Exit>(WEXITSTATUS(status));
   if (WIFEXITED(status) &&
       (exit == Exit::done || exit == Exit::failed || exit == Exit::incomplete)) {
-    read_result(out.text(), run);
+    const Json printed = Json::parse(out);
+    read_result(printed, run);
+    if (result != nullptr) *result = printed;
   } else {
     run.status = Status::failed;
     run.own_fault = WIFEXITED(status) && exit == Exit::own_fault;
-    run.cause = cause_of_failure(status, err.text());
+    run.cause = cause_of_failure(status, errors);
   }
+  return run;
+}
+
+std::optional<comparison::Run> measured_command(const std::string& command,
+                                                const std::vector<std::string>& arguments,
+                                                double time_limit, std::string& printed,
+                                                const std::atomic<bool>& interrupt) {
+  std::vector<std::string> words{"sh", "-c", command, "sh"};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  auto [run, status, out, errors] = measure("/bin/sh", std::move(words), time_limit, interrupt);
+  if (interrupt) return std::nullopt;
+  printed = std::move(out);
+  if (status == 0) return run;
+  const bool is_late = time_limit > 0 && run.seconds > time_limit;
+  const std::vector<std::string_view> lines = pieces_of(errors, "\n");
+  run.status = is_late ? Status::stopped : Status::failed;
+  run.cause = is_late ? "the time limit is reached"
+                      : fmt::format("{}{}{:.200}", cause_of_failure(status, ""),
+                                    lines.empty() ? "" : ": ", lines.empty() ? "" : lines.back());
   return run;
 }
 

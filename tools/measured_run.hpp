@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/comparison/comparison.hpp"
+#include "tools/json.hpp"
 
 namespace trawl {
 
@@ -13,7 +14,15 @@ namespace trawl {
 // new process finds no memory, threads or remembered values of an earlier run. Empty if `interrupt`
 // was raised, which ends the run at once.
 std::optional<comparison::Run> measured_run(std::vector<std::string> arguments,
-                                            const std::atomic<bool>& interrupt);
+                                            const std::atomic<bool>& interrupt,
+                                            Json* result = nullptr);
+
+// The same for a shell command that writes a suite. Its arguments are $1 and on. It is stopped
+// after `time_limit` seconds, unless that is 0. What it prints goes to `printed`.
+std::optional<comparison::Run> measured_command(const std::string& command,
+                                                const std::vector<std::string>& arguments,
+                                                double time_limit, std::string& printed,
+                                                const std::atomic<bool>& interrupt);
 
 // Such as "AMD EPYC 7763, 2 cores".
 std::string machine_text(unsigned cores);

@@ -299,6 +299,13 @@ void Options::checkpoint_folder(const std::string& names, std::string& path,
   as_file(declared_.back(), Use::checkpoint_folder);
 }
 
+void Options::programs(const std::string& names, std::vector<std::string>& commands,
+                       const std::string& help) {
+  add(names, commands, help);
+  declared_.back().use = Use::program;
+  declared_.back().option->type_name("NAME=COMMAND");
+}
+
 void Options::program(const std::string& names, std::string& command, const std::string& help) {
   add(names, command, help);
   declared_.back().use = Use::program;

@@ -93,6 +93,8 @@ class Options {
   void checkpoint_folder(const std::string& names, std::string& path, const std::string& help);
   // A shell command that the command runs.
   void program(const std::string& names, std::string& command, const std::string& help);
+  void programs(const std::string& names, std::vector<std::string>& commands,
+                const std::string& help);
 
   template <class Value>
   void choice(const std::string& names, Value& value, const Named<Value>& choices,

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/model/guesses.hpp"
+#include "engine/testing/conformance/suite_update.hpp"
 #include "engine/testing/requirements.hpp"
 #include "engine/testing/violations.hpp"
 #include "formats/suite/requirements_file.hpp"
@@ -87,6 +89,11 @@ void only_for(CriterionSetting setting, std::vector<std::string> names,
   options.only_if([readers, &criterion] { return std::ranges::count(readers, criterion) != 0; },
                   std::move(names),
                   fmt::format("needs --criterion {}", fmt::join(readers, " or ")));
+}
+
+ModelPtr take_suite(const ModelPtr& model, Suite& suite, const Roles& roles, Job& job) {
+  suite = with_full_names(model, std::move(suite), roles, job);
+  return with_samples(model, suite.inputs().list());
 }
 
 std::string restrictions_of(const Suite& suite, const Outline& outline) {

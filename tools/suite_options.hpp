@@ -49,6 +49,9 @@ class SuiteOptions {
 void only_for(CriterionSetting setting, std::vector<std::string> names,
               const std::string& criterion, Options& options);
 
+// Spells out the suite's short names. Returns the model that also lists the suite's data.
+ModelPtr take_suite(const ModelPtr& model, Suite& suite, const Roles& roles, Job& job);
+
 // The restrictions that the suite was made within and the model's, each once.
 std::string restrictions_of(const Suite& suite, const Outline& outline);
 

@@ -25,6 +25,7 @@ struct Interface {
     std::string pattern;
     Location where;
     std::vector<std::string> names = {};
+    bool is_drawn_name = false;  // the pattern is just `Page'Name`, and stands for all instances
   };
   struct Field {
     std::string name;  // empty for a value that stands alone, and not in an object
@@ -69,7 +70,7 @@ struct Interface {
     if (copy->clock) copy->clock->tolerance = 0;
     return copy;
   }
-  bool has_waits() const { return clock || silence || optional; }
+  bool has_waits() const { return clock || silence || !optional.empty(); }
   std::set<std::string> parameter_variables() const {
     std::set<std::string> variables;
     for (const Message& command : commands) {
@@ -82,7 +83,7 @@ struct Interface {
   std::vector<Message> commands, replies;
   std::optional<std::vector<Message>> events;  // with none, all of a chart's are seen
   std::vector<Observation> observed;
-  std::optional<Steps> optional;  // they may happen at any moment, or never
+  std::vector<Steps> optional;  // they may happen at any moment, or never
   Refusal refusal = Refusal::unstated;
   std::optional<Clock> clock;
   std::optional<Duration> silence;  // after which no further event will come

@@ -7,6 +7,7 @@
 
 #include "engine/interface/answers.hpp"
 #include "engine/interface/made_up_values.hpp"
+#include "engine/model/named_input.hpp"
 #include "engine/model/timing.hpp"
 #include "engine/support/bytes.hpp"
 #include "engine/support/job.hpp"
@@ -466,7 +467,7 @@ std::optional<Call> Responder::read(std::string_view input) {
     if (!stimulus || own == all.end()) return std::nullopt;
     return Call{static_cast<std::uint32_t>(own - all.begin()), std::move(stimulus->values)};
   }
-  const std::size_t brace = std::min(input.find(" {"), input.size());
+  const std::size_t brace = name_in(input).size();
   const auto own = std::ranges::find(all, input.substr(0, brace), &Operation::name);
   Datum arguments = answer_in(input.substr(brace));
   if (own == all.end() || !arguments.is_object() || arguments.size() != own->parameters.size())

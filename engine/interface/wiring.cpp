@@ -170,9 +170,8 @@ Wiring::Wiring(const Interface& interface, const Outline& outline, Controls& con
   add_operations(*this, interface, controls, times_chart);
   add_signals(*this, interface.events.value_or(std::vector<Message>()), true, controls, !is_net);
   add_signals(*this, interface.replies, false, controls, !is_net);
-  if (interface.optional) {
-    for (const std::uint32_t trigger : triggers_of(*interface.optional, controls))
-      optional.push_back({trigger});
+  for (const Interface::Steps& steps : interface.optional) {
+    for (const std::uint32_t trigger : triggers_of(steps, controls)) optional.push_back({trigger});
   }
   for (std::uint32_t id = 0; id < wires.size(); ++id) {
     const Trigger& trigger = controls.triggers()[id];

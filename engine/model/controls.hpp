@@ -79,6 +79,8 @@ class Controls {
                     std::vector<Firing>& out, Inspection* inspection) = 0;
   // False only if the trigger surely has no step. It costs far less than fire().
   virtual bool may_fire(StateView /*state*/, std::uint32_t /*trigger*/) { return true; }
+  // As Model::why_disabled(), for just these values. Empty where they make no difference.
+  virtual std::string why_disabled(StateView /*state*/, const Stimulus& /*stimulus*/) { return {}; }
 
   // The input as the model's steps spell it. A variable without a value gets its simplest.
   virtual std::string spell(const Stimulus& stimulus) { return triggers_[stimulus.trigger].name; }

@@ -154,6 +154,12 @@ class Model {
   // One line that tells the state from all others. By default it is made from contents().
   virtual std::string state_name(StateView state) const;
 
+  // For a user: what keeps a transition of the outline from firing in the state, such as
+  // "Buffer is empty". Empty if the model knows of nothing but more urgent steps.
+  virtual std::string why_disabled(StateView /*state*/, std::uint32_t /*transition*/) const {
+    return {};
+  }
+
   // Repacks a state of a model that threw Outgrown on the way to this one.
   virtual std::vector<Word> adopt(const Model& narrower, StateView state) const;
   // Finds the parts that grow, from some recently found states, in about `effort` steps.

@@ -35,8 +35,7 @@ bool agrees_with(const Step& step, std::string_view equation) {
     variables.push_back(name);
   }
   throw InputError(fmt::format("'{:.100}' gives no value to a variable of '{}', which has {}",
-                               equation, step.input.substr(0, step.input.find(" {")),
-                               fmt::join(variables, ", ")));
+                               equation, name_in(step.input), fmt::join(variables, ", ")));
 }
 
 }  // namespace

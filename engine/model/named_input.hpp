@@ -13,6 +13,11 @@ namespace trawl {
 // blanks.
 std::vector<std::string_view> outer_pieces_of(std::string_view list);
 
+// The input without its binding or its data in braces.
+inline std::string_view name_in(std::string_view input) {
+  return input.substr(0, input.find(" {"));
+}
+
 // The values in a binding such as `{n = 1, d = half}`, which ends the input.
 std::vector<std::string_view> values_in(std::string_view input);
 

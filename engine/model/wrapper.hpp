@@ -60,6 +60,9 @@ class Wrapper : public virtual Model {
   void contents(StateView state, std::vector<Holding>& out) const override;
   std::string value_text(ValueId value) const override { return inner_->value_text(value); }
   std::string state_name(StateView state) const override;
+  std::string why_disabled(StateView state, std::uint32_t transition) const override {
+    return inner_->why_disabled(state.subspan(own_words()), transition);
+  }
   std::vector<Word> adopt(const Model& narrower, StateView state) const final;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
   PumpTest pump_test() const override;

@@ -61,7 +61,7 @@ void Dialogue::complete(TextId input, Answer& answer) {
   std::size_t most = 0;
   for (const Tracker::Choice& choice : tracker_.choices_for(input))
     most = std::max(most, count_events(guide_.graph().texts()[choice.output]));
-  const bool may_volunteer = guide_.responder().interface()->optional.has_value();
+  const bool may_volunteer = !guide_.responder().interface()->optional.empty();
   const auto may_lack_events = [&] {
     if (answer.kind != Answer::Kind::output) return false;
     const std::string& text = answer.text.value();

@@ -7,6 +7,7 @@
 
 #include "engine/interface/interfaced_model.hpp"
 #include "engine/model/guesses.hpp"
+#include "engine/model/named_input.hpp"
 #include "engine/model/step_weights.hpp"
 
 namespace trawl::online {
@@ -38,9 +39,7 @@ std::string_view Guide::operation_in(TextId input) {
   const std::string_view text = graph().texts()[input];
   const Outline& outline = graph().model()->outline();
   if (outline.inputs_carry_data) return event_of(text);
-  return outline.is_interfaced || outline.inputs_name_transitions()
-             ? text.substr(0, text.find(" {"))
-             : text;
+  return outline.is_interfaced || outline.inputs_name_transitions() ? name_in(text) : text;
 }
 
 void Guide::appraise(const Step& step, LabelId label) {

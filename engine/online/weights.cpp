@@ -4,6 +4,7 @@
 
 #include <fnmatch.h>
 
+#include "engine/model/named_input.hpp"
 #include "engine/model/short_names.hpp"
 
 namespace trawl::online {
@@ -34,7 +35,7 @@ bool names_operation(const std::string& pattern, const std::string& name) {
 
 std::string_view operation_of(const Step& step) {
   const std::string_view input = step.input;
-  return step.binding.empty() ? input : input.substr(0, input.find(" {"));
+  return step.binding.empty() ? input : name_in(input);
 }
 
 double Weights::of_operation(const Step& step) const {

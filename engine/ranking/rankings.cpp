@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/graph/build.hpp"
+#include "engine/markov/listed_chain.hpp"
 #include "engine/markov/measures.hpp"
 #include "engine/markov/usage.hpp"
 #include "engine/ranking/surroundings.hpp"
@@ -52,6 +53,29 @@ std::vector<double> given_limits(const Graph& graph, const markov::NamedNumbers&
           fmt::format("the state '{:.200}' is given no probability from 0 to 1", name));
     }
     limits.push_back(found->second);
+  }
+  return limits;
+}
+
+// The list has a listed chain's states in its file's order, and no vanishing state.
+std::vector<double> limits_from_list(const Graph& graph, const RankOptions& options, Job& job) {
+  const std::vector<double>& list = options.listed_limits;
+  const markov::ListedChain* listed = markov::listed_chain_of(*graph.model());
+  if (listed == nullptr && list.size() == graph.state_count()) return list;
+  const markov::Chain chain = listed != nullptr
+                                  ? markov::chain_of(graph.model(), {options.weights}, job)
+                                  : markov::chain_of(graph, {options.weights}, job);
+  if (const std::size_t states = chain.time.size() - chain.vanishing; states != list.size()) {
+    throw InputError(
+        fmt::format("the list has {} probabilities, and the model {} states", list.size(), states));
+  }
+  std::vector<double> limits;
+  auto next = list.begin();
+  for (StateId state = 0; state < graph.state_count(); ++state) {
+    const Word number = listed != nullptr ? graph.packed(state)[0] : 0;
+    limits.push_back(listed != nullptr        ? (number < list.size() ? list[number] : 0)
+                     : chain.time[state] != 0 ? *next++
+                                              : 0);
   }
   return limits;
 }
@@ -106,6 +130,7 @@ const mutation::KillMatrix& Ranker::kills() {
 std::vector<double> Ranker::limits(std::string& basis) {
   const Graph& graph = explored().graph;
   basis = "the given probabilities";
+  if (!options_.listed_limits.empty()) return limits_from_list(graph, options_, job_);
   if (!options_.limits.empty()) return given_limits(graph, options_.limits);
   const markov::Chain chain =
       markov::chain_of(graph, {options_.weights, markov::ChainOptions::Time::discrete, true}, job_);

@@ -33,6 +33,7 @@ struct RankOptions {
   markov::NamedNumbers limits = {};  // by state name; computed if there are none
   bool over_edges = false;           // multiply the frequencies of edges, not of states
   bool largest_first = false;
+  std::vector<double> listed_limits = {};  // in place of `limits`, as markov::probabilities() gives
 };
 
 // Orders one suite in several ways. It explores the model, or runs its mutants, once and only when

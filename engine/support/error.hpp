@@ -4,6 +4,8 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace trawl {
 
@@ -12,9 +14,21 @@ struct Location {
   std::string file;
   std::size_t line = 0;
   std::string element;  // such as "place 'Buffer'"
+  std::size_t column = 0;
+
+  // Code may be put together from pieces of a file. Each says where its bytes come from.
+  struct Piece {
+    std::size_t begin, end, line, column;
+  };
+  std::vector<Piece> pieces = {};
+
+  // The first piece that ends after this byte of the code, or else the last. There must be one.
+  const Piece& piece_at(std::size_t offset) const;
+  // The place of that byte. Without pieces it is the place of the whole code.
+  Location of_byte(std::string_view code, std::size_t offset) const;
 };
 
-// A fault in what the user gave. It reads "file:line: element: cause".
+// A fault in what the user gave. It reads "file:line:column: element: cause".
 class InputError : public std::runtime_error {
  public:
   explicit InputError(const std::string& cause) : std::runtime_error(cause) {}

@@ -41,6 +41,13 @@ TestStep Suite::texts_of(const SuiteStep& step) const {
   return texts;
 }
 
+Suite Suite::without_tests() const {
+  Suite empty;
+  empty.marks_ = marks_;
+  empty.restrictions_ = restrictions_;
+  return empty;
+}
+
 void Suite::send(std::size_t test, TestSink& sink) const {
   sink.begin_test(names_[test]);
   if (const auto output = start_output(test)) sink.add_start_output(*output);

@@ -59,6 +59,8 @@ class Suite final : public TestSink {
   const std::set<Marks>& marks() const { return marks_; }
   const std::set<std::string>& restrictions() const { return restrictions_; }
 
+  // It has just the marks and the restrictions.
+  Suite without_tests() const;
   void send(std::size_t test, TestSink& sink) const;
   void send_all(TestSink& sink) const;
 

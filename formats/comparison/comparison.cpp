@@ -60,9 +60,10 @@ std::string ModelRuns::label(const Variant& variant) const {
   std::vector<std::string> words;
   for (const std::string name : kSettings) {
     const auto own = variant.settings.find(name);
-    if (own == variant.settings.end()) continue;
+    if (own == variant.settings.end() || (!variant.command.empty() && !words.empty())) continue;
     const bool varies = std::ranges::any_of(variants, [&](const Variant& other) {
-      return same_kind(variant, other) && other.settings.at(name) != own->second;
+      return same_kind(variant, other) && other.command.empty() &&
+             other.settings.at(name) != own->second;
     });
     if (varies || words.empty()) words.push_back(setting_text(name, own->second));
   }
@@ -86,7 +87,7 @@ std::vector<std::string> ModelRuns::disagreements() const {
   std::map<std::pair<std::string, std::string>, std::map<std::uint64_t, const Variant*>> given;
   for (const Variant& variant : variants) {
     for (const Run& run : variant.runs) {
-      if (run.status != Status::complete) continue;
+      if (run.status != Status::complete || !variant.command.empty()) continue;
       for (const auto& [count, value] : run.counts)
         given[{variant.criterion(), count}].emplace(value, &variant);
     }
@@ -126,7 +127,8 @@ bool Comparison::disturbed() const {
   // A short run's time is mostly that of starting it.
   const auto waited = [](const Variant& variant) {
     const Summary summary = variant.summary();
-    return summary.seconds > 0.1 && summary.cpu_seconds < 0.8 * summary.seconds;
+    return variant.command.empty() && summary.seconds > 0.1 &&
+           summary.cpu_seconds < 0.8 * summary.seconds;
   };
   return std::ranges::any_of(
       models, [&](const ModelRuns& runs) { return std::ranges::any_of(runs.variants, waited); });

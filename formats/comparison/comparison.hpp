@@ -39,6 +39,12 @@ struct Summary : Run {
   bool measured() const { return status == Status::complete || status == Status::stopped; }
 };
 
+// Of a suite, on the model's mutants.
+struct Score {
+  std::uint64_t mutants = 0, killed = 0;
+  double share = 0;  // that is killed of those not proved equivalent
+};
+
 struct Variant {
   // The median times and the largest memory, or those of the run that did not finish.
   Summary summary() const;
@@ -46,7 +52,9 @@ struct Variant {
   std::string criterion() const;
 
   Settings settings;
-  std::vector<Run> runs;  // only the last may be other than complete
+  std::vector<Run> runs;            // only the last may be other than complete
+  std::string command = {};         // of an outside generator, whose name stands as its criterion
+  std::optional<Score> score = {};  // of its first run's suite
 };
 
 struct ModelRuns {
@@ -73,6 +81,7 @@ struct Comparison {
   std::vector<ModelRuns> models;
   std::uint64_t repeats = 0;
   std::string program, machine;
+  bool is_scored = false;
   std::string within = {};  // the restrictions of all runs
 };
 

@@ -30,8 +30,12 @@ std::string table_row(const ModelRuns& runs, const Variant& variant) {
     cells[2] = fmt::format("{:.3f}", summary.most_seconds);
     cells[3] = fmt::format("{:.2f}", *relative);
   }
-  return fmt::format("{:>4} {:>8}  {}", variant.runs.size(), fmt::join(cells, " "),
-                     result_text(summary));
+  const std::optional<Score>& score = variant.score;
+  return fmt::format("{:>4} {:>8}  {}{}", variant.runs.size(), fmt::join(cells, " "),
+                     result_text(summary),
+                     score ? fmt::format(", kills {} of {}, score {:.1f}%", score->killed,
+                                         score->mutants, 100 * score->share)
+                           : "");
 }
 
 Json measures_json(const Run& run) {
@@ -53,6 +57,8 @@ Json variant_json(const ModelRuns& runs, const Variant& variant) {
                  {"relative_time", *relative}});
   }
   for (const auto& [name, value] : summary.counts) json[name] = value;
+  if (const auto& score = variant.score)
+    json.update({{"mutants", score->mutants}, {"killed", score->killed}, {"score", score->share}});
   json["counts_agree"] = runs.disagreements().empty();
   json["runs"] = Json::array();
   for (const Run& run : variant.runs) json["runs"].push_back(measures_json(run));
@@ -126,6 +132,7 @@ std::string csv_of(const Comparison& comparison) {
     columns.push_back(name);
   for (const char* name : kCounts) columns.push_back(name);
   for (const char* name : {"counts_agree", "cause"}) columns.push_back(name);
+  if (comparison.is_scored) columns.insert(columns.end(), {"mutants", "killed", "score"});
 
   std::string text = fmt::format("{}\n", fmt::join(columns, ","));
   for (const ModelRuns& runs : comparison.models) {

@@ -12,6 +12,7 @@
 #include "formats/cpn/flatten.hpp"
 #include "formats/cpn/model_files.hpp"
 #include "formats/cpn/monitors.hpp"
+#include "formats/cpn/pages.hpp"
 #include "formats/io/text.hpp"
 
 namespace trawl {
@@ -55,7 +56,10 @@ void refuse_inhibitors_beside_early_arcs(const coloured::Net& net) {
   }
 }
 
-coloured::Net read_flat_net(const XmlFile& xml, const coloured::Settings& settings) {
+}  // namespace
+
+cpn::Document cpn::read_document(const std::filesystem::path& path, const LoadOptions& options) {
+  const XmlFile xml(path);
   if (local_name(xml.root()) != "workspaceElements") {
     xml.fail(xml.root(), "this is no CPN Tools file, whose root is <workspaceElements>");
   }
@@ -64,21 +68,24 @@ coloured::Net read_flat_net(const XmlFile& xml, const coloured::Settings& settin
   if (const pugi::xml_node second = source.next_sibling("cpnet")) {
     xml.fail(second, "a file can hold only one net");
   }
-  coloured::Net net = cpn::flatten(cpn::read_pages(xml, source, settings.warn));
-  net.declarations = cpn::read_declarations(xml, source.child("globbox"));
-  default_to_unit(net);
+  Document document = read_pages(xml, source, options.warn);
+  document.declarations = read_declarations(xml, source.child("globbox"));
   const pugi::xml_node real_time =
       source.child("options").find_child_by_attribute("option", "name", "realtimestamp");
-  net.real_time = trimmed(real_time.child("value").child_value("boolean")) == "true";
-  if (settings.time != TimeMode::ignore) refuse_inhibitors_beside_early_arcs(net);
-  net.breakpoints = cpn::check_monitors(xml, source, net, settings);
-  return net;
+  document.real_time = trimmed(real_time.child("value").child_value("boolean")) == "true";
+  for (const auto& [tag, words] : {std::pair{"posattr", "the layout"},
+                                   {"Aux", "the notes and shapes on the pages"},
+                                   {"ssnode", "the drawn parts of the state space"},
+                                   {"block", "the blocks that group declarations"},
+                                   {"options", "the options for CPN Tools' reports"}}) {
+    if (source.find_node([tag = tag](pugi::xml_node node) { return local_name(node) == tag; }))
+      document.left_out.emplace_back(words);
+  }
+  return document;
 }
 
-}  // namespace
-
-ModelPtr read_cpn(const std::filesystem::path& path, const LoadOptions& options) {
-  const XmlFile xml(path);
+ModelPtr cpn::model_of(const Document& document, const std::filesystem::path& path,
+                       const LoadOptions& options) {
   coloured::Settings settings = coloured_settings(options);
   settings.read_file = ModelFiles(path, options);
   settings.note_written = [warn = options.warn,
@@ -86,9 +93,18 @@ ModelPtr read_cpn(const std::filesystem::path& path, const LoadOptions& options)
     std::call_once(*once, warn,
                    "the model writes files, such as '" + file + "'; that has no effect here");
   };
-  coloured::Net net = read_flat_net(xml, settings);
+  coloured::Net net = flatten(document.pages);
+  net.declarations = document.declarations;
+  net.real_time = document.real_time;
+  default_to_unit(net);
+  if (settings.time != TimeMode::ignore) refuse_inhibitors_beside_early_arcs(net);
+  net.breakpoints = check_monitors(document.monitors, net, settings);
   settings.narrow_integers = !options.wide_integers;
   return coloured::make_model(std::move(net), std::move(settings));
+}
+
+ModelPtr read_cpn(const std::filesystem::path& path, const LoadOptions& options) {
+  return cpn::model_of(cpn::read_document(path, options), path, options);
 }
 
 }  // namespace trawl

@@ -104,6 +104,11 @@ void add_declarations(const XmlFile& xml, xml_node block, std::vector<coloured::
 
 }  // namespace
 
+std::string as_editor_keeps(std::string_view text) {
+  pugi::xml_document scratch;
+  return declaration_text(append_declaration(scratch, text));
+}
+
 std::vector<coloured::Text> read_declarations(const XmlFile& xml, xml_node box) {
   std::vector<coloured::Text> declarations;
   add_declarations(xml, box, declarations);

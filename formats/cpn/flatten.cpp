@@ -29,7 +29,7 @@ class HierarchyCheck {
   Extent measure(const Page& page, std::size_t depth) {
     Extent extent{1 + page.places.size(), 1};
     for (const auto& transition : page.transitions) extent.elements += 1 + transition.arcs.size();
-    for (const auto& [subpage, assignments, where] : page.substitutions) {
+    for (const auto& [subpage, assignments, where, name, id] : page.substitutions) {
       Extent& below = extents_[subpage];
       if (depth + below.levels > kMaxNesting) {
         throw InputError(where, fmt::format("a page contains itself, or pages are nested more than "
@@ -75,22 +75,27 @@ void require_alike_in_fusion_sets(const std::vector<Page>& pages, coloured::Text
   }
 }
 
+void add_instances(const std::vector<Page>& pages, const Instance& instance,
+                   std::vector<Instance>& all) {
+  const std::size_t parent = all.size();
+  all.push_back(instance);
+  const std::vector<Page::Substitution>& below = pages[instance.page].substitutions;
+  for (std::size_t at = 0; at < below.size(); ++at)
+    add_instances(pages, {below[at].subpage, 0, parent, at}, all);
+}
+
 class Flattener {
  public:
-  explicit Flattener(const std::vector<Page>& pages) : pages_(pages), instances_(pages.size()) {}
+  explicit Flattener(const std::vector<Page>& pages)
+      : pages_(pages), instances_(instances_of(pages)) {}
 
-  // CPN Tools numbers a page's instances from the last that it lists, so they are counted first.
-  void count_instances(const Page& page) {
-    for (const Page::Substitution& substitution : page.substitutions) {
-      ++instances_[substitution.subpage];
-      count_instances(pages_[substitution.subpage]);
-    }
-  }
+  bool is_done() const { return made_ == instances_.size(); }
 
-  // Returns the number of the instance's first drawn place.
-  std::uint32_t instantiate(std::size_t number, bool is_subpage) {
-    const Page& page = pages_[number];
-    const std::int64_t instance = instances_[number]--;
+  // Makes the next instance and all below it. Returns the number of its first drawn place.
+  std::uint32_t instantiate() {
+    const Instance& own = instances_[made_++];
+    const Page& page = pages_[own.page];
+    const std::int64_t instance = own.number;
     const auto first_place = static_cast<std::uint32_t>(drawn_.size());
     const std::size_t first_transition = net_.transitions.size();
     Module module{fmt::format("{} {}", page.name, instance)};
@@ -108,7 +113,7 @@ class Flattener {
       net_.transitions.push_back(std::move(transition));
     }
     for (const Page::Substitution& substitution : page.substitutions) {
-      const std::uint32_t first_below = instantiate(substitution.subpage, true);
+      const std::uint32_t first_below = instantiate();
       for (const auto& [port, socket] : substitution.assignments) {
         drawn_[first_below + port].is_port = true;
         join(first_below + port, first_place + socket);
@@ -116,7 +121,7 @@ class Flattener {
     }
     module.transitions.resize(net_.transitions.size() - first_transition);
     std::iota(module.transitions.begin(), module.transitions.end(), first_transition);
-    if (is_subpage) net_.modules.push_back(std::move(module));
+    if (own.parent) net_.modules.push_back(std::move(module));
     return first_place;
   }
 
@@ -128,12 +133,14 @@ class Flattener {
       const std::string numbered = fmt::format("{} {}", qualified, instance);
       if (leader == i) {
         merged[i] = net_.places.size();
-        net_.places.push_back({numbered, {}, {}, place->colours, place->initial, instance});
+        net_.places.push_back(
+            {numbered, {}, {}, place->colours, place->initial, instance, place->is_variable});
       } else {
         merged[i] = merged[leader];
       }
       Net::Place& flat = net_.places[merged[i]];
       flat.aliases.insert(flat.aliases.end(), {numbered, qualified, place->name});
+      flat.is_variable &= place->is_variable;
       if (flat.initial.text.empty() && !is_port) flat.initial = place->initial;
     }
     for (Net::Transition& transition : net_.transitions) {
@@ -167,7 +174,8 @@ class Flattener {
   }
 
   const std::vector<Page>& pages_;
-  std::vector<std::int64_t> instances_;
+  std::vector<Instance> instances_;
+  std::size_t made_ = 0;
   std::vector<Drawn> drawn_;
   std::map<std::size_t, std::uint32_t> fusion_sets_;  // a member of each
   Net net_;
@@ -175,7 +183,7 @@ class Flattener {
 
 }  // namespace
 
-Net flatten(const std::vector<Page>& pages) {
+std::vector<Instance> instances_of(const std::vector<Page>& pages) {
   std::vector<bool> is_subpage(pages.size());
   for (const Page& page : pages) {
     for (const Page::Substitution& below : page.substitutions) is_subpage[below.subpage] = true;
@@ -189,13 +197,19 @@ Net flatten(const std::vector<Page>& pages) {
   for (const Page& page : pages) check.measure(page, 0);
   check.measure(root, 0);
 
+  std::vector<Instance> all;
+  for (const Page::Substitution& top : root.substitutions) add_instances(pages, {top.subpage}, all);
+  // CPN Tools numbers a page's instances from the last that it lists.
+  std::vector<std::int64_t> counts(pages.size());
+  for (std::size_t at = all.size(); at-- > 0;) all[at].number = ++counts[all[at].page];
+  return all;
+}
+
+Net flatten(const std::vector<Page>& pages) {
+  Flattener flattener(pages);
   require_alike_in_fusion_sets(pages, &Net::Place::colours, "colour set");
   require_alike_in_fusion_sets(pages, &Net::Place::initial, "initial marking");
-
-  Flattener flattener(pages);
-  flattener.count_instances(root);
-  for (const Page::Substitution& top : root.substitutions)
-    flattener.instantiate(top.subpage, false);
+  while (!flattener.is_done()) flattener.instantiate();
   return std::move(flattener).finish();
 }
 

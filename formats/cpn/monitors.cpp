@@ -14,13 +14,8 @@ namespace trawl::cpn {
 namespace {
 
 using ml::Lexeme;
-using pugi::xml_node;
 using NameSet = std::set<std::string>;
 using Words = std::initializer_list<std::string_view>;
-
-bool is_one_of(const Lexeme& lexeme, Words words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return lexeme.is(word); });
-}
 
 // The names in a piece of code, without their structures.
 struct Mentions {
@@ -85,19 +80,18 @@ class DeclaredNames {
     bool is_function = false;
     for (std::size_t at = 0; at + 1 < code.size(); ++at) {
       const Lexeme& word = code[at];
-      if (is_one_of(word, {"let", "local", "struct", "sig", "abstype"}))
+      if (word.is_any({"let", "local", "struct", "sig", "abstype"}))
         blocks.push_back(word.is("let"));
       if (word.is("end") && !blocks.empty()) blocks.pop_back();
       if (word.is("use")) use(code[at + 1].is("(") ? code[at + 2] : code[at + 1]);
       if (std::ranges::count(blocks, true) > 0 ||
-          !is_one_of(word,
-                     {"val", "globref", "fun", "and", "colset", "var", "structure", "local"})) {
+          !word.is_any({"val", "globref", "fun", "and", "colset", "var", "structure", "local"})) {
         for (const std::string& name : declaring) declared_[name].add(code, at);
         continue;
       }
       if (!word.is("and")) is_function = word.is("fun");
       declaring.clear();
-      if (!is_one_of(word, {"val", "globref", "fun", "and"})) continue;
+      if (!word.is_any({"val", "globref", "fun", "and"})) continue;
       // A function's parameters are not declared, but an infix name can stand between them.
       for (; at + 2 < code.size() && !code[at + 1].is("="); ++at) {
         const Lexeme& name = code[at + 1];
@@ -140,53 +134,38 @@ Mentions mentioned_by_steps(const coloured::Net& net) {
 }
 
 // The stop function runs after the last step, so no step sees what it does.
-Mentions mentioned_by_monitor(xml_node monitor) {
+Mentions mentioned_by_monitor(const Monitor& monitor) {
   Mentions mentions;
-  for (const xml_node declaration : monitor.children("declaration")) {
-    if (attribute_of(declaration, "name") == "Stop") continue;
-    const xml_node code = declaration.child("ml");
-    mentions.add(own_text(code) + '\n' + own_text(code.child("layout")));
+  for (const auto& [role, code] : monitor.functions) {
+    if (role != "Stop") mentions.add(code.text);
   }
   return mentions;
 }
 
-void add_enabled_monitors(xml_node block, std::vector<xml_node>& monitors) {
-  for (const xml_node monitor : block.children("monitor")) {
-    const xml_node option = monitor.find_child_by_attribute("option", "name", "Disabled");
-    if (!monitor.attribute("disabled").as_bool() && !option.attribute("value").as_bool()) {
-      monitors.push_back(monitor);
-    }
-  }
-  for (const xml_node inner : block.children("monitorblock")) add_enabled_monitors(inner, monitors);
-}
-
-// The file numbers the kinds of monitor. These are the general breakpoint, and those on a place's
-// content and on a transition's enabling.
-bool is_breakpoint(xml_node monitor) {
-  const int kind = monitor.attribute("type").as_int();
-  return kind == 1 || kind == 7 || kind == 8;
+bool is_breakpoint(const Monitor& monitor) {
+  return monitor.kind == Monitor::Kind::breakpoint ||
+         monitor.kind >= Monitor::Kind::place_breakpoint;
 }
 
 }  // namespace
 
-std::vector<std::string> check_monitors(const XmlFile& xml, xml_node cpnet,
+std::vector<std::string> check_monitors(const std::vector<Monitor>& monitors,
                                         const coloured::Net& net,
                                         const coloured::Settings& settings) {
-  std::vector<xml_node> monitors;
-  add_enabled_monitors(cpnet, monitors);
-  if (monitors.empty()) return {};
+  if (std::ranges::all_of(monitors, &Monitor::is_disabled)) return {};
   const DeclaredNames declared(net, settings);
   const Mentions by_steps = declared.closure(mentioned_by_steps(net));
   std::vector<std::string> breakpoints;
-  for (const xml_node monitor : monitors) {
-    const std::string name(attribute_of(monitor, "name"));
+  for (const Monitor& monitor : monitors) {
+    if (monitor.is_disabled) continue;
     const Mentions own = declared.closure(mentioned_by_monitor(monitor));
-    if (is_breakpoint(monitor) || own.has_any({"stop_simulator"})) breakpoints.push_back(name);
+    if (is_breakpoint(monitor) || own.has_any({"stop_simulator"}))
+      breakpoints.push_back(monitor.name);
     if (!own.has_any({":=", "inc", "dec", "update", "modify", "modifyi", "copy", "copyVec"}))
       continue;
     for (const std::string& reference : own.passed) {
       if (!by_steps.all.contains(reference) || !declared.holds_reference(reference)) continue;
-      throw InputError(xml.locate(monitor, "monitor '" + name + "'"),
+      throw InputError(monitor.where,
                        fmt::format("it can assign '{}', which the net's inscriptions use, and "
                                    "monitors are not run; move the assignment to a code segment, "
                                    "or disable the monitor",

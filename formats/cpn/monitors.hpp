@@ -10,13 +10,13 @@
 
 #include "engine/models/coloured/net.hpp"
 #include "engine/models/coloured/settings.hpp"
-#include "formats/io/xml.hpp"
+#include "formats/cpn/document.hpp"
 
 namespace trawl::cpn {
 
 // Throws InputError for an enabled monitor that may change what the net does. Returns the names of
 // the enabled monitors that can stop a simulation.
-std::vector<std::string> check_monitors(const XmlFile& xml, pugi::xml_node cpnet,
+std::vector<std::string> check_monitors(const std::vector<Monitor>& monitors,
                                         const coloured::Net& net,
                                         const coloured::Settings& settings);
 

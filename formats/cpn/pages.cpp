@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/cpn/flatten.hpp"
 #include "formats/io/text.hpp"
 
 namespace trawl::cpn {
@@ -41,7 +42,7 @@ class PageReader {
   PageReader(const XmlFile& xml, xml_node net, const Warn& warn)
       : xml_(xml), net_(net), warn_(warn) {}
 
-  std::vector<Page> read() && {
+  Document read() && {
     UniqueNames names;
     for (const xml_node page : net_.children("page")) {
       pages_.push_back({names.take(attribute_of(page.child("pageattr"), "name"), page)});
@@ -51,7 +52,9 @@ class PageReader {
     read_fusion_sets();
     rank_instances(net_.child("instances"));
     for (const xml_node page : net_.children("page")) read_page(page);
-    return std::move(pages_);
+    if (net_.child("monitorblock").first_child()) number_instances();
+    read_monitors(net_);
+    return std::move(document_);
   }
 
  private:
@@ -100,10 +103,15 @@ class PageReader {
       for (const xml_node member : set.children("fusion_elm")) {
         const Element* place = find(attribute_of(member, "idref"), Element::Kind::place);
         if (place == nullptr) xml_.fail(member, "this member of a fusion set is no place");
-        pages_[place->page].places[place->index].fusion = fusion_count_;
+        pages_[place->page].places[place->index].fusion = document_.fusion_sets.size();
       }
-      fusion_sets_.emplace(attribute_of(set, "name"), fusion_count_++);
+      add_fusion_set(set);
     }
+  }
+
+  void add_fusion_set(xml_node set) {
+    fusion_sets_.emplace(attribute_of(set, "name"), document_.fusion_sets.size());
+    document_.fusion_sets.push_back(fusion_names_.take(attribute_of(set, "name"), set));
   }
 
   void rank_instances(xml_node parent) {
@@ -158,7 +166,8 @@ class PageReader {
       is_exit = !same_but_for_case(attribute_of(port, "type"), "In");
     }
     if (const xml_node tag = node.child("fusioninfo"); tag && !fusion) {
-      fusion = fusion_sets_.emplace(attribute_of(tag, "name"), fusion_count_++).first->second;
+      if (!fusion_sets_.contains(attribute_of(tag, "name"))) add_fusion_set(tag);
+      fusion = fusion_sets_.at(attribute_of(tag, "name"));
     }
   }
 
@@ -180,7 +189,9 @@ class PageReader {
 
   Page::Substitution read_substitution(xml_node node, const Page& page) const {
     const std::string name(trimmed(own_text(node.child("text"))));
-    Page::Substitution substitution{.where = locate(node, page, "substitution '" + name + "'")};
+    Page::Substitution substitution{.where = locate(node, page, "substitution '" + name + "'"),
+                                    .name = on_one_line(name, '_'),
+                                    .id = std::string(attribute_of(node, "id"))};
     const xml_node link = node.child("subst");
     const Element* subpage = find(attribute_of(link, "subpage"), Element::Kind::page);
     if (subpage == nullptr) throw InputError(substitution.where, "its subpage is not in the file");
@@ -253,18 +264,77 @@ class PageReader {
         {kind, at_place->index, {label_of(node, "annot"), locate(node, page, element)}});
   }
 
+  void number_instances() {
+    const std::vector<Instance> all = instances_of(pages_);
+    std::vector<xml_node> listed;
+    for (const auto& [page, number, parent, substitution] : all) {
+      const auto is_it = [&, page = page](xml_node one) {
+        const Element* top = find(attribute_of(one, "page"), Element::Kind::page);
+        return top != nullptr && top->page == page;
+      };
+      listed.push_back(
+          parent ? listed[*parent].find_child_by_attribute(
+                       "trans", pages_[all[*parent].page].substitutions[substitution].id.c_str())
+                 : net_.child("instances").find_child(is_it));
+      instance_numbers_.emplace(attribute_of(listed.back(), "id"), number);
+    }
+  }
+
+  void read_monitors(xml_node block) {
+    for (const xml_node node : block.children()) {
+      if (local_name(node) == "monitorblock") read_monitors(node);
+      if (local_name(node) == "monitor") document_.monitors.push_back(read_monitor(node));
+    }
+  }
+
+  Monitor read_monitor(xml_node node) const {
+    const std::string name(attribute_of(node, "name"));
+    const auto kind = std::min(node.attribute("type").as_uint(),
+                               static_cast<unsigned>(Monitor::Kind::transition_breakpoint));
+    Monitor monitor{name, static_cast<Monitor::Kind>(kind),
+                    xml_.locate(node, "monitor '" + name + "'"),
+                    node.attribute("disabled").as_bool()};
+    for (const xml_node option : node.children("option")) {
+      if (attribute_of(option, "name") == "Disabled") {
+        monitor.is_disabled |= option.attribute("value").as_bool();
+      } else {
+        monitor.options.emplace_back(attribute_of(option, "name"), attribute_of(option, "value"));
+      }
+    }
+    for (const xml_node watched : node.children("node")) {
+      const Element* place = find(attribute_of(watched, "idref"), Element::Kind::place);
+      const Element* element =
+          place != nullptr ? place
+                           : find(attribute_of(watched, "idref"), Element::Kind::transition);
+      const auto instance = instance_numbers_.find(attribute_of(watched, "pageinstanceidref"));
+      if (element == nullptr) continue;  // it was deleted
+      monitor.nodes.push_back({place != nullptr, element->page, element->index,
+                               instance != instance_numbers_.end() ? instance->second : 1});
+    }
+    for (const xml_node function : node.children("declaration")) {
+      const std::string role(attribute_of(function, "name"));
+      std::string code = own_text(function.child("ml"));
+      if (trimmed(code).empty()) code = own_text(function.child("ml").child("layout"));
+      monitor.functions.emplace_back(
+          role, coloured::Text{code, xml_.locate(function, monitor.where.element + ", " + role)});
+    }
+    return monitor;
+  }
+
   const XmlFile& xml_;
   xml_node net_;
   const Warn& warn_;
-  std::vector<Page> pages_;
+  Document document_;
+  std::vector<Page>& pages_ = document_.pages;
+  UniqueNames fusion_names_;
+  std::unordered_map<std::string_view, std::int64_t> instance_numbers_;
   std::unordered_map<std::string_view, Element> elements_;
   std::unordered_map<std::string_view, std::size_t> fusion_sets_, instance_ranks_;
-  std::size_t fusion_count_ = 0;
 };
 
 }  // namespace
 
-std::vector<Page> read_pages(const XmlFile& xml, xml_node net, const Warn& warn) {
+Document read_pages(const XmlFile& xml, xml_node net, const Warn& warn) {
   return PageReader(xml, net, warn).read();
 }
 

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/model/named_input.hpp"
 #include "formats/io/columns.hpp"
 #include "formats/logic/state_story.hpp"
 #include "formats/logic/value_outline.hpp"
@@ -113,7 +114,7 @@ class TracePrinter {
   std::string label_of(const Trace::Move& move) const {
     constexpr std::size_t kWidestBinding = 48, kMostVariables = 6;
     const std::string_view input = move.input;
-    const std::size_t gap = std::min(input.find(" {"), input.size());
+    const std::size_t gap = name_in(input).size();
     const std::string time = wait_text(move) + story_.time_text(move);
     std::string label(input.substr(0, gap));
     if (view_.outline().inputs_name_transitions())

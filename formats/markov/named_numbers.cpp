@@ -28,6 +28,19 @@ std::string with_decimal_point(std::string_view row) {
 
 }  // namespace
 
+std::vector<double> read_vector(const std::filesystem::path& path) {
+  std::vector<double> values;
+  if (path.empty()) return values;
+  LineReader lines(path);
+  while (const auto line = next_data(lines)) {
+    const std::optional<double> value = amount_in(*line);
+    if (!value && values.empty()) break;
+    if (!value || *value > 1) lines.fail("expected a probability from 0 to 1");
+    values.push_back(*value);
+  }
+  return values;
+}
+
 markov::NamedNumbers read_named_numbers(const std::filesystem::path& path) {
   markov::NamedNumbers numbers;
   if (path.empty()) return numbers;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 #include "engine/markov/chain.hpp"
 #include "formats/load_options.hpp"
@@ -19,5 +20,7 @@ ModelPtr read_drn(const std::filesystem::path& path, const LoadOptions& options)
 
 // Lines of a name and a number that is not negative. An empty path gives none.
 markov::NamedNumbers read_named_numbers(const std::filesystem::path& path);
+// Lines of just a probability, as write_vector() gives them. None if the first line has more.
+std::vector<double> read_vector(const std::filesystem::path& path);
 
 }  // namespace trawl

@@ -12,11 +12,13 @@
 
 namespace trawl {
 
-std::string render_svg(std::string_view dot, Job& job, unsigned most_seconds) try {
+namespace {
+
+std::string run_dot(std::string_view dot, const char* format, Job& job, unsigned most_seconds) try {
   const StreamFile input(dot), output, errors;
   // The two limits on its iterations keep a large layout to seconds.
   ChildProcess child({.program = "dot",
-                      .arguments = {"dot", "-Tsvg", "-Gnslimit=2", "-Gnslimit1=2"},
+                      .arguments = {"dot", format, "-Gnslimit=2", "-Gnslimit1=2"},
                       .streams = {input.number(), output.number(), errors.number()}});
   // Processor time, unlike the clock, does not depend on what else the machine is doing.
   const rlimit limit{most_seconds, most_seconds};
@@ -32,6 +34,16 @@ std::string render_svg(std::string_view dot, Job& job, unsigned most_seconds) tr
 } catch (const std::system_error& error) {
   throw InputError("pictures need Graphviz, but its program 'dot' does not start: " +
                    error.code().message());
+}
+
+}  // namespace
+
+std::string render_svg(std::string_view dot, Job& job, unsigned most_seconds) {
+  return run_dot(dot, "-Tsvg", job, most_seconds);
+}
+
+std::string plain_layout(std::string_view dot, Job& job) {
+  return run_dot(dot, "-Tplain", job, 120);
 }
 
 }  // namespace trawl

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/support/suggestion.hpp"
+#include "engine/testing/conformance/suite_update.hpp"
 #include "formats/io/text.hpp"
 
 namespace trawl {
@@ -122,6 +123,12 @@ online::StrategyOptions CampaignArguments::strategy(const Outline& outline) cons
     }
   }
   return strategy;
+}
+
+void CampaignArguments::spell_out(const ModelPtr& model, const Roles& roles, Job& job) {
+  for (std::optional<Suite>* suite : {&suite_, &preambles_}) {
+    if (*suite) **suite = with_full_names(model, std::move(**suite), roles, job);
+  }
 }
 
 online::CampaignOptions CampaignArguments::resolve(const Outline& outline,

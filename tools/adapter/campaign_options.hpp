@@ -20,6 +20,8 @@ class CampaignArguments {
   online::CampaignOptions resolve(const Outline& outline, const SuiteOrigin& origin);
   // Those that resolve() has read.
   std::vector<NamedSuite> suites() const;
+  // Gives those their steps' full names.
+  void spell_out(const ModelPtr& model, const Roles& roles, Job& job);
 
  private:
   enum class Selector { coverage, mixed, any };

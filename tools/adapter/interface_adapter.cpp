@@ -5,6 +5,7 @@
 
 #include "engine/interface/answers.hpp"
 #include "engine/interface/interface.hpp"
+#include "engine/model/named_input.hpp"
 #include "formats/online/protocol.hpp"
 #include "tools/adapter/channel.hpp"
 
@@ -41,7 +42,7 @@ class InterfaceAdapter final : public online::System {
     answer_ = Datum::object();
     if (!events.empty()) answer_["events"] = std::move(events);
     listen_until_.reset();
-    const std::size_t brace = std::min(input.find(" {"), input.size());
+    const std::size_t brace = name_in(input).size();
     const bool is_wait = input.substr(0, brace) == Interface::kWait && interface_->has_waits();
     if (!is_wait)
       return channel_.send(online::command_request(input.substr(0, brace), input.substr(brace)));

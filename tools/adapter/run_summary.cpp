@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/interface/interface.hpp"
+#include "engine/interface/interfaced_model.hpp"
 #include "engine/model/timing.hpp"
 #include "engine/testing/counts.hpp"
 #include "formats/online/failure_text.hpp"
@@ -101,7 +102,7 @@ Json RunSummary::print(Session& session, const Model& judge, const Outline& outl
   if (only_generated_) text += "\nno system was tested; --adapter COMMAND drives one";
   if (totals.inconclusive > 0) text += fmt::format("\n{} inconclusive", totals.inconclusive.load());
   if (late_ > 0) text += fmt::format(", {} of them too slow for the clock's tolerance", late_);
-  const auto& interface = session.options().load.interface;
+  const auto interface = interface_of(judge);
   const bool is_timed = has_timers(judge.outline()) || judge.waiting_time();
   if (is_timed && !only_generated_ && !(interface && interface->clock)) {
     json["delays_tested"] = false;

@@ -13,6 +13,7 @@
 #include "tools/command.hpp"
 #include "tools/measured_run.hpp"
 #include "tools/setup/standing_options.hpp"
+#include "tools/suite_trial.hpp"
 #include "tools/terminal.hpp"
 
 namespace trawl {
@@ -53,6 +54,14 @@ class Bench final : public Command {
                     "Compare a search that skips commuting edges with one that follows them");
     options.choices("--criterion", criteria_, criterion_names(),
                     "Compare the generation of suites for these criteria");
+    options.programs("--outside", outside_,
+                     "Also time this generator, which reads {model} and writes {suite}; "
+                     "may be repeated");
+    options.flag("--score", scores_, "Score each suite on the same mutants; --outside implies it");
+    options.add("--sample", sample_, "The most mutants to score on (default 2000; 0 for all)");
+    options.only_if([this] { return !criteria_.empty() || !outside_.empty(); }, {"--score"},
+                    "needs --criterion or --outside");
+    options.only_if([this] { return is_scored(); }, {"--sample"}, "needs --score or --outside");
     options.drop("--threads");
     options.thread_counts("--threads", threads_, "Compare these numbers of threads");
     options.add("--repeats", repeats_, "How often to run each variant (default 3)");
@@ -74,6 +83,7 @@ class Bench final : public Command {
     Comparison compared{.repeats = repeats_,
                         .program = "trawl " TRAWL_VERSION,
                         .machine = machine_text(cores),
+                        .is_scored = is_scored(),
                         .within = session.options().load.restrictions.text()};
     const std::vector<Variant> chosen = variants(cores);
     for (const std::string& model : models_) {
@@ -92,7 +102,7 @@ class Bench final : public Command {
       const ProgressWords progress([this, total = models_.size() * chosen.size() * repeats_] {
         return fmt::format("run {} of {}", turn_.load(), total);
       });
-      for (ModelRuns& runs : compared.models) measure(runs, interrupt);
+      for (ModelRuns& runs : compared.models) measure(runs, session);
     }
     for (Output& output : outputs) {
       output.file.write(output.writer(compared));
@@ -115,17 +125,19 @@ class Bench final : public Command {
     OutputFile file;
   };
 
+  bool is_scored() const { return scores_ || !outside_.empty(); }
   bool names_a_search() const {
     return !searches_.empty() || !stores_.empty() || !commuting_.empty();
   }
 
   std::vector<Variant> variants(unsigned cores) {
-    if (!names_a_search() && criteria_.empty() && threads_.empty()) {
+    const bool names_a_suite = !criteria_.empty() || !outside_.empty();
+    if (!names_a_search() && !names_a_suite && threads_.empty()) {
       searches_ = {"bfs", "dfs"};
       threads_ = {1, cores};
     }
     std::vector<Variant> all;
-    if (names_a_search() || criteria_.empty()) {
+    if (names_a_search() || !names_a_suite) {
       all = crossed({Variant()}, "search", searches_, "bfs");
       all = crossed(all, "store", stores_, "tree");
       all = crossed(all, "commuting", commuting_, "skip");
@@ -137,28 +149,43 @@ class Bench final : public Command {
     std::vector<std::string> threads;
     threads.reserve(threads_.size());
     for (const unsigned count : threads_) threads.push_back(std::to_string(count));
-    return crossed(all, "threads", threads, std::to_string(cores));
+    all = crossed(all, "threads", threads, std::to_string(cores));
+    for (const std::string& text : outside_) {
+      const Variant outside = outside_generator(text);
+      if (std::ranges::count(all, outside.criterion(), &Variant::criterion) > 0)
+        throw InputError(fmt::format("--outside: the name '{}' is taken", outside.criterion()));
+      all.push_back(outside);
+    }
+    return all;
   }
 
   // The variants take turns, so that a busy moment of the machine does not fall on one alone.
-  void measure(ModelRuns& runs, const std::atomic<bool>& interrupt) {
+  void measure(ModelRuns& runs, const Session& session) {
+    const std::atomic<bool>& interrupt = *session.options().job.interrupt;
     if (!interrupt) bring_into_cache(runs.model);
     for (std::uint64_t round = 0; round < repeats_; ++round) {
       for (Variant& variant : runs.variants) {
         if (interrupt) return;
         ++turn_;
         if (round > 0 && variant.runs.back().status != comparison::Status::complete) continue;
-        if (auto run = measured_run(arguments_for(runs.model, variant), interrupt))
+        std::vector<std::string> arguments{variant.criterion().empty() ? "explore" : "tests"};
+        for (const auto& [name, value] : variant.settings)
+          arguments.push_back(fmt::format("--{}={}", name, value));
+        const std::vector<std::string> shared = shared_arguments(runs.model);
+        arguments.insert(arguments.end(), shared.begin(), shared.end());
+        if (is_scored() && !variant.criterion().empty()) {
+          try_suite({arguments, shared, sample_, session.options().job.time_limit}, variant,
+                    interrupt);
+        } else if (auto run = measured_run(arguments, interrupt)) {
           variant.runs.push_back(std::move(*run));
+        }
       }
     }
   }
 
-  std::vector<std::string> arguments_for(const std::string& model, const Variant& variant) const {
-    std::vector<std::string> arguments{variant.criterion().empty() ? "explore" : "tests", "--json",
-                                       "--in-bench"};
-    for (const auto& [name, value] : variant.settings)
-      arguments.push_back(fmt::format("--{}={}", name, value));
+  // The model comes last.
+  std::vector<std::string> shared_arguments(const std::string& model) const {
+    std::vector<std::string> arguments{"--json", "--in-bench"};
     for (const auto& [name, value] : options_->shared_given())
       arguments.push_back(value.empty() ? name : fmt::format("{}={}", name, value));
     // So that it cannot be taken for an option.
@@ -184,10 +211,11 @@ class Bench final : public Command {
     return session.stopped({Limit::size, "some runs reached a limit; their rows are marked"});
   }
 
-  std::vector<std::string> models_, searches_, stores_, commuting_, criteria_, paths_;
+  std::vector<std::string> models_, searches_, stores_, commuting_, criteria_, outside_, paths_;
   std::vector<unsigned> threads_;
   const Options* options_ = nullptr;
-  std::uint64_t repeats_ = 3;
+  std::uint64_t repeats_ = 3, sample_ = 2000;
+  bool scores_ = false;
   std::atomic<std::uint64_t> turn_ = 0;
 };
 

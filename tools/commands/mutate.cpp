@@ -7,9 +7,11 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/interface/interface.hpp"
+#include "engine/interface/interfaced_model.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/mutation/campaign/improve.hpp"
 #include "engine/mutation/campaign/journal.hpp"
+#include "engine/testing/conformance/restricted_runs.hpp"
 #include "formats/mutation/matrix_file.hpp"
 #include "formats/mutation/picture.hpp"
 #include "formats/mutation/report.hpp"
@@ -70,12 +72,12 @@ class Mutate final : public Command {
     std::vector<NamedSuite> named;
     for (const std::string& path : suite_paths()) {
       named.push_back({path, &suites.emplace_back(read_suite(path, origin_of(*model)))});
-      model = with_samples(model, suites.back().inputs().list());
     }
     // An empty suite may be built on, or be the baseline of a comparison.
     if (output_path_.empty() && mutant_.empty()) require_steps(suites.front(), suite_path_);
     const Marking marking = marks_.resolve(model->outline(), session, named);
     const Roles& roles = marking.roles;
+    for (Suite& suite : suites) model = take_suite(model, suite, roles, job);
     SuiteOrigin origin = origin_of(model, marking, session);
     if (!suite_path_.empty())
       origin.restrictions = restrictions_of(suites.front(), model->outline());
@@ -83,7 +85,7 @@ class Mutate final : public Command {
                      "the score is the whole model's, and -o adds only tests", basis_json_,
                      basis_text_);
     if (roles.marked()) check_marked_formats();
-    if (const auto& interface = session.options().load.interface;
+    if (const auto interface = interface_of(*judging_model(model));
         interface && interface->clock && interface->clock->is_real && !output_path_.empty())
       throw InputError(
           "-o would add tests that a real clock's tolerance cannot judge; make the suite with a "

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "engine/model/guesses.hpp"
 #include "engine/ranking/apfd.hpp"
 #include "engine/ranking/rankings.hpp"
+#include "engine/ranking/split_tests.hpp"
 #include "formats/markov/readers.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/suite_options.hpp"
@@ -25,10 +25,13 @@ class Rank final : public Command {
     options.output("-o,--output", path_, "Write the suite in its new order");
     options.add("--budget", budget_,
                 "Keep the first tests up to this cost: steps plus one reset a test");
+    options.flag("--split", splits_,
+                 "First cut each test wherever it returns to the initial state");
     options.flag("--compare", compare_, "Measure the APFD of every ranking on the model's mutants");
     options.input("--weights", weights_path_, "A file of weights, by input or transition");
-    options.input("--limits", limits_path_,
-                  "For `limit-product`: a file of probabilities, by state");
+    options.input(
+        "--limits", limits_path_,
+        "For `limit-product`: a file of probabilities, by state or as markov -o writes it");
     options.flag("--over-edges", options_.over_edges,
                  "For `limit-product`: multiply the frequencies of edges, not of states");
     options.flag("--largest-first", options_.largest_first,
@@ -53,11 +56,13 @@ class Rank final : public Command {
     ModelPtr model = session.load_model();
     SuiteOptions().tell_if_unchecked(model->outline(), session);
     options_.weights = read_named_numbers(weights_path_);
-    options_.limits = read_named_numbers(limits_path_);
-    const Suite suite = read_suite(suite_path_, origin_of(*model));
+    options_.listed_limits = read_vector(limits_path_);
+    if (options_.listed_limits.empty()) options_.limits = read_named_numbers(limits_path_);
+    Suite suite = read_suite(suite_path_, origin_of(*model));
     require_steps(suite, suite_path_);
-    model = with_samples(model, suite.inputs().list());
     const Marking marking = marks_.resolve(model->outline(), session, {{suite_path_, &suite}});
+    model = take_suite(model, suite, marking.roles, session.job());
+    if (splits_) suite = ranking::split_at_start(model, suite, marking.roles, session.job());
     options_.roles = marking.roles;
     SuiteOrigin origin = origin_of(model, marking, session);
     origin.restrictions = restrictions_of(suite, {});
@@ -134,7 +139,7 @@ class Rank final : public Command {
 
   std::string suite_path_, path_, by_ = "coverage", weights_path_, limits_path_;
   std::uint64_t budget_ = kUnlimited;
-  bool compare_ = false;
+  bool compare_ = false, splits_ = false;
   ranking::RankOptions options_{.mutants = {.sample = 20'000}};
   MarkOptions marks_;
 };

@@ -9,8 +9,10 @@
 #include "engine/testing/code/code_tests.hpp"
 #include "engine/testing/conformance/measure.hpp"
 #include "engine/testing/conformance/restricted_runs.hpp"
+#include "engine/testing/conformance/suite_update.hpp"
 #include "engine/testing/generate.hpp"
 #include "engine/testing/guessed_goals.hpp"
+#include "formats/logic/value_outline.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/log_report.hpp"
 #include "tools/suite_options.hpp"
@@ -31,8 +33,21 @@ Json run_json(const std::string& name, const TestRun& run, const StateNames& pat
   fields.emplace("steps_passed", run.steps_passed);
   if (run.verdict == Verdict::wrong_output) fields.emplace("output", run.output);
   if (run.wrong_at_start) fields.emplace("at_start", true);
+  if (!run.why.empty()) fields.emplace("why", run.why);
+  if (!run.possible.empty()) fields.emplace("possible", run.possible);
   if (!path.empty()) fields.emplace("path", path);
   return fields;
+}
+
+std::string refusal_text(const TestRun& run) {
+  constexpr std::size_t kMostShown = 8, kWidest = 60;
+  std::string text = run.why.empty() ? "" : fmt::format("  it is not possible: {}\n", run.why);
+  text += run.possible.empty() ? "  no input is possible there" : "  possible there:";
+  for (std::size_t at = 0; at < std::min(run.possible.size(), kMostShown); ++at)
+    text += (at == 0 ? " " : "; ") + abridged(run.possible[at], kWidest);
+  if (run.possible.size() > kMostShown)
+    text += fmt::format("; and {} more", run.possible.size() - kMostShown);
+  return text + '\n';
 }
 
 std::string run_text(const Suite& suite, std::size_t test, const TestRun& run,
@@ -48,6 +63,7 @@ std::string run_text(const Suite& suite, std::size_t test, const TestRun& run,
       text += fmt::format("  the test expects '{}', and the model gives '{}'\n",
                           step.output.value_or(""), run.output);
     }
+    if (run.verdict == Verdict::invalid_event) text += refusal_text(run);
     if (run.verdict == Verdict::wrong_time) {
       text += "  at this moment the step is not due, or a timer is due before it\n";
     }
@@ -68,6 +84,11 @@ class Replay final : public Command {
                  "SUITE is what a system did, or - for standard input; any run may explain it");
     options.flag("--any-start", any_start_,
                  "For --log: a session may begin in any reachable state");
+    options.output("-o,--output", output_path_,
+                   "Write the suite brought up to date with the model");
+    options.standing_only_if([] { return false; }, {"--output"});  // it is another command's
+    options.only_if([this] { return output_path_.empty(); }, {"--criterion", "--paths", "--log"},
+                    "is not for -o; replay the new suite for that");
     options.only_if([this] { return is_log_; }, {"--any-start"}, "needs --log");
     options.only_if([this] { return !is_log_; }, {"--criterion", "--paths"},
                     "is for a suite, and not for --log");
@@ -86,7 +107,10 @@ class Replay final : public Command {
     Vocabulary vocabulary(model->outline());
     TestOptions options = shared_.resolve(criterion_, vocabulary, session);
     shared_.tell_if_unchecked(model->outline(), session);
-    const Suite suite = read_suite(path_, origin_of(*model));
+    Suite suite = read_suite(path_, origin_of(*model));
+    if (!output_path_.empty()) return update(model, suite, session);
+    options.roles = marks_.resolve(model->outline(), session, {{path_, &suite}}).roles;
+    suite = with_full_names(model, std::move(suite), options.roles, session.job());
     // A large suite has too many values to try them all in each state, and a path needs that.
     const bool asks = (criterion_.empty() || inspects_code(criterion_)) && !all_paths_ &&
                       !model->is_restricted() &&
@@ -96,12 +120,14 @@ class Replay final : public Command {
     // Even an empty test covers the transitions of the start.
     if (suite.size() == 0 || criterion_.empty() || model->outline().start.transitions.empty())
       require_steps(suite, path_);
-    options.roles = marks_.resolve(model->outline(), session, {{path_, &suite}}).roles;
     Replayed replayed =
         replay(judging_model(model), suite, options.roles, session.job(),
                asks                                              ? Explanations::none
                : criterion_.empty() || inspects_code(criterion_) ? Explanations::one
                                                                  : Explanations::all);
+    constexpr std::size_t kMostExplained = 1000;
+    explain_refusals(judging_model(model), suite, options.roles, kMostExplained, replayed.runs,
+                     session.job());
 
     Json json{{"results", Json::array()}};
     json.get_ref<Json::object_t&>().reserve(kMostKeys);  // growing would copy the results
@@ -117,7 +143,7 @@ class Replay final : public Command {
     if (failed > 0 && suite.marks().empty() && std::ranges::all_of(replayed.runs, fails_at_once)) {
       session.tell(
           "no test gets past its first input; is the suite for this model, and does it "
-          "need --inputs and --outputs?");
+          "need --inputs and --outputs? If the model has changed, -o brings it up to date");
     }
     json.update({{"tests", suite.size()},
                  {"steps", suite.steps()},
@@ -162,6 +188,41 @@ class Replay final : public Command {
  private:
   static constexpr std::size_t kMostKeys = 16;
 
+  Exit update(const ModelPtr& loaded, const Suite& suite, Session& session) const {
+    require_steps(suite, path_);
+    const Marking marking = marks_.resolve(loaded->outline(), session, {{path_, &suite}});
+    const ModelPtr model =
+        loaded->input_expander() ? loaded : with_samples(loaded, suite.inputs().list());
+    SuiteOrigin origin = origin_of(model, marking, session);
+    origin.restrictions = restrictions_of(suite, {});
+    const auto writer = open_suite(output_path_, origin);
+    const UpdatedSuite updated =
+        update_suite(judging_model(model), suite, marking.roles, session.job());
+    updated.suite.send_all(*writer);
+    writer->commit();
+
+    constexpr std::array kFates{"kept", "changed", "dropped"};
+    Json json{{"kept", Json::array()}, {"changed", Json::array()}, {"dropped", Json::array()}};
+    std::array<std::vector<std::string>, kFates.size()> lines;
+    for (std::size_t test = 0; test < suite.size(); ++test) {
+      const auto& [fate, how] = updated.tests[test];
+      const std::string& name = suite.name(test);
+      json[kFates[static_cast<int>(fate)]].push_back(
+          how.empty() ? Json{{"name", name}} : Json{{"name", name}, {"how", how}});
+      lines[static_cast<int>(fate)].push_back(how.empty() ? name
+                                                          : fmt::format("{}: {}", name, how));
+    }
+    std::string text =
+        fmt::format("{}: {} kept, {} changed, {} dropped", counted(suite.size(), "test"),
+                    lines[0].size(), lines[1].size(), lines[2].size());
+    for (std::size_t fate = 0; fate < kFates.size(); ++fate)
+      text += listed(kFates[fate], lines[fate], lines[fate].size());
+    json.update(
+        {{"tests", updated.suite.size()}, {"steps", updated.suite.steps()}, {"complete", true}});
+    session.print(json, text);
+    return Exit::done;
+  }
+
   // Paths can be far larger than the suite, so a large one gets them only where a test fails.
   // Without a model none does.
   void describe_runs(const ModelPtr& model, const Suite& suite, const std::vector<TestRun>& runs,
@@ -187,7 +248,7 @@ class Replay final : public Command {
     }
   }
 
-  std::string path_, criterion_;
+  std::string path_, criterion_, output_path_;
   bool all_paths_ = false, is_log_ = false, any_start_ = false;
   MarkOptions marks_;
   SuiteOptions shared_;

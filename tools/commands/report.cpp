@@ -267,7 +267,8 @@ class StandardReport final : public Command {
     page::Sources sources;
     ModelPtr model = load_model(session.options().model, sources.watch(session.options().load));
     read_request(*model, session, record);
-    if (request_.suite) model = with_samples(model, request_.suite->inputs().list());
+    if (request_.suite)
+      model = take_suite(model, *request_.suite, request_.tests.roles, session.job());
     record.command = command_words();
     const evidence::Evidence found = evidence::gather(model, request_, session.job());
     sources.add_to(record);

@@ -145,6 +145,7 @@ class Run final : public Command {
     };
     const ModelPtr model = with_saved_inputs(loaded);
     const Marking marking = marks_.resolve(outline, session, arguments_.suites());
+    arguments_.spell_out(online::unfenced(model), marking.roles, session.job());
     const SuiteOrigin origin = origin_of(model, marking, session);
     options.roles = marking.roles;
     options.reload = [&] { return with_saved_inputs(reloaded(path, load, outline, written)); };

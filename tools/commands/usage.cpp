@@ -89,10 +89,11 @@ class UsageStatistics final : public Command {
     const auto read = [&](const std::string& path) {
       return path.empty() ? Suite() : read_suite(path, origin_of(model));
     };
-    const Suite passed = read(passed_path_), failed = read(failed_path_);
+    Suite passed = read(passed_path_), failed = read(failed_path_);
     const Roles roles =
         marks_.resolve(graph.outline(), session, {{passed_path_, &passed}, {failed_path_, &failed}})
             .roles;
+    for (Suite* suite : {&passed, &failed}) take_suite(graph.model(), *suite, roles, session.job());
     markov::Experience tested(graph);
     record(passed, roles, graph, tested.passed, tested.passed, session.job());
     record(failed, roles, graph, tested.passed, tested.failed, session.job());

@@ -8,6 +8,7 @@
 
 #include "engine/model/datum.hpp"
 #include "engine/support/suggestion.hpp"
+#include "formats/interface.hpp"
 #include "formats/io/text.hpp"
 
 namespace trawl {
@@ -24,7 +25,7 @@ class InterfaceReader {
                                              "refusal", "clock", "silence"})) {
       if (key == "commands") made.commands = messages(*value, "parameters");
       if (key == "events") made.events = messages(*value, "data");
-      if (key == "optional") made.optional = steps(*value);
+      if (key == "optional") made.optional = {steps(*value)};
       if (key == "clock") made.clock = clock(*value);
       if (key == "silence") made.silence = duration(*value);
       if (key == "refusal")
@@ -108,18 +109,6 @@ class InterfaceReader {
           node,
           R"(a real clock needs a tolerance, and a virtual one has none: clock = { kind = "real", unit = "1ms", tolerance = "20ms" })");
     return made;
-  }
-
-  // `Z.rate` is a field of a record, and `Queue[]` lists all tokens.
-  static Field field_at(std::string name, const std::string& source) {
-    Field field{std::move(name)};
-    for (const std::string_view piece : pieces_of(source, ".")) field.path.emplace_back(piece);
-    if (field.path.empty()) return field;
-    field.source = field.path[0];
-    const bool lists = field.source.ends_with("[]");
-    if (lists) field.source.resize(field.source.size() - 2);
-    lists ? void(field.path[0] = "[]") : void(field.path.erase(field.path.begin()));
-    return field;
   }
 
   Datum datum(const toml::node& node) const {

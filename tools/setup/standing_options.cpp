@@ -176,13 +176,8 @@ fs::path setup_of(const SharedOptions& shared, const std::string& model) {
   throw InputError({beside.string()}, "the model's setup file is not a regular file");
 }
 
-}  // namespace
-
-fs::path setup_beside(const fs::path& model) {
-  return fs::path(model).replace_extension(".trawl.toml");
-}
-
-Setup apply_setup(Options& chosen, std::deque<Options>& all, const std::string& model) {
+Setup apply_noting(Options& chosen, std::deque<Options>& all, const std::string& model,
+                   std::vector<SetupEntry>& entries, std::vector<StandingOption>& applied) {
   constexpr std::size_t kMostBytes = 1 << 20;
   const SharedOptions& shared = chosen.shared();
   const fs::path path = setup_of(shared, model), folder = path.parent_path();
@@ -192,9 +187,8 @@ Setup apply_setup(Options& chosen, std::deque<Options>& all, const std::string& 
 
   Setup setup{.path = path.string(), .text = read_text(path, kMostBytes)};
   const SetupFile file = parse_setup(setup.text, path);
-  const std::vector<SetupEntry>& entries = file.entries;
+  entries = file.entries;
   setup.interface = file.interface;
-  std::vector<StandingOption> applied;
   for (const SetupEntry& entry : entries) {
     if (auto option = apply_entry(entry, folder, chosen, all)) applied.push_back(*option);
   }
@@ -211,6 +205,26 @@ Setup apply_setup(Options& chosen, std::deque<Options>& all, const std::string& 
     setup.has_marks |= (entry.key == "inputs" || entry.key == "outputs") && !entry.values.empty();
   }
   return setup;
+}
+
+}  // namespace
+
+fs::path setup_beside(const fs::path& model) {
+  return fs::path(model).replace_extension(".trawl.toml");
+}
+
+Setup apply_setup(Options& chosen, std::deque<Options>& all, const std::string& model) {
+  std::vector<SetupEntry> entries;
+  std::vector<StandingOption> applied;
+  return apply_noting(chosen, all, model, entries, applied);
+}
+
+void try_setup(Options& chosen, std::deque<Options>& all, const std::string& model,
+               const std::function<void(const Setup&)>& use) {
+  std::vector<SetupEntry> entries;
+  std::vector<StandingOption> applied;
+  use(apply_noting(chosen, all, model, entries, applied));
+  for (StandingOption& option : applied) option.set_aside();
 }
 
 }  // namespace trawl

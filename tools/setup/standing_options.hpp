@@ -9,6 +9,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <functional>
 
 #include "tools/options.hpp"
 
@@ -20,5 +21,8 @@ std::filesystem::path setup_beside(const std::filesystem::path& model);
 // Gives the chosen command, which is one of `all`, the values of its setup file, if there is one.
 // Throws InputError.
 Setup apply_setup(Options& chosen, std::deque<Options>& all, const std::string& model);
+// The same, but the values last only while `use` is called.
+void try_setup(Options& chosen, std::deque<Options>& all, const std::string& model,
+               const std::function<void(const Setup&)>& use);
 
 }  // namespace trawl

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/logic/goal.hpp"
+#include "engine/model/named_input.hpp"
 #include "engine/search/growth_watch.hpp"
 
 namespace trawl {
@@ -20,7 +21,7 @@ struct Arrival {
 using Arrivals = std::vector<Arrival>;
 
 std::string_view without_binding(const Model& model, std::string_view input) {
-  return model.outline().inputs_name_transitions() ? input.substr(0, input.find(" {")) : input;
+  return model.outline().inputs_name_transitions() ? name_in(input) : input;
 }
 
 Arrivals follow(const Model& model, Expander& expander, const Arrivals& sources,

@@ -179,6 +179,22 @@ class ChartModel : public Model, public PassingStates {
       std::ranges::sort(out.begin() + first, out.end(), {}, &Holding::part);
   }
 
+  std::string why_disabled(StateView state, std::uint32_t transition) const override {
+    Snapshot snapshot;
+    packing_.unpack(state.data(), snapshot);
+    const Statechart::Transition& drawn = chart_.transitions[transition];
+    if (std::ranges::count(snapshot.active, drawn.source) == 0)
+      return "the state " + chart_.state_names[drawn.source] + " is not active";
+    const auto starts_it = [&](const Statechart::Input& input) {
+      return !input.timer && std::ranges::count(drawn.events, input.event) > 0;
+    };
+    if (!drawn.events.empty() && std::ranges::none_of(chart_.inputs, starts_it))
+      return "it waits for an event that is no input, and no step raises that here";
+    return drawn.guard ? "its guard " + chart_.scripts[*drawn.guard].text +
+                             " is false, or another transition comes first"
+                       : "";
+  }
+
   std::string value_text(ValueId value) const override {
     std::string text = agenda_text(chart_, chart_.values[value]);
     if (!text.empty()) return text;

@@ -21,6 +21,7 @@ class ColouredModel : public virtual Model {
   const Outline& outline() const override { return core_->outline; }
   std::string value_text(ValueId value) const override { return core_->tokens.text(value); }
   CutOff cut_off() const override { return cut_off_in(core_->net); }
+  std::string why_disabled(StateView state, std::uint32_t transition) const override;
   // A guard in which a place's name stands for its multiset.
   StatePredicate predicate(std::string_view text) const override;
   StateNumber number(std::string_view text) const override;

@@ -68,7 +68,13 @@ class NetCompiler {
   }
 
   CompiledTransition compile(const Net::Transition& source) {
+    program_.end_own_variables();  // also those of a transition that has failed to compile
     CompiledTransition transition;
+    for (const auto& [name, colours, example] : source.variables) {
+      transition.variables.push_back(program_.begin_own_variable(
+          name, is_blank(colours) ? program_.colours_of(example.text, example.where)
+                                  : program_.colour_set(colours.text, colours.where)));
+    }
     transition.guard = program_.compile_guard(source.guard.text, source.guard.where);
     if (transition.guard.is_computed_list) {
       throw InputError(source.guard.where,
@@ -94,6 +100,7 @@ class NetCompiler {
       transition.delay.reset();  // its variables still count
     }
     if (transition.delay) note(transition.delay->effects, source.delay);
+    program_.end_own_variables();
     transition.plan = plan_bindings(transition.inputs, transition.guard, transition.variables,
                                     program_, source.where, net_.settings.allows_open_variables);
     if (!transition.plan.open.empty())
@@ -102,9 +109,9 @@ class NetCompiler {
   }
 
  private:
-  // The variables that no output needs for its tokens.
+  // The variables that no output needs for its tokens, and that are not the transition's own.
   ml::Variables only_in_delays(const CompiledTransition& transition) const {
-    std::set<ml::VariableId> needed;
+    std::set<ml::VariableId> needed(transition.variables.begin(), transition.variables.end());
     for (const auto& [place, term] : transition.outputs) {
       needed.insert(term.value.untimed.begin(), term.value.untimed.end());
       if (term.count) needed.insert(term.count->variables.begin(), term.count->variables.end());
@@ -209,7 +216,7 @@ class NetCompiler {
   }
 
   void find_variables(const Net::Transition& source, CompiledTransition& transition) const {
-    std::set<ml::VariableId> variables;
+    std::set<ml::VariableId> variables(transition.variables.begin(), transition.variables.end());
     const auto add = [&](const ml::Variables& more) { variables.insert(more.begin(), more.end()); };
     for (const ArcTerm& output : transition.outputs) add(output.term.variables);
     if (transition.delay) add(transition.delay->variables);
@@ -218,6 +225,7 @@ class NetCompiler {
     for (const ArcTerm& input : transition.inputs) add(input.term.variables);
     add(transition.guard.variables);
     if (transition.code) add(transition.code->inputs);
+    if (transition.code) add(transition.code->action.variables);
     for (const ml::VariableId result : results) {
       if (!variables.contains(result)) continue;
       throw InputError(source.code.where,

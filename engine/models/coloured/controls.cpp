@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/models/coloured/obstacles.hpp"
 #include "engine/models/coloured/parameters.hpp"
 #include "engine/models/coloured/pooled_model.hpp"
 #include "engine/models/coloured/stepper.hpp"
@@ -81,6 +82,14 @@ class NetControls final : public Controls {
   bool may_fire(StateView state, std::uint32_t trigger) override {
     go_to(state);
     return stepper_.is_candidate(trigger);
+  }
+
+  std::string why_disabled(StateView state, const Stimulus& stimulus) override {
+    go_to(state);
+    given_.clear();
+    if (!give(stimulus)) return "a value is outside its colour set";
+    stepper_.give(given_);
+    return obstacle_to(stimulus.trigger, stepper_, core_);
   }
 
   std::string spell(const Stimulus& stimulus) override {

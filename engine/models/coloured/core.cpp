@@ -20,7 +20,8 @@ std::vector<std::uint32_t> with_references(const CompiledNet& net,
 Outline outline_of(const CompiledNet& net) {
   Outline outline{.modules = net.source.modules, .branches = net.program.branches()};
   for (const Net::Place& place : net.source.places)
-    outline.parts.push_back({.name = place.name, .id = place.id});
+    outline.parts.push_back(
+        {place.name, place.is_variable ? Part::Kind::variable : Part::Kind::place, place.id});
   for (const ml::Reference& reference : net.references.list)
     outline.parts.push_back({reference.name, Part::Kind::variable});
   if (net.time == TimeMode::absolute) outline.parts.push_back({"time", Part::Kind::variable});

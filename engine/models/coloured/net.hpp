@@ -25,6 +25,7 @@ struct Net {
     Text colours;  // the name of a colour set
     Text initial;
     std::int64_t instance = 1;  // of its page
+    bool is_variable = false;   // it always holds one token, for whose value its name stands
   };
 
   struct Arc {
@@ -36,12 +37,20 @@ struct Net {
     Text inscription;  // blank: the one token of a unit place
   };
 
+  // One that a single transition declares for itself.
+  struct Variable {
+    std::string name;
+    Text colours;       // the name of a colour set
+    Text example = {};  // without that, an expression of the variable's type
+  };
+
   struct Transition {
     std::string name, id;
     Location where;
     Text guard, delay, code, priority;
     std::vector<Arc> arcs;
     std::int64_t instance = 1;
+    std::vector<Variable> variables = {};
   };
 
   std::vector<Text> declarations;

@@ -245,7 +245,7 @@ class StateExpression {
                                    net_.source.places[place].colours.text),
                        where_);
     }
-    return name;
+    return net_.source.places[place].is_variable ? fmt::format("(ms_to_col {})", name) : name;
   }
 
   const ColouredModel& model_;

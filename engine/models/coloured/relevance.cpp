@@ -212,7 +212,7 @@ Relevance relevance_to(const Interest& interest, const CompiledNet& net,
         continue;
       }
       relevance.places[part] = true;
-      if (parts == &interest.valued)
+      if (parts == &interest.valued || net.source.places[part].is_variable)
         relevance.fields[part].assign(relevance.fields[part].size(), true);
     }
   }

@@ -207,6 +207,17 @@ std::vector<Binding> Stepper::bindings_past_guard(std::uint32_t transition) {
   return ready;
 }
 
+std::vector<Binding> Stepper::bindings_at_any_time(std::uint32_t transition) {
+  begin();
+  restore_references();
+  if (core_.clock_slot) interpreter_.evaluator().set_time(clock());
+  find_bindings(transition, true);
+  std::vector<Binding> all;
+  all.reserve(found_.size());
+  for (const BindingId id : found_) all.push_back(binder_[id]);
+  return all;
+}
+
 double Stepper::time_to_next_token() {
   const double now = clock();
   return next_tick(net_.priority_classes, now) - now;

@@ -78,6 +78,8 @@ class Stepper {
   // After the moves: the bindings of a transition that have their tokens at that moment, whatever
   // the guard says. None if a more urgent transition fires.
   std::vector<Binding> bindings_past_guard(std::uint32_t transition);
+  // The same whenever their tokens are ready, and whatever else fires. It needs no moves before it.
+  std::vector<Binding> bindings_at_any_time(std::uint32_t transition);
   double time_to_next_token();
   void pass(double time);
   bool is_candidate(std::uint32_t transition) const;

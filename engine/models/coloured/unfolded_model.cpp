@@ -28,6 +28,9 @@ class UnfoldedModel final : public ColouredModel, public Wrapper {
     return ColouredModel::predicate(text);
   }
   StateNumber number(std::string_view text) const override { return ColouredModel::number(text); }
+  std::string why_disabled(StateView state, std::uint32_t transition) const override {
+    return ColouredModel::why_disabled(state, transition);
+  }
   CutOff cut_off() const override { return ColouredModel::cut_off(); }
   PartBits bits_of(std::span<const std::uint32_t> parts) const override {
     std::vector<std::uint32_t> unfolded;

@@ -124,6 +124,10 @@ class MachineModel : public Model {
   }
   std::string value_text(ValueId value) const override { return values_[value]; }
   std::string state_name(StateView state) const override { return machine_.states[state[0]]; }
+  std::string why_disabled(StateView state, std::uint32_t transition) const override {
+    const std::uint32_t source = machine_.arcs[transition].source;
+    return source == state[0] ? "" : "it leaves the state " + machine_.states[source];
+  }
   std::unique_ptr<StateCodec> codec() const override {
     return numbered_states_codec(machine_.states.size());
   }

@@ -8,8 +8,7 @@
 namespace trawl::ml {
 
 std::string Branches::name_at(std::size_t offset, std::string_view kind) const {
-  const std::string place = describe(TextFault(offset, std::string(kind)), reading_->text_);
-  return InputError(*reading_->where_, place).what();
+  return located(TextFault(offset, std::string(kind)), reading_->text_, *reading_->where_).what();
 }
 
 std::uint32_t Branches::number(std::size_t offset, std::string_view kind) {

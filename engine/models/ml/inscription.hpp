@@ -121,6 +121,7 @@ struct Conjunct {
   std::vector<Condition> conditions = {};
   Decision decision = {};
   std::optional<std::uint32_t> comparison = {};  // if it is an equation of numbers
+  std::size_t offset = 0;                        // in the guard's text
 };
 
 // The items of a guard's list, with `andalso` split too. A conjunct may rely on those before it, as

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/models/ml/colours/inferred_colours.hpp"
 #include "engine/models/ml/fault.hpp"
 #include "engine/support/assertion.hpp"
 #include "engine/support/sorted.hpp"
@@ -283,6 +284,7 @@ void InscriptionCompiler::add_conjuncts(const Syntax& syntax, Guard& guard, bool
   }
   elaborator.require(syntax, test.type, types_.boolean);
   Conjunct& conjunct = guard.conjuncts.emplace_back(Conjunct{expression(elaborator, *test.core)});
+  conjunct.offset = syntax.offset;
   add_variables(guard.variables, conjunct.test.variables);
   guard.effects |= conjunct.test.effects;
   if (environment_.image.options.note_branches && !is_list) add_conditions(syntax, conjunct);
@@ -403,6 +405,18 @@ Expression InscriptionCompiler::quantity() {
                     "this has type " + show_type(typed.type) + ", but a number is needed");
   }
   return expression(elaborator, *typed.core);
+}
+
+const ColourSet* InscriptionCompiler::colours() {
+  const Syntax& syntax = parser_.expression();
+  parser_.expect_end();
+  const Branches::Reading no_steps_code(environment_.branches);
+  Elaborator elaborator(environment_);
+  Type* type = elaborator.infer(syntax, environment_.net).type;
+  elaborator.finish();
+  if (const ColourSet* found = InferredColours(environment_).of_variable(type)) return found;
+  throw TextFault(syntax.offset, "no colour set holds values of the type " + show_type(type) +
+                                     "; if that is left open, state it, as in ([] : int list)");
 }
 
 Value InscriptionCompiler::constant(Type* type) {

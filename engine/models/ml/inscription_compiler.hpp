@@ -21,6 +21,8 @@ class InscriptionCompiler {
   std::optional<CodeSegment> code(const Variables& delays);
   std::optional<Expression> delay();
   Expression quantity();
+  // Of an expression's values. Never null.
+  const ColourSet* colours();
   // Runs a constant expression. `type` may be a variable.
   Value constant(Type* type);
 

@@ -17,7 +17,7 @@ auto compile_text(Environment& environment, std::string_view text, const Locatio
     InscriptionCompiler compiler(environment, text, where);
     return work(compiler);
   } catch (const TextFault& fault) {
-    throw InputError(where, describe(fault, text));
+    throw located(fault, text, where);
   } catch (const Fault& fault) {
     throw InputError(where, fault.what());
   }
@@ -60,6 +60,35 @@ const ColourSet& Program::colour_set(std::string_view name, const Location& wher
   } catch (const TextFault& fault) {
     throw InputError(where, fault.what());
   }
+}
+
+VariableId Program::begin_own_variable(const std::string& name, const ColourSet& colours) {
+  Environment& environment = state_->environment;
+  const auto [known, is_new] =
+      state_->own_variables.try_emplace({name, &colours}, environment.variables.size());
+  if (is_new) environment.variables.push_back({name, &colours});
+  const ValueSymbol* other = find_in(environment.net.values, name);
+  state_->shadowed.emplace_back(name, other != nullptr ? std::optional(*other) : std::nullopt);
+  environment.net.values[name] = {
+      ValueSymbol::Kind::local, colours.type, {}, ~static_cast<LocalId>(known->second)};
+  return known->second;
+}
+
+void Program::end_own_variables() {
+  Symbols<ValueSymbol>& values = state_->environment.net.values;
+  for (auto& shadowed = state_->shadowed; !shadowed.empty(); shadowed.pop_back()) {
+    const auto& [name, symbol] = shadowed.back();
+    symbol ? void(values[name] = *symbol) : void(values.erase(name));
+  }
+}
+
+const ColourSet& Program::colours_of(std::string_view expression, const Location& where) {
+  const ColourSet*& known = state_->inferred[{where.line, std::string(expression)}];
+  if (known == nullptr) {
+    known = compile_text(state_->environment, expression, where,
+                         std::mem_fn(&InscriptionCompiler::colours));
+  }
+  return *known;
 }
 
 Inscription Program::compile_tokens(std::string_view text, const ColourSet& colours,

@@ -66,6 +66,13 @@ class Program {
   std::size_t variable_count() const;
   const Variable& variable(VariableId id) const;
 
+  // Makes a variable that inscriptions see until end_own_variables(), in place of anything else of
+  // its name. The same name and colour set give the same variable again.
+  VariableId begin_own_variable(const std::string& name, const ColourSet& colours);
+  void end_own_variables();
+  // A colour set with all values of the expression's type. The same text gives the same again.
+  const ColourSet& colours_of(std::string_view expression, const Location& where);
+
   // An arc's inscription or an initial marking. A blank text has no terms.
   Inscription compile_tokens(std::string_view text, const ColourSet& colours,
                              const Location& where);

@@ -27,17 +27,25 @@ const std::string* sole_name(const Syntax& pattern) {
 
 }  // namespace
 
-std::string describe(const TextFault& fault, std::string_view text) {
+InputError located(const TextFault& fault, std::string_view text, const Location& where) {
   constexpr std::size_t kQuoted = 30;
-  const std::size_t offset = std::min(fault.offset(), text.size());
-  if (offset == text.size()) return fmt::format("at its end: {}", fault.what());
+  std::size_t offset = std::min(fault.offset(), text.size());
+  const Location there = where.of_byte(text, offset);
+  if (!where.pieces.empty()) {  // what a reader has put around the user's words is not quoted
+    const Location::Piece& piece = where.piece_at(offset);
+    text = text.substr(0, piece.end);
+    offset = std::min(std::max(offset, piece.begin), text.size());
+  }
+  if (offset == text.size()) return {there, fmt::format("at its end: {}", fault.what())};
   const std::size_t column = offset - (text.substr(0, offset).rfind('\n') + 1) + 1;
   std::size_t end = std::min({text.size(), offset + kQuoted, text.find_first_of("\r\n", offset)});
   while (end < text.size() && (text[end] & 0xC0) == 0x80) ++end;  // a whole UTF-8 character
+  const std::string_view words = text.substr(offset, end - offset);
+  if (!where.pieces.empty()) return {there, fmt::format("at '{}': {}", words, fault.what())};
   const bool one_line = text.find('\n') == std::string_view::npos;
-  return fmt::format("at {}column {} ('{}'): {}",
-                     one_line ? "" : fmt::format("line {}, ", line_at(text, offset)), column,
-                     text.substr(offset, end - offset), fault.what());
+  return {where, fmt::format("at {}column {} ('{}'): {}",
+                             one_line ? "" : fmt::format("line {}, ", line_at(text, offset)),
+                             column, words, fault.what())};
 }
 
 void TopLevel::declare(std::string_view text, const Location& where) {
@@ -49,7 +57,7 @@ void TopLevel::declare(std::string_view text, const Location& where) {
     const Syntax* declaration = nullptr;
     const auto fail = [&](const TextFault& fault, const std::string* origin) {
       if (declaration == nullptr) parser.skip_declaration(start);
-      const std::string* own = record_fault(InputError(where, describe(fault, text)).what());
+      const std::string* own = record_fault(located(fault, text, where).what());
       breakage_.mark(parser, start, declaration, origin != nullptr ? origin : own);
     };
     try {
@@ -120,7 +128,7 @@ const Syntax& TopLevel::overriding(Parser& parser, const Syntax& rule, const std
     return parser.node(Syntax::Kind::rule, rule.offset,
                        {&rule[0], cell ? &own.application("ref", *value) : value});
   } catch (const TextFault& fault) {
-    throw InputError(where, describe(fault, text));
+    throw located(fault, text, where);
   } catch (const Fault& fault) {
     throw InputError(where, fault.what());
   }

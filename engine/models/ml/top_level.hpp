@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <deque>
+#include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -43,9 +45,13 @@ class TopLevel {
 
 struct Program::State : TopLevel {
   using TopLevel::TopLevel;
+
+  std::map<std::pair<std::string, const ColourSet*>, VariableId> own_variables;
+  std::vector<std::pair<std::string, std::optional<ValueSymbol>>> shadowed;  // by those in use
+  std::map<std::pair<std::size_t, std::string>, const ColourSet*> inferred;  // by line and text
 };
 
 // The cause, with the place in the text and the words there.
-std::string describe(const TextFault& fault, std::string_view text);
+InputError located(const TextFault& fault, std::string_view text, const Location& where);
 
 }  // namespace trawl::ml

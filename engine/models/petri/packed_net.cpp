@@ -93,6 +93,33 @@ PackedNet::PackedNet(std::shared_ptr<const Plan> plan, Packing packing, unsigned
 
 Step PackedNet::step(StepId id) const { return varying_ ? varying_->step(id) : step_of(net(), id); }
 
+std::string PackedNet::why_disabled(StateView state, std::uint32_t transition) const {
+  const Net& net = plan_->net;
+  std::vector<Holding> held;
+  contents(state, held);
+  std::map<std::uint32_t, Tokens> taken, given;
+  const auto tokens_on = [&](std::uint32_t place) -> Tokens {
+    const auto found = std::ranges::find(held, place, &Holding::part);
+    return found != held.end() ? found->count : 0;
+  };
+  for (const auto [place, kind, weight] : net.transitions[transition].arcs) {
+    const std::string has = fmt::format("{} holds {}", net.places[place].name, tokens_on(place));
+    if (kind == ArcKind::output) given[place] += weight;
+    if (kind == ArcKind::input) taken[place] += weight;
+    const Tokens needed = kind == ArcKind::input ? taken[place] : weight;
+    if ((kind == ArcKind::input || kind == ArcKind::read) && tokens_on(place) < needed)
+      return fmt::format("{}, and it needs {}", has, needed);
+    if (kind == ArcKind::inhibitor && tokens_on(place) >= weight)
+      return fmt::format("{}, and an inhibitor arc allows fewer than {}", has, weight);
+  }
+  for (const auto& [place, weight] : given) {
+    if (tokens_on(place) - taken[place] + weight > net.places[place].capacity)
+      return fmt::format("{} has room for only {}", net.places[place].name,
+                         net.places[place].capacity);
+  }
+  return {};
+}
+
 std::vector<Word> PackedNet::adopt(const Model& narrower, StateView state) const {
   return packing_.pack(static_cast<const PackedNet&>(narrower).packing_.unpack(state.data()));
 }

@@ -53,6 +53,7 @@ class PackedNet final : public Model {
   void contents(StateView state, std::vector<Holding>& out) const override {
     packing_.list_tokens(state.data(), out);
   }
+  std::string why_disabled(StateView state, std::uint32_t transition) const override;
   std::vector<Word> adopt(const Model& narrower, StateView state) const override;
   Growth growth(const Batch& recent, std::uint64_t effort) const override;
   PumpTest pump_test() const override;

@@ -1,5 +1,6 @@
 #include "engine/mutation/operators/coloured_operators.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -20,6 +21,11 @@ std::string arc_name(const Net& net, const Net::Arc& arc) {
   constexpr std::array kKinds{"arc from", "arc to", "double arc with", "inhibitor arc from",
                               "reset arc of"};
   return fmt::format("the {} {}", kKinds[static_cast<int>(arc.kind)], net.places[arc.place].name);
+}
+
+// Where the new text first differs.
+Location place_of_change(const coloured::Text& old, const std::string& text) {
+  return old.where.of_byte(old.text, std::ranges::mismatch(old.text, text).in1 - old.text.begin());
 }
 
 // Proposes a copy of the transition, as `edit` leaves it.
@@ -136,7 +142,7 @@ void change_coloured_guards(const Net& net, ColouredProposals& out) {
       propose_copy(
           net, out, t,
           fmt::format("the guard {} is {}", quoted_code(changed), kNegates ? "negated" : "dropped"),
-          guard.where,
+          guard.where.of_byte(guard.text, guard.text.find(changed)),
           [&](Net::Transition& copy) { copy.guard.text = list.empty() ? "" : '[' + list + ']'; });
     }
   }
@@ -151,7 +157,8 @@ void rewrite_inscriptions(const Net& net, ColouredProposals& out) {
       const coloured::Text& old = text_in(net.transitions[t]);
       for (const std::string& text : ml_rewrites(old.text, kKind, constants)) {
         propose_copy(net, out, t, fmt::format("in {}, {}", name, change_of_code(old.text, text)),
-                     old.where, [&](Net::Transition& copy) { text_in(copy).text = text; });
+                     place_of_change(old, text),
+                     [&](Net::Transition& copy) { text_in(copy).text = text; });
       }
     };
     rewrite(

@@ -57,10 +57,25 @@ class Refinement {
     StateId state;
   };
 
+  // With choices, arcs that lead to one block in the same way count once, and in a fixed order.
+  using Arcs = std::vector<InputGraph::Arc>;
+  std::span<const InputGraph::Arc> arcs_of(StateId state, Arcs& room) const {
+    const std::span<const InputGraph::Arc> all = graph_.arcs(state);
+    if (!graph_.has_choices()) return all;
+    const auto key = [&](auto& arc) {
+      return std::tuple(arc.input, arc.output, block_of_[arc.target]);
+    };
+    room.assign(all.begin(), all.end());
+    std::ranges::sort(room, {}, key);
+    const auto same = [&](auto& a, auto& b) { return key(a) == key(b); };
+    return {room.begin(), std::unique(room.begin(), room.end(), same)};
+  }
+
   std::vector<Member> by_behaviour(const std::vector<StateId>& suspects) const {
+    Arcs room, other_room;
     const auto hash = [&](StateId state) {
       std::size_t seed = block_of_[state];
-      for (const auto& arc : graph_.arcs(state)) {
+      for (const auto& arc : arcs_of(state, room)) {
         boost::hash_combine(seed, (std::uint64_t{arc.output} << 32 | block_of_[arc.target]) +
                                       (std::uint64_t{arc.input} << 48));
       }
@@ -68,10 +83,11 @@ class Refinement {
     };
     const auto alike = [&](StateId one, StateId other) {
       return block_of_[one] == block_of_[other] &&
-             std::ranges::equal(graph_.arcs(one), graph_.arcs(other), [&](auto& a, auto& b) {
-               return a.input == b.input && a.output == b.output &&
-                      block_of_[a.target] == block_of_[b.target];
-             });
+             std::ranges::equal(arcs_of(one, room), arcs_of(other, other_room),
+                                [&](auto& a, auto& b) {
+                                  return a.input == b.input && a.output == b.output &&
+                                         block_of_[a.target] == block_of_[b.target];
+                                });
     };
     std::unordered_set<StateId, decltype(hash), decltype(alike)> leaders(suspects.size(), hash,
                                                                          alike);

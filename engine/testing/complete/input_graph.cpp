@@ -24,7 +24,7 @@ InputError nondeterminism(const Graph& graph, StateId state, EdgeId one, EdgeId 
 
 }  // namespace
 
-InputGraph::InputGraph(const Graph& graph, Job& job) {
+InputGraph::InputGraph(const Graph& graph, Job& job, Choices choices) {
   std::vector<std::pair<Input, Output>> of_label;
   for (const Step& step : graph.steps()) {
     of_label.emplace_back(inputs_.intern(step.input), kRefusal + 1 + outputs_.intern(step.output));
@@ -51,7 +51,10 @@ InputGraph::InputGraph(const Graph& graph, Job& job) {
       if (arcs_.size() == starts_.back() || arcs_.back().input != arc.input) {
         arcs_.push_back(arc);
       } else if (arcs_.back().output != arc.output || arcs_.back().target != arc.target) {
-        throw nondeterminism(graph, state, first + arcs_.back().edge, first + arc.edge);
+        if (choices == Choices::refused)
+          throw nondeterminism(graph, state, first + arcs_.back().edge, first + arc.edge);
+        has_choices_ = true;
+        arcs_.push_back(arc);
       }
     }
     starts_.push_back(arcs_.size());

@@ -30,9 +30,13 @@ class InputGraph {
     std::uint32_t edge;  // among those of its source
   };
 
-  // Throws InputError if some state answers an input in two ways.
-  InputGraph(const Graph& graph, Job& job);
+  // Whether a state may answer an input in two ways. Only find_equivalence() takes such a graph.
+  enum class Choices { refused, allowed };
 
+  // Throws InputError for a choice that is refused.
+  InputGraph(const Graph& graph, Job& job, Choices choices = Choices::refused);
+
+  bool has_choices() const { return has_choices_; }
   StateId states() const { return starts_.size() - 1; }
   Input inputs() const { return inputs_.size(); }
   std::size_t arc_count() const { return arcs_.size(); }
@@ -58,6 +62,7 @@ class InputGraph {
   std::size_t full_row_ = 0, most_answers_ = 2;
   std::vector<std::size_t> starts_{0};
   std::vector<Arc> arcs_;
+  bool has_choices_ = false;
 };
 
 }  // namespace trawl::complete

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <utility>
 
@@ -11,6 +12,7 @@
 
 #include "engine/graph/enough_draws.hpp"
 #include "engine/model/not_explorable.hpp"
+#include "engine/testing/conformance/refusal_cause.hpp"
 #include "engine/testing/conformance/restricted_runs.hpp"
 #include "engine/testing/conformance/test_reader.hpp"
 #include "engine/testing/conformance/tracker.hpp"
@@ -44,9 +46,23 @@ class Replayer {
       return;
     }
     if (!std::exchange(has_started_, true)) fired = start.transitions;
-    run.state = graph_.state_name(graph_.marked() ? replay_marked(suite_.test(test), run)
-                                                  : replay_plain(test, run));
+    last_state_ = graph_.marked() ? replay_marked(suite_.test(test), run) : replay_plain(test, run);
+    run.state = graph_.state_name(last_state_);
     if (start_output && run.verdict == Verdict::unknown) run.verdict = Verdict::success;
+  }
+
+  // For a test whose run ends at an input that is not possible.
+  void explain(std::size_t test, TestRun& run) {
+    TestRun again;
+    replay(test, again);
+    std::set<std::string> inputs;
+    for (const Arrow& arrow : graph_.arrows(last_state_)) {
+      if (arrow.is_input()) inputs.insert(graph_.texts()[arrow.input]);
+    }
+    run.possible.assign(inputs.begin(), inputs.end());
+    const StateView state = graph_.packed(last_state_);
+    run.why =
+        refusal_cause(graph_.model(), state, failed_step(suite_, test, run).input, run.possible);
   }
 
   std::vector<std::uint32_t> fired;
@@ -127,6 +143,7 @@ class Replayer {
   bool timed_;
   Explanations explanations_;
   const Job& job_;
+  StateId last_state_ = kNoState;
   bool has_started_ = false;                         // some test has got past the start
   std::vector<std::vector<std::uint32_t>> unfired_;  // by label: its transitions, until it is taken
   std::vector<Timing> timings_;                      // by label
@@ -176,6 +193,18 @@ Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, J
         fmt::format("{}; and the test '{}' is no run of it with the draws of the seed {}",
                     refusal.what(), suite.name(failed - drawn.runs.begin()), job.seed()));
   }
+}
+
+void explain_refusals(const ModelPtr& model, const Suite& suite, const Roles& roles,
+                      std::size_t most, std::vector<TestRun>& runs, Job& job) try {
+  std::optional<Replayer> replayer;
+  for (std::size_t test = 0; test < runs.size() && most > 0; ++test) {
+    if (runs[test].verdict != Verdict::invalid_event) continue;
+    if (!replayer) replayer.emplace(model, suite, roles, Explanations::none, job);
+    replayer->explain(test, runs[test]);
+    --most;
+  }
+} catch (const NotExplorable&) {  // the tests' own steps needed no draw that cannot be listed
 }
 
 std::vector<std::vector<std::string>> paths_of(const ModelPtr& model,

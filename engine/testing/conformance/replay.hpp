@@ -25,6 +25,9 @@ struct TestRun {
   std::vector<Branch> branches;  // of Explanations::all
   bool wrong_at_start = false;   // the wrong output is the start's, and no step was tried
   bool crosses_cut = false;      // it leaves the restriction, and the choices end there
+  // Of explain_refusals(): the cause if it is known, and the inputs that are possible there.
+  std::string why = {};
+  std::vector<std::string> possible = {};
 
   bool failed() const { return is_failure(verdict); }
 };
@@ -51,6 +54,11 @@ enum class Explanations { one, all, none };
 // NotExplorable. For a restricted model, see restricted_runs.hpp.
 Replayed replay(const ModelPtr& model, const Suite& suite, const Roles& roles, Job& job,
                 Explanations explanations = Explanations::one);
+
+// Adds TestRun::why and `possible` to the first so many runs that end at an input which the model
+// does not take.
+void explain_refusals(const ModelPtr& model, const Suite& suite, const Roles& roles,
+                      std::size_t most, std::vector<TestRun>& runs, Job& job);
 
 // For each of the runs that `wanted` marks: the names of the states that it passes.
 std::vector<std::vector<std::string>> paths_of(const ModelPtr& model,

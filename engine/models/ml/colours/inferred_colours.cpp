@@ -1,5 +1,7 @@
 #include "engine/models/ml/colours/inferred_colours.hpp"
 
+#include <algorithm>
+
 namespace trawl::ml {
 
 Type* constructor_argument(const Type& datatype, std::size_t tag, Types& types) {
@@ -23,6 +25,16 @@ const ColourSet* InferredColours::of(Type* type) {
   return infer(type, 0);
 }
 
+const ColourSet* InferredColours::of_variable(Type* type) {
+  for_variable_ = true;
+  const ColourSet* found = of(type);
+  if (found == nullptr) return nullptr;
+  ColourSet& colours = environment_.colour_sets.emplace_back(*found);
+  colours.type = type;
+  colours.name = show_type(type);
+  return &colours;
+}
+
 const ColourSet* InferredColours::tuple(const ColourSet& item, std::size_t length) {
   ColourSet& colours = make(ColourSet::Kind::product);
   for (std::size_t i = 0; i < length; ++i) colours.parts.push_back({"", &item, i});
@@ -40,6 +52,17 @@ const ColourSet* InferredColours::infer(Type* of, unsigned depth) {
   if (type.name == types.real->name) return &make(Kind::real);
   if (type.name == types.string->name) return &make(Kind::string);
   const bool is_list = type.name == types.list_name;
+  if (for_variable_ && type.name == types.boolean->name) {
+    ColourSet& truths = make(Kind::boolean);
+    truths.parts = {{"false"}, {"true"}};
+    return &truths;
+  }
+  if (for_variable_ && type.kind == Type::Kind::named && !is_list && type.name->name != "option") {
+    const auto declared = std::ranges::find_if(environment_.colour_sets, [&](const ColourSet& one) {
+      return one.type != nullptr && resolved(one.type)->name == type.name;
+    });
+    return declared != environment_.colour_sets.end() ? &*declared : nullptr;
+  }
   if (type.kind == Type::Kind::named && !is_list) return datatype(type, depth);
   if (type.kind != Type::Kind::record && !is_list) return nullptr;
   ColourSet& colours = make(is_list              ? Kind::list

@@ -16,6 +16,9 @@ class InferredColours {
 
   // Null if its values can hold a function, an exception, a reference, an array or a vector.
   const ColourSet* of(Type* type);
+  // The same for a variable of the net, which has no datatype but the declared colour sets and
+  // options.
+  const ColourSet* of_variable(Type* type);
   const ColourSet* tuple(const ColourSet& item, std::size_t length);
 
  private:
@@ -24,6 +27,7 @@ class InferredColours {
   ColourSet& make(ColourSet::Kind kind);
 
   Environment& environment_;
+  bool for_variable_ = false;
   // A datatype can hold itself, so those that are being made are known by their arguments.
   std::map<std::pair<const TypeName*, std::vector<const Type*>>, const ColourSet*> datatypes_;
 };

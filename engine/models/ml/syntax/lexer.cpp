@@ -36,6 +36,8 @@ class Lexer {
  public:
   explicit Lexer(std::string_view text) : text_(text) {}
 
+  std::size_t offset() const { return at_; }
+
   Lexeme next() {
     if (!skip_blanks()) return invalid("this comment is not closed");
     if (at_ == text_.size()) return make(Lexeme::Kind::end);
@@ -193,8 +195,19 @@ std::vector<Lexeme> split_lexemes(std::string_view text) {
   Lexer lexer(text);
   do {
     lexemes.push_back(lexer.next());
+    lexemes.back().end = lexer.offset();
   } while (lexemes.back().kind != Lexeme::Kind::end);
   return lexemes;
+}
+
+int bracket_change(const Lexeme& lexeme) {
+  if (lexeme.is_any({"(", "[", "{"})) return 1;
+  return lexeme.is_any({")", "]", "}"}) ? -1 : 0;
+}
+
+int block_change(const Lexeme& lexeme) {
+  if (lexeme.is_any({"let", "local", "struct", "sig", "abstype"})) return 1;
+  return lexeme.is("end") ? -1 : 0;
 }
 
 std::string to_ml_string(std::string_view utf8) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,14 +30,25 @@ struct Lexeme {
   std::string text;
   std::int64_t integer = 0;
   double real = 0;
+  std::size_t end = 0;  // the offset after it
 
   bool is(std::string_view word) const {
     return (kind == Kind::reserved || kind == Kind::name) && text == word;
+  }
+  bool is_any(std::initializer_list<std::string_view> words) const {
+    return std::ranges::any_of(words, [this](std::string_view word) { return is(word); });
   }
 };
 
 // The last one is `end`.
 std::vector<Lexeme> split_lexemes(std::string_view text);
+
+// 1 for a lexeme that opens a bracket or a block with an `end`, -1 for one that closes it.
+int bracket_change(const Lexeme& lexeme);
+int block_change(const Lexeme& lexeme);
+inline int depth_change(const Lexeme& lexeme) {
+  return bracket_change(lexeme) + block_change(lexeme);
+}
 
 // Takes an escape sequence off the front of `text`, which starts after the backslash.
 std::optional<char> take_escape(std::string_view& text);

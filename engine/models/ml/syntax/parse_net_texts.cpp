@@ -7,23 +7,9 @@
 namespace trawl::ml {
 namespace {
 
-bool is_any(const Lexeme& lexeme, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return lexeme.is(word); });
-}
-
-int bracket_change(const Lexeme& lexeme) {
-  if (is_any(lexeme, {"(", "[", "{"})) return 1;
-  return is_any(lexeme, {")", "]", "}"}) ? -1 : 0;
-}
-
-int block_change(const Lexeme& lexeme) {
-  if (is_any(lexeme, {"let", "local", "struct", "sig", "abstype"})) return 1;
-  return lexeme.is("end") ? -1 : 0;
-}
-
 bool starts_declaration(const Lexeme& lexeme) {
-  return is_any(lexeme, {"val", "fun", "type", "datatype", "exception", "structure", "signature",
-                         "functor", "colset", "var", "globref", "local", "open"});
+  return lexeme.is_any({"val", "fun", "type", "datatype", "exception", "structure", "signature",
+                        "functor", "colset", "var", "globref", "local", "open"});
 }
 
 }  // namespace
@@ -39,7 +25,7 @@ const Syntax& Parser::colour_set() {
   expect("=");
   // These two words end an expression here, and are ordinary names anywhere else.
   for (std::size_t i = at_; i < lexemes_.size() && !lexemes_[i].is(";"); ++i) {
-    if (is_any(lexemes_[i], {"timed", "declare"})) lexemes_[i].kind = Lexeme::Kind::reserved;
+    if (lexemes_[i].is_any({"timed", "declare"})) lexemes_[i].kind = Lexeme::Kind::reserved;
   }
   SyntaxList parts{&colour_form()};
   while (at_any({"timed", "declare"})) {
@@ -102,14 +88,14 @@ std::optional<std::size_t> Parser::sole_delay() const {
   std::optional<std::size_t> found;
   int depth = 0;
   for (std::size_t i = at_; i < lexemes_.size(); ++i) {
-    depth += bracket_change(lexemes_[i]) + block_change(lexemes_[i]);
+    depth += depth_change(lexemes_[i]);
     if (depth != 0) continue;
-    if (is_any(lexemes_[i], {"@+", "@++"})) {
+    if (lexemes_[i].is_any({"@+", "@++"})) {
       if (found) return std::nullopt;
       found = i;
-    } else if (found && is_any(lexemes_[i], {"if", "case"})) {
+    } else if (found && lexemes_[i].is_any({"if", "case"})) {
       break;
-    } else if (lexemes_[i].is("+++") || (found && is_any(lexemes_[i], {"++", "else", "|"}))) {
+    } else if (lexemes_[i].is("+++") || (found && lexemes_[i].is_any({"++", "else", "|"}))) {
       return std::nullopt;
     }
   }
@@ -118,14 +104,14 @@ std::optional<std::size_t> Parser::sole_delay() const {
 
 // Makes a ++ b @+ 1 +++ c @+ 2 into (a ++ b) @+ 1 +++ c @+ 2.
 void Parser::bracket_first_delayed() {
-  const auto is_delay = [](const Lexeme& lexeme) { return is_any(lexeme, {"@+", "@++"}); };
+  const auto is_delay = [](const Lexeme& lexeme) { return lexeme.is_any({"@+", "@++"}); };
   const auto start = lexemes_.begin() + static_cast<std::ptrdiff_t>(at_);
   const auto first = std::find_if(start, lexemes_.end(), is_delay);
   if (first == lexemes_.end() || first == start) return;
   int depth = 0;
   for (const Lexeme& lexeme : std::span(start, first)) {
-    depth += bracket_change(lexeme) + block_change(lexeme);
-    if (depth == 0 && is_any(lexeme, {"if", "case", "+++", "@"})) return;
+    depth += depth_change(lexeme);
+    if (depth == 0 && lexeme.is_any({"if", "case", "+++", "@"})) return;
   }
   const auto is_timed_sum = [&](const Lexeme& each) { return each.is("+++") || is_delay(each); };
   if (depth != 0 || std::none_of(first + 1, lexemes_.end(), is_timed_sum)) return;
@@ -208,15 +194,15 @@ std::vector<DeclaredName> Parser::declared_since(std::size_t start, bool in_stru
     head_depth = in_head ? head_depth + bracket_change(lexeme) : 0;
     if (starts_declaration(lexeme) || lexeme.is("and")) {
       if (!lexeme.is("and")) keyword = lexeme.text;
-      in_head = !is_any(lexeme, {"local", "open"});
-    } else if (in_head && is_any(lexeme, {":", "of", "="})) {
+      in_head = !lexeme.is_any({"local", "open"});
+    } else if (in_head && lexeme.is_any({":", "of", "="})) {
       in_head = head_depth > 0;
     } else if (lexeme.kind != Lexeme::Kind::name) {
       continue;
     } else if (!in_head) {
       const Lexeme& before = lexemes_[i - (i > 0 ? 1 : 0)];
-      if ((keyword == "datatype" && is_any(before, {"=", "|"})) ||
-          (keyword == "colset" && (is_any(before, {"|", "union", "index"}) ||
+      if ((keyword == "datatype" && before.is_any({"=", "|"})) ||
+          (keyword == "colset" && (before.is_any({"|", "union", "index"}) ||
                                    (before.is("with") && lexemes_[i - 2].is("="))))) {
         names.push_back({Declared::constructor, lexeme.text});
       }

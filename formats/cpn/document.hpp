@@ -1,0 +1,81 @@
+#pragma once
+
+// A coloured net as its file describes it, with its pages. It is what a .cpn file and a .cnet file
+// have in common: each is read into a Document and written from one.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/models/coloured/net.hpp"
+
+namespace trawl::cpn {
+
+// One page as it is drawn. Names lack the page and the instance, and arcs use its own places.
+struct Page {
+  struct Place {
+    coloured::Net::Place place;
+    std::optional<std::size_t> fusion;  // the number of its fusion set
+    bool is_entry = false, is_exit = false;
+  };
+  struct Substitution {
+    struct Assignment {
+      std::uint32_t port, socket;
+    };
+    std::size_t subpage = 0;
+    std::vector<Assignment> assignments;
+    Location where;
+    std::string name = {}, id = {};
+  };
+
+  std::string name;
+  Location where;
+  std::vector<Place> places;
+  std::vector<coloured::Net::Transition> transitions;
+  std::vector<Substitution> substitutions;  // in the order that numbers their instances
+};
+
+struct Monitor {
+  // In the order of the numbers that a .cpn file gives them.
+  enum class Kind : std::uint8_t {
+    marking_size,
+    breakpoint,
+    user_defined,
+    collector,
+    file_writer,
+    list_length,
+    occurrences,
+    place_breakpoint,
+    transition_breakpoint,
+  };
+  // A place or transition that it watches.
+  struct Node {
+    bool is_place = false;
+    std::size_t page = 0;
+    std::uint32_t index = 0;
+    std::int64_t instance = 1;
+  };
+
+  std::string name;
+  Kind kind = Kind::collector;
+  Location where;
+  bool is_disabled = false;
+  std::vector<Node> nodes = {};
+  std::vector<std::pair<std::string, coloured::Text>> functions = {};  // such as "Predicate"
+  std::vector<std::pair<std::string, std::string>> options = {};
+};
+
+struct Document {
+  std::vector<coloured::Text> declarations;
+  std::vector<Page> pages;
+  std::vector<std::string> fusion_sets;  // their names, which differ
+  std::vector<Monitor> monitors;
+  bool real_time = false;
+  // What the file has besides, such as "the layout". It has no bearing on the net's behaviour.
+  std::vector<std::string> left_out = {};
+};
+
+}  // namespace trawl::cpn
