@@ -17,7 +17,7 @@ SYRINGE = CORPUS / "cpn/selabhvl__cpnmcdctesting/T34PIMwithZ_1.cpn"
 MODELS: dict[str, list[object]] = {
     "pump": [DATA / "pump/pump.cpn"],
     "syringe": [SYRINGE, "--setup", DATA / "syringe/syringe.trawl.toml"],
-    "redis": [DATA / "redis/redis.cpn"],
+    "redis": [DATA / "redis/redis.cnet"],
 }
 STEPS = {"pump": 1_000_000, "syringe": 100_000, "redis": 100_000}
 

@@ -33,32 +33,38 @@ class Comparison {
   }
 
  private:
-  static constexpr std::uint64_t kFirstPairs = 5'000, kSampledPairs = 30'000,
-                                 kManyPairs = 1'000'000;
+  static constexpr std::uint64_t kFirstPairs = 3'000, kSampledPairs = 30'000;
+  static constexpr std::uint64_t kManyPairs = 1'000'000, kAllPairs = ~std::uint64_t{0};
   static constexpr std::uint64_t kManyStates = 4'000'000, kManySteps = 200'000;
 
   void search() {
     if (lazy_.search(kFirstPairs)) return;
-    if (samples(first_) || samples(second_)) return search_lazily(kSampledPairs);
+    if (samples(first_) || samples(second_)) {
+      if (!search_until_different(kSampledPairs)) stop_here();
+      return;
+    }
     if (first_.model->is_restricted() || second_.model->is_restricted()) {
-      while (!lazy_.differs() && !lazy_.search(2 * lazy_.pairs())) continue;
-      return search_lazily(std::max(lazy_.pairs(), kManyPairs));
+      if (!lazy_.search(kManyPairs) && !search_until_different(kAllPairs)) stop_here();
+      return;
     }
-    if (search_graphs(true)) return;
-    if (lazy_.differs()) return search_lazily(0);
-    while (!lazy_.differs() && lazy_.pairs() < kManyPairs) {
-      if (lazy_.search(2 * lazy_.pairs())) return;
-    }
-    if (lazy_.differs()) return search_lazily(0);
-    if (infinite_ || !search_graphs(false)) throw infinite_.value();
+    if (search_graphs(true) || search_until_different(kManyPairs)) return;
+    if (lazy_.differs()) return stop_here();
+    if (infinite_ || !search_graphs(false)) stopped_ = infinite_;
   }
 
   static bool samples(const Compared& one) { return one.model->input_expander() != nullptr; }
 
-  void search_lazily(std::uint64_t pairs) {
-    if (lazy_.search(pairs)) return;
-    throw LimitReached(
-        Limit::size, fmt::format("only the first {} pairs of states were compared", lazy_.pairs()));
+  // It goes on a little after the first difference. Returns whether no pair is left.
+  bool search_until_different(std::uint64_t most_pairs) {
+    while (!lazy_.differs() && lazy_.pairs() < most_pairs) {
+      if (lazy_.search(std::min(2 * lazy_.pairs(), most_pairs))) return true;
+    }
+    return false;
+  }
+
+  void stop_here() {
+    stopped_.emplace(Limit::size,
+                     fmt::format("only the first {} pairs of states were compared", lazy_.pairs()));
   }
 
   std::optional<Graph> whole_graph(const ModelPtr& model, bool only_if_small) try {
@@ -83,7 +89,7 @@ class Comparison {
     if (!ours || !theirs) return false;
     Product product(first_, second_, {&*ours, &*theirs}, options_, job_);
     try {
-      product.search(~std::uint64_t{0});
+      product.search(kAllPairs);
     } catch (const LimitReached& limit) {
       stopped_ = limit;
     }

@@ -116,7 +116,7 @@ void Side::try_also(Ways others) {
         if (!marked() && lazy_->is_unspecified(state, step)) open_.push_back(other.input);
       }
       // The output may hold a value that the system makes up.
-      if (!marked() && has(false) && !has(true)) ask(own_id(other.output));
+      if (!marked() && !has(true)) ask(own_id(other.output));
     }
   }
   sort_ways(ways_);

@@ -86,7 +86,9 @@ bool Scanner::starts_part(std::size_t lexeme, Code kind, bool is_first) const {
          (lexemes_[lexeme].kind == LexemeKind::reserved && !lexemes_[lexeme].is("let"));
 }
 
-bool Scanner::at_next_part() const { return peek().is(";") || starts_line(at_) || at_end(); }
+bool Scanner::at_next_part() const {
+  return peek().is(";") || starts_line(at_) || at_end() || lexemes_[at_ - 1].is(";");
+}
 
 bool Scanner::take(std::string_view word) {
   if (!peek().is(word)) return false;

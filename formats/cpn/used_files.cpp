@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/models/ml/program.hpp"
 #include "engine/models/ml/syntax/lexer.hpp"
 
 namespace trawl::cpn {
@@ -18,19 +19,16 @@ class FileTaker {
     for (std::size_t at = 0; at + 1 < words.size(); depth += ml::depth_change(words[at++])) {
       reads_more |= words[at].text.ends_with("openIn");
       if (!words[at].is("use")) continue;
-      const std::size_t path = at + (words[at + 1].is("(") ? 2 : 1), last = path + (path - at - 1);
-      const bool is_whole = depth == 0 && (at == 0 || words[at - 1].is(";")) &&
-                            last + 1 < words.size() &&
-                            words[path].kind == ml::Lexeme::Kind::string &&
-                            (words[last + 1].is(";") || last + 2 == words.size());
-      const std::optional<std::string> text = is_whole ? read(words[path].text) : std::nullopt;
-      reads_more |= !text;
-      if (!text) continue;
+      const auto end =
+          std::find_if(words.begin() + static_cast<std::ptrdiff_t>(at), words.end() - 1,
+                       [](const ml::Lexeme& word) { return word.is(";"); });
+      if (depth != 0 || (at > 0 && !words[at - 1].is(";"))) {
+        reads_more = true;
+        continue;
+      }
       add_entry(code.substr(done, words[at].offset - done));
-      open_.push_back(words[path].text);
-      add(*text);
-      open_.pop_back();
-      done = words[last + 1].end;
+      done = words[at].offset;
+      if (add_file(code.substr(words[at].end, end->offset - words[at].end))) done = end->end;
     }
     add_entry(code.substr(done));
   }
@@ -43,19 +41,29 @@ class FileTaker {
     if (code.find_first_not_of(" \t\r\n") != code.npos) declarations.push_back({std::move(code)});
   }
 
-  // A `use` that fails stays, and fails again when the net is read.
-  std::optional<std::string> read(const std::string& path) try {
+  // The path may be computed from what was declared before. A `use` that fails stays as it is.
+  bool add_file(const std::string& expression) try {
     constexpr std::size_t kDeepest = 50, kMostFiles = 1000;
+    for (; declared_ < declarations.size(); ++declared_)
+      program_.declare(declarations[declared_].text, {});
+    const std::string path =
+        ml::from_ml_string(ml::split_lexemes(program_.evaluate_to_text(expression))[0].text);
     if (std::ranges::count(open_, path) > 0 || open_.size() == kDeepest || ++read_ > kMostFiles)
-      return std::nullopt;
-    return files_(ml::from_ml_string(path));
+      throw InputError("the files are nested too deep");
+    const std::string code = files_(path);
+    open_.push_back(path);
+    add(code);
+    open_.pop_back();
+    return true;
   } catch (const InputError&) {
-    return std::nullopt;
+    reads_more = true;
+    return false;
   }
 
   const ModelFiles& files_;
   std::vector<std::string> open_;
-  std::size_t read_ = 0;
+  ml::Program program_{{.read_file = files_}};
+  std::size_t read_ = 0, declared_ = 0;
 };
 
 }  // namespace

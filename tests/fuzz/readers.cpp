@@ -5,7 +5,10 @@
 #include "engine/model/walker.hpp"
 #include "engine/models/ml/evaluator.hpp"
 #include "engine/models/script/script.hpp"
+#include "formats/cnet/cnet_file.hpp"
+#include "formats/cpn/own_variables.hpp"
 #include "formats/io/files.hpp"
+#include "formats/io/text.hpp"
 #include "formats/load.hpp"
 #include "formats/logic/mcc.hpp"
 #include "formats/markov/readers.hpp"
@@ -100,6 +103,20 @@ std::string use_model(const fs::path& path) {
     walker.take(edge);
   }
   return text;
+}
+
+std::string use_text_net(const fs::path& path) {
+  const std::string walked = use_model(path);
+  load_model(path, {.for_tests = true, .seeks_samples = false});
+  // Whatever is written as text must be read again.
+  cpn::Document document = cnet::parse_cnet(read_text(path), path.string()).document;
+  cpn::declare_own_variables(document);
+  try {
+    cnet::parse_cnet(cnet::cnet_text(document), "");
+  } catch (const InputError& error) {
+    throw InternalError(error.what());
+  }
+  return walked;
 }
 
 std::string use_suite(const fs::path& path) {

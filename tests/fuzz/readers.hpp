@@ -7,6 +7,7 @@
 namespace trawl::fuzz {
 
 std::string use_model(const std::filesystem::path& path);
+std::string use_text_net(const std::filesystem::path& path);
 std::string use_suite(const std::filesystem::path& path);
 std::string use_requirements(const std::filesystem::path& path);
 std::string use_contest_formulas(const std::filesystem::path& path);

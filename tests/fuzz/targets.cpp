@@ -23,6 +23,7 @@ const Target kTargets[]{
     {"pnml", xml, {".pnml"}, use_model, {"data/kanban.pnml"}},
     {"symmetric", xml, {".pnml"}, use_model},
     {"cpn", xml, {".cpn", ".sml"}, use_model},
+    {"cnet", text, {".cnet"}, use_text_net, {"data/account.cnet"}},
     {"pnpro", xml, {".pnpro"}, use_model, {"data/repair.pnpro"}},
     {"dot", text, {".dot"}, use_model, {"data/turnstile.dot"}},
     {"kiss2", text, {".kiss2"}, use_model},

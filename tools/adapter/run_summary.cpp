@@ -88,7 +88,7 @@ void RunSummary::add_failures(Json& json, std::string& text) const {
                         counted(causes_.size() - kMostShown, "further cause"));
 }
 
-Json RunSummary::print(Session& session, const Model& judge, const Outline& outline,
+Json RunSummary::print(Session& session, const ModelPtr& judge, const Outline& outline,
                        const Suite* suite, bool complete) const {
   constexpr std::size_t kMostMissed = 1000;
   const std::uint64_t seed = session.job().seed();
@@ -102,12 +102,12 @@ Json RunSummary::print(Session& session, const Model& judge, const Outline& outl
   if (only_generated_) text += "\nno system was tested; --adapter COMMAND drives one";
   if (totals.inconclusive > 0) text += fmt::format("\n{} inconclusive", totals.inconclusive.load());
   if (late_ > 0) text += fmt::format(", {} of them too slow for the clock's tolerance", late_);
-  const auto interface = interface_of(judge);
-  const bool is_timed = has_timers(judge.outline()) || judge.waiting_time();
+  const auto interface = interface_of(*judge);
+  const ModelPtr plain = without_interface(judge);
+  const bool is_timed = has_timers(plain->outline()) || plain->waiting_time();
   if (is_timed && !only_generated_ && !(interface && interface->clock)) {
     json["delays_tested"] = false;
-    text +=
-        "\nthe model's delays were not tested; that needs a clock in the setup file's interface";
+    text += "\nthe model's delays were not tested; that needs a clock in its interface";
   }
   for (auto& [kind, required, missed] : behaviours.groups()) {
     if (required == 0) continue;

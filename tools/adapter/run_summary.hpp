@@ -21,8 +21,8 @@ class RunSummary {
   void add(const online::TestReport& report);
   // One line. Coverage is rounded down, so that 100% means all.
   std::string summary() const;
-  // Returns the result as JSON. `judge` is the model without its restrictions and its interface.
-  Json print(Session& session, const Model& judge, const Outline& outline, const Suite* suite,
+  // Returns the result as JSON. `judge` is the model without its restrictions.
+  Json print(Session& session, const ModelPtr& judge, const Outline& outline, const Suite* suite,
              bool complete) const;
   // The shortest test of each cause.
   void write_causes(TestSink& sink) const;

@@ -182,8 +182,8 @@ class Run final : public Command {
                                       : junit ? Steps::most
                                               : Steps::none};
     const auto report = [&](bool complete) {
-      const Json result = summary.print(session, *without_interface(online::unfenced(model)),
-                                        outline, options.suite, complete);
+      const Json result =
+          summary.print(session, online::unfenced(model), outline, options.suite, complete);
       if (failing) summary.write_causes(*failing);
       if (failing) failing->commit();
       if (all) all->commit();

@@ -93,7 +93,7 @@ class StateExpression {
     if (code_.empty()) throw InputError(where_, "it is empty");
     for (const ml::Expression& expression : code_) {
       for (const ml::VariableId variable : expression.variables) {
-        if (variable >= net_.program.variable_count()) continue;
+        if (variable >= first_place_variable_) continue;
         throw InputError(where_, fmt::format("'{}' is a variable, which has no value in a state",
                                              program_.variable(variable).name));
       }
@@ -253,6 +253,7 @@ class StateExpression {
   Use use_;
   Location where_;
   ml::Program program_;
+  std::size_t first_place_variable_ = program_.variable_count();
   std::map<std::uint32_t, ml::VariableId> variables_;  // by place
   std::vector<std::uint32_t> counted_;                 // places
   std::vector<std::uint32_t> references_;              // as parts

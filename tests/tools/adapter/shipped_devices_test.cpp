@@ -10,8 +10,8 @@ class ShippedDevices : public Devices {
  protected:
   static std::string data(const std::string& name) { return source_file("data/" + name).string(); }
   static std::string run(const std::string& device, const std::string& script) {
-    return fmt::format("run '{0}/{1}.cpn' --adapter \"python3 '{0}'/{2}\"", data(device), device,
-                       script);
+    return fmt::format("run '{0}/{1}' --adapter \"python3 '{0}'/{2}\"", data(device),
+                       device == "redis" ? "redis.cnet" : device + ".cpn", script);
   }
 };
 
@@ -35,6 +35,7 @@ TEST_F(ShippedDevices, ThePumpPassesAndItsFaultsAreFound) {
 TEST_F(ShippedDevices, TheAdaptersAreShort) {
   for (const char* adapter : {"pump/adapter.py", "syringe/adapter.py"})
     EXPECT_LE(std::ranges::count(contents_of(data(adapter)), '\n'), 15) << adapter;
+  EXPECT_LE(std::ranges::count(contents_of(data("redis/redis.cnet")), '\n'), 70);
 }
 
 TEST_F(ShippedDevices, ThePublishedSyringeDriver) {
@@ -59,6 +60,7 @@ TEST_F(ShippedDevices, Redis) {
   SKIP_UNDER_SANITIZERS("they are too slow for the clock's tolerance");
   const nlohmann::json passed = result(run("redis", "adapter.py") + " --tests 8 --record r.json");
   EXPECT_GT(passed["steps"], 100);
+  EXPECT_FALSE(passed.contains("delays_tested"));
   EXPECT_THAT(text("r.json"), testing::HasSubstr(R"("system_version":"Redis )"));
   result(
       run("redis", "faults.py MessagesAreCut") + " --max-failures 3 --weight pexpire=0 -o f.jsonl",
