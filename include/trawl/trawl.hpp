@@ -2,6 +2,7 @@
 
 // The library's promised interface. See docs/library.md.
 
+#include "engine/diff/diff.hpp"
 #include "engine/graph/build.hpp"
 #include "engine/graph/graph.hpp"
 #include "engine/logic/check.hpp"
@@ -18,6 +19,7 @@
 #include "engine/support/error.hpp"
 #include "engine/support/job.hpp"
 #include "engine/testing/conformance/replay.hpp"
+#include "engine/testing/conformance/suite_update.hpp"
 #include "engine/testing/generate.hpp"
 #include "engine/testing/suite.hpp"
 #include "formats/load.hpp"
