@@ -49,4 +49,7 @@ if(NOT TRAWL_SANITIZE STREQUAL thread)
   add_test(NAME QtScxml COMMAND pytest-3 -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/qt_scxml)
   set_tests_properties(Manual QtScxml PROPERTIES
     ENVIRONMENT TRAWL_PROGRAM=$<TARGET_FILE:trawl> TIMEOUT 600)
+  if(TRAWL_SANITIZE) # a third of its random charts, as in sanitizers.hpp
+    set_property(TEST QtScxml APPEND PROPERTY ENVIRONMENT TRAWL_SEEDS=0:8)
+  endif()
 endif()

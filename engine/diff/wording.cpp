@@ -52,8 +52,11 @@ std::string plain_answer(std::string_view text) {
     return value.is_string() ? value.get<std::string>() : datum_text(value);
   };
   const Datum answer = answer_in(text);
-  if (answer.size() != 1 || answer.contains("state")) return std::string(text);
+  if (!answer.is_object() || answer.size() != 1) return std::string(text);
   if (answer.contains("output")) return plain(answer["output"]);
+  const auto is_event = [](const Datum& one) { return one.contains("event"); };
+  if (!answer.contains("events") || !std::ranges::all_of(answer["events"], is_event))
+    return std::string(text);
   std::vector<std::string> events;
   for (const Datum& event : events_of(answer))
     events.push_back(plain(event["event"]) +
@@ -68,7 +71,7 @@ Wording::Wording(const Compared& own, const Compared& other, const DiffOptions& 
   const Outline &outline = own.model->outline(), &others = other.model->outline();
   has_tokens_ = outline.outputs_are_tokens() && !is_marked_;
   compares_tokens_ = others.outputs_are_tokens() && !other.roles.marked();
-  unwraps_answers_ = outline.is_interfaced && !others.is_interfaced;
+  unwraps_answers_ = !has_tokens_ && outline.is_interfaced != others.is_interfaced;
   has_data_ =
       outline.inputs_name_transitions() || outline.inputs_carry_data || outline.is_interfaced;
   if (outline.has_places()) {

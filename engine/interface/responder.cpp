@@ -270,9 +270,11 @@ std::vector<Responder::Node> Responder::settle(std::vector<Node> open, bool may_
     at_once = 0;
   }
   if (at_once <= kMostAtOnce && (!resting.empty() || !has_any)) return resting;
-  throw InputError(interface_->where,
-                   "the model does not come to rest between two commands; a step that can repeat "
-                   "without time passing must be a command, or optional");
+  throw InputError(
+      interface_->where,
+      "the model does not come to rest between two commands; a step that can repeat "
+      "without time passing must be a command, or optional, and the hidden steps may pass "
+      "20,000 states in all their orders");
 }
 
 // An optional step that gives an event may repeat without end. So it is taken as far as the

@@ -161,9 +161,14 @@ class NetReader {
       return std::ranges::any_of(words, [&](const ml::Lexeme& one) { return one.is(word); });
     };
     const char* form = has("with") ? "" : has("..") ? "int with " : has("|") ? "with " : "";
-    auto [known, is_new] = written_sets_.try_emplace(on_one_line(text.text));
+    // Constructors belong to one set, so the same words must mean the same set again.
+    const bool has_constructors = has("|") || words[0].is_any({"with", "union", "index"});
+    const std::string owner = is_plain_name(named.name) ? named.name : "Place";
+    auto [known, is_new] =
+        written_sets_.try_emplace((has_constructors ? "" : owner) + ':' + on_one_line(text.text));
     if (is_new) {
-      known->second = fmt::format("Set'{}", written_sets_.size());
+      const std::size_t number = ++repeats_[owner];
+      known->second = fmt::format("{}'set{}", owner, number > 1 ? std::to_string(number) : "");
       document_.declarations.push_back(
           (JoinedCode() << "colset " << known->second << " = " << form << text)
               .as(named.colours.where.element));
@@ -377,7 +382,7 @@ class NetReader {
   Numbers page_numbers_, fusion_sets_;
   std::set<std::string> variables_;
   std::map<std::string, std::string> written_sets_;  // their names, by their text
-  std::map<std::string, std::size_t> repeats_;       // of a transition's name, with its page's
+  std::map<std::string, std::size_t> repeats_;  // of "PAGE TRANSITION", and of the owners of sets
   Owner owner_ = Owner::none;
 };
 

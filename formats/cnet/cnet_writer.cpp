@@ -26,10 +26,7 @@ std::string ml_literal(std::string_view text) {
 }
 
 std::string written_name(std::string_view name) {
-  const std::vector<ml::Lexeme> words = ml::split_lexemes(name);
-  const bool is_plain = words.size() == 2 && words[0].kind == ml::Lexeme::Kind::name &&
-                        words[0].text == name && is_word(words[0]) && name.find('.') == name.npos;
-  return is_plain ? std::string(name) : ml_literal(name);
+  return is_plain_name(name) ? std::string(name) : ml_literal(name);
 }
 
 // Whether the scanner takes just this code out of a file.
@@ -109,7 +106,7 @@ class TextWriter {
     const Net::Place& place = drawn.place;
     text_ += "place " + written_name(place.name);
     if (const std::string& colours = place.colours.text; !colours.empty()) {
-      const bool is_name = written_name(colours) == colours && !is_basic_set(colours);
+      const bool is_name = is_plain_name(colours) && !is_basic_set(colours);
       text_ += " : " + (is_name ? colours : verbatim(colours));
     }
     if (const std::string initial = written_code(place.initial.text); !initial.empty())

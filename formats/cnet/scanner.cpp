@@ -27,6 +27,12 @@ bool is_word(const Lexeme& lexeme) {
   return std::isalpha(first) != 0 || first > 127;
 }
 
+bool is_plain_name(std::string_view text) {
+  const Lexeme first = ml::split_lexemes(text)[0];
+  return first.kind == LexemeKind::name && is_word(first) && first.text == text &&
+         text.find('.') == text.npos;
+}
+
 bool is_basic_set(std::string_view word) {
   constexpr std::string_view kBasic[]{"unit", "bool", "int", "intinf", "real", "string"};
   return std::ranges::count(kBasic, word) > 0;
@@ -111,8 +117,7 @@ std::string Scanner::name(std::string_view what) {
 std::string Scanner::identifier(std::string_view what) {
   if (is_word(peek()) && peek().kind == LexemeKind::reserved && !starts_line(at_))
     fail(fmt::format("'{}' is a word of ML, so it cannot be {}", peek().text, what));
-  if (!is_word(peek()) || peek().kind != LexemeKind::name || peek().text.find('.') != text_.npos)
-    fail_expecting(what);
+  if (peek().kind != LexemeKind::name || !is_plain_name(peek().text)) fail_expecting(what);
   return lexemes_[at_++].text;
 }
 

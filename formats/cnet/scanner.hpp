@@ -30,6 +30,8 @@ inline constexpr std::string_view kVerbatim = "verbatim";
 
 // It starts with a letter, and may be reserved.
 bool is_word(const ml::Lexeme& lexeme);
+// Whether ML takes the text for one name without a structure.
+bool is_plain_name(std::string_view text);
 bool starts_declaration(const ml::Lexeme& lexeme);
 // Such as `int`, which can stand for a colour set without being the name of one.
 bool is_basic_set(std::string_view word);

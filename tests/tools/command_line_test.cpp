@@ -5,6 +5,7 @@
 
 #include "formats/io/text.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace trawl::test {
 namespace {
@@ -19,6 +20,7 @@ std::vector<std::string> help_entries(const std::string& help, const std::string
 }
 
 TEST(CommandLine, EveryExampleInTheHelpWorks) {
+  SKIP_UNDER_SANITIZERS("the manual's examples take the same paths");
   const std::vector<std::string> commands = help_entries(run_trawl({"--help"}).out, "Commands:");
   ASSERT_GE(commands.size(), 12);
   const std::string program_folder = std::filesystem::path(trawl_program()).parent_path();

@@ -63,6 +63,13 @@ class Convert final : public Command {
         {"--minimise", "--set", "--time", "--wide-integers", "--start", "--net", "--with", "--host",
          "--data", "--constraint", "--disable", "--max-depth", "--horizon"},
         "is for a .dot file; a net is converted as it is written");
+    options.load_for_tests_if(
+        [&options] { return extension_of(options.shared().model) == ".cnet"; });
+  }
+
+  // With an interface, the machine is the one that a tester sees.
+  void ask_of_model(LoadOptions& load) const override {
+    load.for_tests |= load.interface != nullptr;
   }
 
   Exit run(Session& session) override {

@@ -9,6 +9,7 @@
 #include "engine/graph/report/neglect.hpp"
 #include "engine/model/value_syntax.hpp"
 #include "tests/support/graphs.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace trawl::test {
 namespace {
@@ -173,7 +174,7 @@ TEST(Report, BoundsEachPlaceAndEachValue) {
 
 // One search for each transition would take hours, and recursion would overflow the stack.
 TEST(Report, GradesALongRingWithDetours) {
-  constexpr std::size_t kRing = 100'000;
+  constexpr std::size_t kRing = test::kSanitized ? 10'000 : 100'000;
   for (const std::size_t detour_every : {1, 2}) {
     std::vector<Arc> arcs;
     for (std::size_t i = 0; i < kRing; ++i) {

@@ -83,11 +83,14 @@ TEST(Balance, EveryMethodAgreesWithTheOracleOnRandomStiffChains) {
 }
 
 TEST(Balance, SolvesLargeChainsWithAClosedForm) {
+  constexpr StateId kLong = test::kSanitized ? 24 : 50;
   const std::vector<std::vector<Queue>> cases{
-      {{50, 1, 1.1}, {50, 2, 2.5}, {50, 1e-9, 1.2e-9}},
+      {{kLong, 1, 1.1}, {kLong, 2, 2.5}, {kLong, 1e-9, 1.2e-9}},
       {{10, 1e-9, 3e-9}, {10, 1, 2}, {10, 1, 1.5}, {10, 3, 2}, {10, 1, 1}},
       {{30, 1, 2}, {30, 1, 1.5}, {121, 1, 3, 58}},  // two wells, with no weak edge between
-      {{50, 1, 1, kNoState, true}, {50, 2, 1, kNoState, true}, {40, 1e-15, 2e-15}},  // periodic
+      {{kLong, 1, 1, kNoState, true},
+       {kLong, 2, 1, kNoState, true},
+       {40, 1e-15, 2e-15}},  // periodic
       {{200'000, 1, 1.0001}},
   };
   for (const std::vector<Queue>& queues : cases) {

@@ -197,6 +197,9 @@ TEST_F(DiffCommand, ConvertWritesAMachineAndNamesWhatItLoses) {
   EXPECT_EQ(counts("few.dot").first, fewest);
   EXPECT_LE(fewest, counts("all.dot").first);
   EXPECT_EQ(result("diff few.dot " + data("microwave.scxml"))["same"], true);
+  scratch.write("bit.cnet", "state on : BOOL = false\ninput flip; set on = not on; reply on");
+  result("convert bit.cnet -o bit.dot");
+  EXPECT_EQ(result("diff bit.dot bit.cnet")["same"], true);
   EXPECT_THAT(shell("trawl convert " + data("repair_shop.pcml") + " -o r.dot").out,
               HasSubstr("the rates"));
 }
