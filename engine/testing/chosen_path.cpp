@@ -73,12 +73,10 @@ void ChosenPath::go_back(std::size_t steps) {
 
 Trace ChosenPath::trace(bool only_last) const {
   TraceBuilder builder(*model_);
-  for (std::size_t at = 1; at < path_.size(); ++at) {
-    if (only_last && at + 2 < path_.size()) {
-      builder.pass_over(path_[at].step);
-    } else {
-      builder.add(path_[at].step, path_[at].target);
-    }
+  for (std::size_t at = only_last && length() > 1 ? length() - 1 : 1; at < path_.size(); ++at) {
+    Step step = path_[at].step;
+    if (only_last) step.timing.clear();  // waits follow only from the whole run
+    builder.add(step, path_[at].target);
   }
   return std::move(builder).finish();
 }

@@ -212,7 +212,8 @@ TEST_F(OddInputs, AreRefusedUnreadIfTooLong) {
     const std::string path = folder_.write("long" + std::string(target.extensions[0]), "");
     std::filesystem::resize_file(path, kMaxModelBytes + 1);
     EXPECT_THAT([&] { target.read(path); },
-                testing::ThrowsMessage<InputError>(HasSubstr("the limit of 1024 MB")));
+                testing::ThrowsMessage<InputError>(HasSubstr(
+                    target.name == "cnet" ? "the limit of 16 MB" : "the limit of 1024 MB")));
   }
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -9,7 +8,6 @@
 #include "engine/testing/conformance/input_names.hpp"
 #include "engine/testing/conformance/refusal_cause.hpp"
 #include "engine/testing/conformance/replay.hpp"
-#include "formats/io/file_claims.hpp"
 #include "formats/io/text.hpp"
 #include "formats/logic/trace_text.hpp"
 #include "formats/logic/transition_patterns.hpp"
@@ -82,6 +80,9 @@ class Stepping {
     path_.send("t1", marking_.roles, *writer);
     writer->commit();
     session_.tell(fmt::format("wrote the test to {}", file));
+    if (!session_.options().load.for_tests &&
+        (session_.options().load.interface || extension_of(session_.options().model) == ".cnet"))
+      session_.tell("it has the model's own steps, which are no commands of an interface");
   }
 
  private:
@@ -111,7 +112,11 @@ class Stepping {
       throw InputError(fmt::format("'{}' can mean the steps {:.200}; give the number", name,
                                    fmt::to_string(fmt::join(meant, ", "))));
     }
-    if (const auto others = path_.unlisted(name); !others.empty()) return take(others[0]);
+    if (const auto others = path_.unlisted(name); !others.empty()) {
+      if (others.size() > 1)
+        session_.tell(fmt::format("it has {} outcomes; this is the first", others.size()));
+      return take(others[0]);
+    }
     if (number_of<std::size_t>(name)) throw InputError(fmt::format("there is no step {}", name));
     throw InputError(cause_for(name) + "; 'help' lists what else you can type");
   }
@@ -277,9 +282,10 @@ class StepCommand final : public Command {
   MarkOptions marks_;
 };
 
-const bool kStepAdded = add_command<StepCommand>(
-    "step", "Show the enabled steps, and take those that you choose",
-    "printf '1\\nwhy push\\nq\\n' | trawl step data/turnstile.dot -o test.jsonl");
+const bool kStepAdded =
+    add_command<StepCommand>("step", "Show the enabled steps, and take those that you choose",
+                             "printf 'coin\\nwhy push\\n' >choices.txt\n"
+                             "trawl step data/turnstile.dot -o test.jsonl <choices.txt");
 
 }  // namespace
 }  // namespace trawl
