@@ -233,8 +233,24 @@ class TransitionBuilder {
     std::ranges::move(own, std::back_inserter(transition_.variables));
   }
 
+  // In CPN Tools, an equation may give a variable a value outside its colour set.
+  void keep_in_sets() {
+    Names equated;
+    for (const Text& condition : conditions_) {
+      const std::vector<ml::Lexeme> words = ml::split_lexemes(condition.text);
+      if (std::ranges::any_of(words, [](const ml::Lexeme& word) { return word.is("="); }))
+        equated.merge(cpn::names_in(condition.text));
+    }
+    for (const Net::Variable& own : transition_.variables) {
+      if (!equated.contains(own.name) || states_.contains(own.name)) continue;
+      conditions_.push_back(
+          {fmt::format("{}.legal {}", own.colours.text, own.name), written_.where});
+    }
+  }
+
   // A variable counts only if an inscription mentions it.
   void finish_guard() {
+    if (around_.for_editor) keep_in_sets();
     Names all = bound_;
     for (const Named& named : written_.head) all.insert(named.name);
     for (const std::string& name : all) {

@@ -109,6 +109,7 @@ class Planner {
   // need not be in its colour set.
   ml::Pattern for_matching(ml::Pattern pattern) const {
     for (const ml::VariableId id : pattern.variables) {
+      if (program_.variable(id).is_own) continue;
       for (const ml::Conjunct::Equation* equation : equations_for(id)) {
         const ml::Variables& needed = equation->source.variables;
         if (std::ranges::find_first_of(needed, pattern.variables) == needed.end()) {

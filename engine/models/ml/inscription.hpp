@@ -17,10 +17,11 @@ namespace trawl::ml {
 using VariableId = std::uint32_t;
 using Variables = std::vector<VariableId>;  // ascending, without repeats
 
-// Declared by `var`.
+// Declared by `var`, or by a transition for itself.
 struct Variable {
   std::string name;
   const ColourSet* colours = nullptr;
+  bool is_own = false;  // of single transitions; not even an equation takes it out of its set
 };
 
 // What a result depends on, or changes, apart from the variables: a set of these bits.

@@ -296,7 +296,9 @@ void InscriptionCompiler::add_conjuncts(const Syntax& syntax, Guard& guard, bool
     if (!found) continue;
     const bool binds_any_value = is_item && found->exact;
     if (binds_any_value) {
-      for (const VariableId id : found->variables) found->root.lift_restriction(id);
+      for (const VariableId id : found->variables) {
+        if (!environment_.variables[id].is_own) found->root.lift_restriction(id);
+      }
     }
     conjunct.equations.push_back({std::move(*found), expression(elaborator, sides[1 - side]),
                                   binds_any_value,

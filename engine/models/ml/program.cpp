@@ -66,7 +66,7 @@ VariableId Program::begin_own_variable(const std::string& name, const ColourSet&
   Environment& environment = state_->environment;
   const auto [known, is_new] =
       state_->own_variables.try_emplace({name, &colours}, environment.variables.size());
-  if (is_new) environment.variables.push_back({name, &colours});
+  if (is_new) environment.variables.push_back({name, &colours, true});
   const ValueSymbol* other = find_in(environment.net.values, name);
   state_->shadowed.emplace_back(name, other != nullptr ? std::optional(*other) : std::nullopt);
   environment.net.values[name] = {

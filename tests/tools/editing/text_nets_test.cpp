@@ -41,8 +41,9 @@ TEST_F(TextNets, EachTransitionHasItsOwnVariables) {
     fun size x = x
     input add (size : 1..2); when total + size <= 3; set total = total + size
     input flag (size : BOOL); when size
+    input guess (n : 1..2); when n = total
     input clear (unused : red | green); when size total > 0; set total = 0)");
-  EXPECT_EQ(counts("n.cnet"), Counts(4, 5 + 4 + 6));
+  EXPECT_EQ(counts("n.cnet"), Counts(4, 5 + 4 + 2 + 6));
   EXPECT_THAT(shell("trawl convert n.cnet -o n.cpn").out, HasSubstr("the interface"));
   EXPECT_EQ(counts("n.cpn"), counts("n.cnet"));
 }
