@@ -78,4 +78,11 @@ struct Document {
   std::vector<std::string> left_out = {};
 };
 
+template <class Transition, class Visit>
+void for_each_inscription(Transition& transition, const Visit& visit) {
+  for (auto* text : {&transition.guard, &transition.delay, &transition.code, &transition.priority})
+    visit(text->text);
+  for (auto& arc : transition.arcs) visit(arc.inscription.text);
+}
+
 }  // namespace trawl::cpn

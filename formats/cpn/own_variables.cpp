@@ -12,13 +12,6 @@ namespace {
 
 using coloured::Net;
 
-template <class Visit>
-void for_each_inscription(Net::Transition& transition, const Visit& visit) {
-  for (auto* text : {&transition.guard, &transition.delay, &transition.code, &transition.priority})
-    visit(text->text);
-  for (Net::Arc& arc : transition.arcs) visit(arc.inscription.text);
-}
-
 // Constructors, and what an inscription uses without declaring it.
 std::set<std::string> names_with_other_meaning(Document& document) {
   std::set<std::string> names;

@@ -1,15 +1,21 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <filesystem>
+#include <set>
 
 #include "formats/cpn/document.hpp"
-#include "formats/cpn/model_files.hpp"
+#include "formats/load_options.hpp"
 
 namespace trawl::cpn {
 
-// For a net that moves to another folder: puts the code of each file in place of the `use` that
-// names it. Returns whether the code may still read a file.
-bool take_in_used_files(Document& document, const ModelFiles& files);
+struct UsedFiles {
+  std::set<std::filesystem::path> files;  // with links followed
+  bool may_be_more = false;               // a step may compute the name of another
+};
+
+// Those that the declarations of the net in `model` read. If its code opens any file, also those
+// that one of its strings names.
+UsedFiles files_used_by(const Document& document, const std::filesystem::path& model,
+                        LoadOptions options);
 
 }  // namespace trawl::cpn

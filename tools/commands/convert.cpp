@@ -109,25 +109,39 @@ class Convert final : public Command {
     return std::move(file.document);
   }
 
+  // The net's code finds its files from the net's own folder. No file there is replaced.
+  void copy_used_files(const cpn::Document& document, const Session& session) {
+    const auto folder_of = [](const fs::path& file) {
+      return fs::weakly_canonical(fs::absolute(file).parent_path());
+    };
+    const fs::path from = folder_of(session.options().model), to = folder_of(path_);
+    if (from == to) return;
+    const cpn::UsedFiles used =
+        cpn::files_used_by(document, session.options().model, session.options().load);
+    for (const fs::path& file : used.files) {
+      const fs::path name = file.lexically_relative(from), copy = to / name;
+      std::error_code failed;
+      if (*name.begin() != ".." && !fs::exists(fs::symlink_status(copy, failed))) {
+        fs::create_directories(copy.parent_path(), failed);
+        if (fs::copy_file(file, copy, failed))
+          session.tell(fmt::format("copied {} beside it, which its code reads", name.string()));
+      }
+      if (!fs::is_regular_file(copy, failed) || digest_of_file(copy) != digest_of_file(file))
+        left_out_.push_back(fmt::format("the file {}, which its code reads", file.string()));
+    }
+    if (used.may_be_more) left_out_.emplace_back("any file whose name a step computes");
+  }
+
   std::string write_net(Session& session, Json& json) {
     const fs::path source = session.options().model;
     const bool to_text = extension_of(path_) == ".cnet",
                copies = to_text && extension_of(source) == ".cnet";
     OutputFile file(path_);
-    cpn::Document document = read_net(source, session);
+    const cpn::Document document = read_net(source, session);
     cpn::flatten(document.pages);  // it refuses what no net can be
     if (copies) left_out_.clear();
     left_out_.insert(left_out_.end(), document.left_out.begin(), document.left_out.end());
-    const auto folder_of = [](const fs::path& path) {
-      return fs::weakly_canonical(fs::absolute(path)).parent_path();
-    };
-    if (folder_of(source) != folder_of(path_)) {
-      const std::size_t before = document.declarations.size();
-      const bool reads =
-          cpn::take_in_used_files(document, ModelFiles(source, session.options().load));
-      if (reads || (copies && before != document.declarations.size()))
-        left_out_.emplace_back("the files that its code reads; put them beside the new one");
-    }
+    copy_used_files(document, session);
     if (const fs::path setup = setup_beside(source);
         fs::exists(setup) && !fs::exists(setup_beside(path_)))
       left_out_.push_back("the options in " + setup.string());

@@ -192,12 +192,18 @@ TEST_F(TextNets, OddNamesAndBrokenCodeSurvive) {
 }
 
 TEST_F(TextNets, CodeInOtherFilesMovesWithTheNet) {
-  scratch.write("one.sml", "val folder = \"./\"; use (folder ^ \"two.sml\"); val n = m + 1;");
-  scratch.write("two.sml", "val m = 2");
-  net("use \"one.sml\";\nplace P : U = n`()\ntransition T\ntake P");
+  scratch.write("one.sml", "val folder = \"./\"; use (folder ^ \"two.sml\"); val n = 1;");
+  scratch.write("two.sml",
+                "fun m () = valOf (Int.fromString (TextIO.inputAll (TextIO.openIn \"d.txt\")))");
+  scratch.write("d.txt", "2");
+  net("use \"one.sml\";\nplace P : U = (n + m ())`()\ntransition T\ntake P");
   EXPECT_THAT(shell("mkdir far && trawl convert n.cpn -o far/n.cnet").out,
               HasSubstr("n.trawl.toml"));
   EXPECT_EQ(counts("far/n.cnet"), Counts(4, 3));
+  scratch.write("far/d.txt", "mine");
+  EXPECT_THAT(shell("trawl convert n.cpn -o far/n.cnet").out,
+              HasSubstr("d.txt, which its code reads"));
+  EXPECT_EQ(text("far/d.txt"), "mine");
   expect_refused("trawl convert n.cpn -o x.cnet --set n=4", "is for a .dot file");
   expect_refused("trawl convert m.dot -o x.cnet", "only a .cpn or .cnet file");
 }
