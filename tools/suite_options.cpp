@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/model/guesses.hpp"
-#include "engine/testing/conformance/suite_update.hpp"
+#include "engine/testing/editing/suite_update.hpp"
 #include "engine/testing/requirements.hpp"
 #include "engine/testing/violations.hpp"
 #include "formats/suite/requirements_file.hpp"

@@ -68,8 +68,8 @@ class Comparison {
   }
 
   std::optional<Graph> whole_graph(const ModelPtr& model, bool only_if_small) try {
-    const auto is_large = [](const OrderedSearch& search, const std::vector<Step>& steps) {
-      return search.found() > kManyStates || steps.size() > kManySteps;
+    const auto is_large = [this](const OrderedSearch& search, const std::vector<Step>& steps) {
+      return search.found() > (lazy_.differs() ? 1 : 8) * kManyStates || steps.size() > kManySteps;
     };
     Graph graph = build_beginning(model, job_, [&](const OrderedSearch& search, const auto& steps) {
       if (search.unbounded()) infinite_ = search.unbounded();

@@ -19,7 +19,7 @@
 #include "engine/support/error.hpp"
 #include "engine/support/job.hpp"
 #include "engine/testing/conformance/replay.hpp"
-#include "engine/testing/conformance/suite_update.hpp"
+#include "engine/testing/editing/suite_update.hpp"
 #include "engine/testing/generate.hpp"
 #include "engine/testing/suite.hpp"
 #include "formats/load.hpp"

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/support/suggestion.hpp"
-#include "engine/testing/conformance/suite_update.hpp"
+#include "engine/testing/editing/suite_update.hpp"
 #include "formats/io/text.hpp"
 
 namespace trawl {

@@ -9,7 +9,7 @@
 #include "engine/testing/code/code_tests.hpp"
 #include "engine/testing/conformance/measure.hpp"
 #include "engine/testing/conformance/restricted_runs.hpp"
-#include "engine/testing/conformance/suite_update.hpp"
+#include "engine/testing/editing/suite_update.hpp"
 #include "engine/testing/generate.hpp"
 #include "engine/testing/guessed_goals.hpp"
 #include "formats/logic/value_outline.hpp"

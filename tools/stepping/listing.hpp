@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/testing/chosen_path.hpp"
+#include "engine/testing/editing/chosen_path.hpp"
 #include "formats/logic/trace_view.hpp"
 #include "tools/json.hpp"
 

@@ -1,4 +1,4 @@
-#include "engine/testing/chosen_path.hpp"
+#include "engine/testing/editing/chosen_path.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "engine/testing/conformance/suite_update.hpp"
+#include "engine/testing/editing/suite_update.hpp"
 
 #include <algorithm>
 #include <deque>
