@@ -14,16 +14,13 @@
 namespace trawl {
 namespace {
 
-using diff::Answer;
-using diff::Difference;
-
-Json answers_json(const std::vector<Answer>& answers) {
+Json answers_json(const std::vector<diff::Answer>& answers) {
   Json list = Json::array();
-  for (const Answer& answer : answers) list.push_back(answer ? Json(*answer) : Json());
+  for (const diff::Answer& answer : answers) list.push_back(answer ? Json(*answer) : Json());
   return list;
 }
 
-Json difference_json(const Difference& difference) {
+Json difference_json(const diff::Difference& difference) {
   Json trace = Json::array();
   for (const auto& [input, answer] : difference.trace) {
     trace.push_back({{"input", input}});
@@ -34,14 +31,15 @@ Json difference_json(const Difference& difference) {
           {"second", answers_json(difference.second)}};
 }
 
-std::string answers_text(const std::vector<Answer>& answers, const std::vector<Answer>& others) {
+std::string answers_text(const std::vector<diff::Answer>& answers,
+                         const std::vector<diff::Answer>& others) {
   constexpr std::size_t kMostShown = 4, kWidest = 200;
   std::vector<std::string> words;
-  for (const Answer& answer : answers) {
+  for (const diff::Answer& answer : answers) {
     words.push_back(!answer            ? "refuses it"
                     : !answer->empty() ? "gives " + abridged(*answer, kWidest)
-                    : std::ranges::count(others, Answer()) > 0 ? "takes it"
-                                                               : "gives nothing");
+                    : std::ranges::count(others, diff::Answer()) > 0 ? "takes it"
+                                                                     : "gives nothing");
   }
   if (words.size() > kMostShown) {
     words.resize(kMostShown);
@@ -50,7 +48,7 @@ std::string answers_text(const std::vector<Answer>& answers, const std::vector<A
   return words.empty() ? "never answers" : fmt::to_string(fmt::join(words, ", or "));
 }
 
-std::string difference_text(const Difference& difference, bool shows_outputs) {
+std::string difference_text(const diff::Difference& difference, bool shows_outputs) {
   constexpr std::size_t kStepsAtEachEnd = 20, kWidest = 70;
   const std::size_t size = difference.trace.size();
   std::string text;

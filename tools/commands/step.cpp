@@ -77,7 +77,7 @@ class StepCommand final : public Command {
   }
 
   // Returns false if a line from a pipe could not be followed. A person just types another.
-  static bool converse(dialogue::Dialogue& dialogue, Session& session) {
+  static bool converse(stepping::Dialogue& dialogue, Session& session) {
     stepping::Prompt prompt(session.job());
     bool is_sound = true;
     while (const std::optional<std::string> typed = prompt.next_line()) {

@@ -123,12 +123,12 @@ std::string Dialogue::cause_for(std::string_view input) const {
 
 // A name stands for the transitions that it matches, and else for those that mention it, as a
 // machine's transitions do their inputs.
-std::vector<std::uint32_t> transitions_called(const std::string& name) const try {
+std::vector<std::uint32_t> Dialogue::transitions_called(const std::string& name) const try {
   return transitions_matching(view_.outline(), name);
 } catch (const InputError&) {
   std::vector<std::uint32_t> found;
   const std::vector<Transition>& all = view_.outline().transitions;
-  for (std::uint32_t id = 0; id < all.Dialogue::size() && !view_.outline().has_places(); ++id) {
+  for (std::uint32_t id = 0; id < all.size() && !view_.outline().has_places(); ++id) {
     const auto has = [&](const char* end) {
       return all[id].name.find(" -" + name + end) != std::string::npos;
     };

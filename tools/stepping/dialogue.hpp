@@ -35,8 +35,7 @@ class Dialogue {
   void take_named(std::string_view name);
   void go_back(std::optional<std::size_t> steps);
   std::string cause_for(std::string_view input) const;
-  for (std::uint32_t id = 0; id < all.size() && !view_.outline().has_places(); ++id)
-    ;
+  std::vector<std::uint32_t> transitions_called(const std::string& name) const;
   std::string cause_for(std::uint32_t transition) const;
   void explain(std::string_view name);
   void show_path();
