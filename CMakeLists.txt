@@ -47,10 +47,6 @@ include(cmake/dependencies.cmake)
 include(cmake/sources.cmake)
 
 add_subdirectory(engine)
-# All else has few inner loops, and under the sanitizers takes longer to optimise than to run.
-if(TRAWL_SANITIZE STREQUAL "address,undefined")
-  add_compile_options(-O0)
-endif()
 add_subdirectory(formats)
 include(cmake/library.cmake)
 if(TRAWL_PROGRAM OR TRAWL_TESTS)

@@ -35,6 +35,7 @@ std::string answers_text(const std::vector<diff::Answer>& answers,
                          const std::vector<diff::Answer>& others) {
   constexpr std::size_t kMostShown = 4, kWidest = 200;
   std::vector<std::string> words;
+  words.reserve(answers.size());
   for (const diff::Answer& answer : answers) {
     words.push_back(!answer            ? "refuses it"
                     : !answer->empty() ? "gives " + abridged(*answer, kWidest)

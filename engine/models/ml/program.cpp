@@ -83,7 +83,7 @@ void Program::end_own_variables() {
 }
 
 const ColourSet& Program::colours_of(std::string_view expression, const Location& where) {
-  const ColourSet*& known = state_->inferred[{where.line, std::string(expression)}];
+  const ColourSet*& known = state_->inferred[{where.line, where.element + std::string(expression)}];
   if (known == nullptr) {
     known = compile_text(state_->environment, expression, where,
                          std::mem_fn(&InscriptionCompiler::colours));

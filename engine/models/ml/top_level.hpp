@@ -48,7 +48,7 @@ struct Program::State : TopLevel {
 
   std::map<std::pair<std::string, const ColourSet*>, VariableId> own_variables;
   std::vector<std::pair<std::string, std::optional<ValueSymbol>>> shadowed;  // by those in use
-  std::map<std::pair<std::size_t, std::string>, const ColourSet*> inferred;  // by line and text
+  std::map<std::pair<std::size_t, std::string>, const ColourSet*> inferred;  // by place and text
 };
 
 // The cause, with the place in the text and the words there.
