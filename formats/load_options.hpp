@@ -53,6 +53,12 @@ struct LoadOptions {
   std::shared_ptr<const Interface> interface = nullptr;
   // Whether, without that, the interface counts that a .cnet file declares.
   bool takes_own_interface = true;
+
+  // For the model's own steps and timing, whoever declares an interface.
+  void ignore_interface() {
+    interface = nullptr;
+    takes_own_interface = false;
+  }
 };
 
 }  // namespace trawl

@@ -110,7 +110,7 @@ void MarkOptions::warn_if_overruled(const Outline& outline, const NamedSuite& na
 SuiteOrigin origin_of(const ModelPtr& model, const Marking& marking, const Session& session) {
   SuiteOrigin origin = origin_of(*model);
   origin.restrictions = model->outline().restrictions.text();
-  const ModelPtr uncut = whole_of(*model), whole = uncut ? uncut : model;
+  const ModelPtr whole = uncut(model);
   origin.other_answers = [whole, roles = marking.roles, job = session.options().job] {
     return make_other_answers(judging_model(whole), roles, job);
   };

@@ -19,9 +19,8 @@ Ways take_ways(Ways& ways, TextId Way::*member, TextId value) {
 }
 
 // Then a system may not take what the model does not.
-bool states_refusals(const Model& model) {
-  const ModelPtr whole = whole_of(model);
-  const auto interface = interface_of(whole ? *whole : model);
+bool states_refusals(const ModelPtr& model) {
+  const auto interface = interface_of(*uncut(model));
   return interface && interface->refusal == Interface::Refusal::error;
 }
 
@@ -36,7 +35,7 @@ Product::Product(const Compared& first, const Compared& second, std::array<const
       is_marked_(first_.marked()),
       hurries_(first.roles.marked() && second.roles.marked()),
       has_cubes_(options.conforms && !is_marked_ && second.model->outline().outputs_are_cubes),
-      refusals_count_(!options.conforms || states_refusals(*second.model)) {
+      refusals_count_(!options.conforms || states_refusals(second.model)) {
   const std::string ours = first_.start_output(), theirs = second_.start_output();
   if (ours != theirs) {
     found_ = {.list = {{{{"", ours}}, {ours}, {theirs}}}, .count = 1};

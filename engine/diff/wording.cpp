@@ -21,9 +21,9 @@ std::vector<std::string> names_of_inputs(const ModelPtr& model) {
   for (const Transition& transition : outline.transitions) {
     if (outline.inputs_name_transitions()) names.push_back(transition.name);
   }
-  const ModelPtr whole = whole_of(*model);
-  if (!interface_of(whole ? *whole : *model)) return names;
-  const std::unique_ptr<Responder> responder = responder_for(whole ? whole : model, {});
+  const ModelPtr whole = uncut(model);
+  if (!interface_of(*whole)) return names;
+  const std::unique_ptr<Responder> responder = responder_for(whole, {});
   for (const Operation& operation : responder->operations()) names.push_back(operation.name);
   return names;
 }

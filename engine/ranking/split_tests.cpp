@@ -45,9 +45,8 @@ Suite split_at_start(const ModelPtr& model, const Suite& suite, const Roles& rol
       if (const auto output = suite.start_output(test)) pieces.add_start_output(*output);
     };
     begin_piece();
-    for (const SuiteStep& numbered : suite.test(test)) {
-      TestStep step = suite.texts_of(numbered);
-      step.wait = suite.wait(test, &numbered - suite.test(test).data());
+    for (std::size_t at = 0; at < suite.test(test).size(); ++at) {
+      const TestStep step = suite.step_of(test, at);
       const bool is_taken = !step.refused && !(roles.marked() && is_opening(step));
       if (is_taken && at_start[inputs++] && inputs > 1) {
         pieces.end_test();

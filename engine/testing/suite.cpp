@@ -41,6 +41,12 @@ TestStep Suite::texts_of(const SuiteStep& step) const {
   return texts;
 }
 
+TestStep Suite::step_of(std::size_t test, std::size_t number) const {
+  TestStep step = texts_of(this->test(test)[number]);
+  step.wait = wait(test, number);
+  return step;
+}
+
 Suite Suite::without_tests() const {
   Suite empty;
   empty.marks_ = marks_;
@@ -51,12 +57,7 @@ Suite Suite::without_tests() const {
 void Suite::send(std::size_t test, TestSink& sink) const {
   sink.begin_test(names_[test]);
   if (const auto output = start_output(test)) sink.add_start_output(*output);
-  std::size_t number = 0;
-  for (const SuiteStep& step : this->test(test)) {
-    TestStep texts = texts_of(step);
-    texts.wait = wait(test, number++);
-    sink.add_step(texts);
-  }
+  for (std::size_t at = 0; at < this->test(test).size(); ++at) sink.add_step(step_of(test, at));
   sink.end_test();
 }
 

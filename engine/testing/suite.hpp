@@ -48,6 +48,8 @@ class Suite final : public TestSink {
   const Texts& states() const { return states_; }
   const Texts& models() const { return models_; }
   TestStep texts_of(const SuiteStep& step) const;
+  // The same, with the wait before it.
+  TestStep step_of(std::size_t test, std::size_t number) const;
   // Waits are kept apart from the steps, since most suites have none.
   bool has_waits() const { return !waits_.empty(); }
   std::optional<Duration> wait(std::size_t test, std::size_t step) const {

@@ -80,8 +80,7 @@ class DeclaredNames {
     bool is_function = false;
     for (std::size_t at = 0; at + 1 < code.size(); ++at) {
       const Lexeme& word = code[at];
-      if (word.is_any({"let", "local", "struct", "sig", "abstype"}))
-        blocks.push_back(word.is("let"));
+      if (ml::block_change(word) > 0) blocks.push_back(word.is("let"));
       if (word.is("end") && !blocks.empty()) blocks.pop_back();
       if (word.is("use")) use(code[at + 1].is("(") ? code[at + 2] : code[at + 1]);
       if (std::ranges::count(blocks, true) > 0 ||

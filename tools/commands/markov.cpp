@@ -76,10 +76,7 @@ class Markov final : public Command {
   }
 
   // The odds are those of the model's own timing.
-  void ask_of_model(LoadOptions& load) const override {
-    load.interface = nullptr;
-    load.takes_own_interface = false;
-  }
+  void ask_of_model(LoadOptions& load) const override { load.ignore_interface(); }
 
   Exit run(Session& session) override {
     const markov::ChainOptions options = resolve();

@@ -37,10 +37,7 @@ class Simulate final : public Command {
   }
 
   // The odds are those of the model's own timing.
-  void ask_of_model(LoadOptions& load) const override {
-    load.interface = nullptr;
-    load.takes_own_interface = false;
-  }
+  void ask_of_model(LoadOptions& load) const override { load.ignore_interface(); }
 
   Exit run(Session& session) override {
     Simulation simulation(session.load_model(), session.job().seed());

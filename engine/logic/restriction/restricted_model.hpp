@@ -41,6 +41,11 @@ ModelPtr make_restricted(ModelPtr whole, Restriction restriction);
 // The model that make_restricted() was given, without a clock that it has added. Null for any other
 // model, also for the saved graph of a restricted one.
 ModelPtr whole_of(const Model& model);
+// The same, but any other model stands for itself.
+inline ModelPtr uncut(const ModelPtr& model) {
+  const ModelPtr whole = whole_of(*model);
+  return whole ? whole : model;
+}
 
 // What make_restricted() was given with that model. Null if whole_of() is.
 const Restriction* restriction_of(const Model& model);

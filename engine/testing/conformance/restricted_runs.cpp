@@ -81,8 +81,7 @@ class RunCutter {
 }  // namespace
 
 ModelPtr judging_model(const ModelPtr& model) {
-  const ModelPtr whole = whole_of(*model);
-  const ModelPtr& judge = whole ? whole : model;
+  ModelPtr judge = uncut(model);
   if (!judge->is_restricted()) return judge;
   throw InputError(fmt::format(
       "tests are judged on the whole model, and this graph was saved within {}; give the model's "

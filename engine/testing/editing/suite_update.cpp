@@ -143,11 +143,8 @@ class Respeller {
 };
 
 std::vector<TestStep> steps_of(const Suite& suite, std::size_t test) {
-  std::vector<TestStep> steps;
-  for (const SuiteStep& step : suite.test(test)) {
-    steps.push_back(suite.texts_of(step));
-    steps.back().wait = suite.wait(test, steps.size() - 1);
-  }
+  std::vector<TestStep> steps(suite.test(test).size());
+  for (std::size_t at = 0; at < steps.size(); ++at) steps[at] = suite.step_of(test, at);
   return steps;
 }
 
