@@ -123,8 +123,7 @@ ModelPtr Session::load_model() const {
   files_digest_ = files.digest;
   model_ = model;
   if (!options_.watch.empty()) trace_view(*model);  // a mistyped name must not wait for the search
-  if (const ModelPtr whole = whole_of(*model);
-      coloured::has_waiting_tester(whole ? *whole : *model))
+  if (coloured::has_waiting_tester(*uncut(model)))
     tell(
         "the interface names a clock, so time may pass while an input is enabled; 'wait' is one "
         "unit of it");

@@ -114,8 +114,7 @@ class Check final : public Command {
     const std::string within = model->is_restricted() ? model->outline().restrictions.text() : "";
     if (!within.empty()) json["within"] = within;
     if (vocabulary.fairness()) json["fairness"] = fairness_.text();
-    if (const ModelPtr whole = whole_of(*model);
-        coloured::has_waiting_tester(whole ? *whole : *model))
+    if (coloured::has_waiting_tester(*uncut(model)))
       json["timing"] = "time may pass while an input is enabled";
     const TraceView view = session.trace_view(*model);
     std::string text;
