@@ -41,8 +41,11 @@ Json Estimates::json(const Job& job) const {
       values.Container::emplace_back(key, figure ? Json(figure->value) : Json());
       doubts.Container::emplace_back(key, figure ? Json(figure->error) : Json());
     }
-    json[list.key] = list.name_of ? Json(std::move(values)) : values.front().second;
-    errors[list.key] = list.name_of ? Json(std::move(doubts)) : doubts.front().second;
+    const auto place_in = [&](Json& object) -> Json& {
+      return list.group ? object[list.key][*list.group] : object[list.key];
+    };
+    place_in(json) = list.name_of ? Json(std::move(values)) : values.front().second;
+    place_in(errors) = list.name_of ? Json(std::move(doubts)) : doubts.front().second;
   }
   json["errors"] = std::move(errors);
   return json;
@@ -65,7 +68,7 @@ std::string Estimates::text() const {
   }
   for (const List& list : lists_) {
     if (list.figures.empty()) continue;
-    if (list.name_of) text += "\n" + title_of(list.key);
+    if (list.name_of) text += "\n" + title_of(list.key) + (list.group ? " " + *list.group : "");
     const std::size_t shown = std::min(kMostLines, list.figures.size());
     for (std::size_t i = 0; i < shown; ++i) {
       line(list.name_of ? "  " + list.name_of(i) : title_of(list.key),

@@ -28,9 +28,14 @@ class Estimates {
   void add(const char* key, std::optional<markov::Figure> figure) {
     lists_.push_back({key, {figure}});
   }
-  // Names can be costly, so print() asks only for those that it shows.
-  void add(const char* key, Figures figures, NameOf name_of) {
-    lists_.push_back({key, std::move(figures), std::move(name_of)});
+  // Names can be costly, so print() asks only for those that it shows. A key may have several
+  // groups of figures.
+  void add(const char* key, Figures figures, NameOf name_of,
+           std::optional<std::string> group = {}) {
+    lists_.push_back({key, std::move(figures), std::move(name_of), std::move(group)});
+  }
+  static NameOf names_in(std::vector<std::string> names) {
+    return [names = std::move(names)](std::size_t i) { return names[i]; };
   }
 
   // Gives a key another title in the text, where by default it is its own.
@@ -51,6 +56,7 @@ class Estimates {
     std::string key;
     Figures figures;
     NameOf name_of = {};  // none for a single figure
+    std::optional<std::string> group = {};
   };
 
   Json json(const Job& job) const;

@@ -5,12 +5,31 @@
 #include "engine/support/error.hpp"
 
 namespace trawl {
+namespace {
 
-Question read_question(const std::string& text, Vocabulary& vocabulary,
-                       decltype(parse_formula)* parse) try {
-  return {text, parse(text, vocabulary)};
+template <class Parse>
+auto quoting_faults(const std::string& text, Vocabulary& vocabulary, Parse parse) try {
+  return parse(text, vocabulary);
 } catch (const InputError& error) {
   throw InputError(fmt::format("'{:.200}': {}", text, error.what()));
+}
+
+}  // namespace
+
+Question read_question(const std::string& text, Vocabulary& vocabulary,
+                       decltype(parse_formula)* parse) {
+  return {text, quoting_faults(text, vocabulary, parse)};
+}
+
+std::vector<Reward> read_rewards(const std::vector<std::string>& texts, Vocabulary& vocabulary) {
+  std::vector<Reward> rewards;
+  for (const std::string& text : texts) {
+    Reward reward = quoting_faults(text, vocabulary, parse_reward);
+    if (std::ranges::count(rewards, reward.name, &Reward::name) > 0)
+      throw InputError(fmt::format("two rewards have the name '{:.200}'", reward.name));
+    rewards.push_back(std::move(reward));
+  }
+  return rewards;
 }
 
 void FormulaOptions::declare(Options& options) {

@@ -234,6 +234,14 @@ void Conditions::evaluate() {
   }
 }
 
+Conditions::Column Conditions::values(NodeId node) const {
+  const bool is_sum = formula_[node].op == Op::bound;
+  Column column = is_sum ? terms_of(node) : Column{};
+  for (unsigned lane = 0; lane < size_; ++lane)
+    column[lane] += is_sum ? formula_[node].sum.constant : lanes_[node] >> lane & 1;
+  return column;
+}
+
 std::pair<double, unsigned> Conditions::greatest(NodeId node) const {
   const Column total = terms_of(node);
   std::pair best{-std::numeric_limits<double>::infinity(), 0U};

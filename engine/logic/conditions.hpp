@@ -21,6 +21,7 @@ class Conditions {
  public:
   using NodeId = Formula::NodeId;
   static constexpr unsigned kLanes = 64;
+  using Column = std::array<double, kLanes>;
 
   // Both the model and the formula must outlive it. Throws InputError for a faulty predicate.
   Conditions(const Model& model, const Formula& formula, std::span<const NodeId> roots);
@@ -43,11 +44,12 @@ class Conditions {
   void evaluate();
 
   Word lanes(NodeId node) const { return lanes_[node] & lanes_in_use(); }
+  // By lane: the sum of a bound, and 1 or 0 for a condition.
+  Column values(NodeId node) const;
   // For a bound: the greatest value, or minus infinity if none is a number, and its first lane.
   std::pair<double, unsigned> greatest(NodeId node) const;
 
  private:
-  using Column = std::array<double, kLanes>;
   struct Value {
     double number;
     std::string spelling;

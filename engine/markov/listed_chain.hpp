@@ -17,6 +17,11 @@ struct ListedChain {
     std::string name;
     std::vector<StateId> states;  // sorted
   };
+  struct Rewards {
+    std::string name;
+    std::vector<double> of_state;  // for a unit of time, or a step
+    std::vector<double> of_edge;   // empty if none earns anything
+  };
 
   // Of the edges with that label of the graph. Its input is the action.
   Step step(std::uint32_t label) const;
@@ -33,6 +38,7 @@ struct ListedChain {
   std::vector<std::string> actions;  // the empty one is none
   std::vector<std::uint32_t> action_of_label;
   std::vector<Label> labels;
+  std::vector<Rewards> rewards;
   std::vector<std::string> variables, value_texts;
   std::vector<ValueId> values;  // by state and variable
 };

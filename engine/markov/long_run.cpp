@@ -51,15 +51,17 @@ struct Absorbed {
 
 // An end can be reached from every state. `goal` is a part of the ends that has to be accurate.
 Absorbed absorb(const Chain& chain, const StateFlags& ends, const StateFlags& goal,
-                const SolverOptions& options, Job& job) {
+                const std::vector<StateWeights>& sums, const SolverOptions& options, Job& job) {
   Renewal renewal(chain, ends);
   const RateGraph& graph = chain.graph;
   const std::size_t count = renewal.states.size();
   enum { kStarts, kTime, kIntoEnds, kIntoGoal, kWanted };
-  std::vector<StateWeights> wanted(kWanted, StateWeights(count + 1));
+  std::vector<StateWeights> wanted(kWanted + sums.size(), StateWeights(count + 1));
   wanted[kStarts][count] = chain.initial.size();
   for (StateId i = 0; i < count; ++i) {
     wanted[kTime][i] = chain.time[renewal.states[i]];
+    for (std::size_t k = 0; k < sums.size(); ++k)
+      wanted[kWanted + k][i] = sums[k][renewal.states[i]];
     for (const EdgeId edge : graph.edges(renewal.states[i])) {
       if (ends[graph.target(edge)]) wanted[kIntoEnds][i] += graph.rate(edge);
       if (goal[graph.target(edge)]) wanted[kIntoGoal][i] += graph.rate(edge);
@@ -103,16 +105,22 @@ RateGraph class_graph(const RateGraph& graph, std::span<const StateId> members,
   return std::move(builder).finish(graph.rates);
 }
 
+// What has to be accurate in the long run.
+struct Watched {
+  const std::vector<StateFlags>& sets;
+  const std::vector<StateWeights>& sums;
+};
+
 Estimate solve_class(const Chain& chain, const RateGraph& graph, std::span<const StateId> members,
-                     const std::vector<StateFlags>& watched, const SolverOptions& options,
-                     Job& job) {
-  std::vector<StateWeights> wanted(1 + watched.size());
-  wanted[0].reserve(members.size());
+                     const Watched& watched, const SolverOptions& options, Job& job) {
+  std::vector<StateWeights> wanted(1 + watched.sets.size() + watched.sums.size());
+  for (StateWeights& weights : wanted) weights.reserve(members.size());
   for (const StateId state : members) {
-    wanted[0].push_back(chain.time[state]);
-    for (std::size_t i = 0; i < watched.size(); ++i) {
-      wanted[i + 1].push_back(watched[i][state] ? chain.time[state] : 0);
-    }
+    auto weights = wanted.begin();
+    (weights++)->push_back(chain.time[state]);
+    for (const StateFlags& set : watched.sets)
+      (weights++)->push_back(set[state] ? chain.time[state] : 0);
+    for (const StateWeights& sum : watched.sums) (weights++)->push_back(sum[state]);
   }
   if (std::ranges::all_of(wanted[0], std::logical_not())) throw timeless_trap(chain, members[0]);
   if (members.size() == 1) return {{1 / wanted[0][0]}, {0}};
@@ -144,25 +152,27 @@ bool quickly_leads_to_start(const Adjacency& graph, Job& job) {
   return open == 0;
 }
 
-LongRun irreducible_run(const Chain& chain, const std::vector<StateFlags>& watched,
-                        const SolverOptions& options, Job& job) {
+LongRun irreducible_run(const Chain& chain, const Watched& watched, const SolverOptions& options,
+                        Job& job) {
   const StateId states = chain.graph.state_count();
   std::vector<StateId> all(states);
   std::iota(all.begin(), all.end(), 0);
-  return {solve_class(chain, chain.graph, all, watched, options, job), {{0, states, {1, 0}}}};
+  return {.x = solve_class(chain, chain.graph, all, watched, options, job),
+          .classes = {{0, states, {1, 0}}},
+          .recurs = StateFlags(states, true)};
 }
 
 }  // namespace
 
 LongRun long_run(const Chain& chain, const std::vector<StateFlags>& watched,
-                 const SolverOptions& options, Job& job) {
+                 const SolverOptions& options, Job& job, const std::vector<StateWeights>& sums) {
   const WorkingFor working(job);
   const bool all_reachable =
       chain.explored && chain.graph.targets().data() == chain.explored->targets().data();
   if (all_reachable && quickly_leads_to_start(chain.graph, job))
-    return irreducible_run(chain, watched, options, job);
+    return irreducible_run(chain, {watched, sums}, options, job);
   const Components components(chain.graph, job);
-  if (components.count() == 1) return irreducible_run(chain, watched, options, job);
+  if (components.count() == 1) return irreducible_run(chain, {watched, sums}, options, job);
 
   const StateId states = chain.graph.state_count();
   if (chain.start_is_open) {
@@ -175,9 +185,10 @@ LongRun long_run(const Chain& chain, const std::vector<StateFlags>& watched,
     closed[state] = components.terminal(components.of(state));
   SolverOptions shared = options;  // the errors of the way in and of the classes add up
   shared.tolerance /= 2;
-  const Absorbed absorbed = absorb(chain, closed, closed, shared, job);
+  Absorbed absorbed = absorb(chain, closed, closed, sums, shared, job);
   LongRun run{.x = {StateWeights(states), StateWeights(states), absorbed.x.quality},
-              .time_to_settle = absorbed.time};
+              .time_to_settle = absorbed.time,
+              .recurs = StateFlags(states)};
   std::vector<StateId> number(states);
   for (ComponentId component = 0; component < components.count(); ++component) {
     const std::span<const StateId> members = components.members(component);
@@ -187,14 +198,16 @@ LongRun long_run(const Chain& chain, const std::vector<StateFlags>& watched,
     for (const StateId state : members) chance += figure_at(absorbed.x, state);
     run.classes.push_back({members[0], static_cast<StateId>(members.size()), chance});
     const Estimate inside = solve_class(chain, class_graph(chain.graph, members, number), members,
-                                        watched, shared, job);
+                                        {watched, sums}, shared, job);
     run.x.quality.include(inside.quality);
     for (StateId i = 0; i < members.size(); ++i) {
+      run.recurs[members[i]] = true;
       run.x.value[members[i]] = chance.value * inside.value[i];
       run.x.error[members[i]] =
           chance.error * (inside.value[i] + inside.error[i]) + chance.value * inside.error[i];
     }
   }
+  run.settling = std::move(absorbed.x);
   TRAWL_ASSERT(!run.classes.empty());
   std::ranges::stable_sort(run.classes, std::greater(),
                            [](const ClosedClass& c) { return c.probability.value; });
@@ -202,7 +215,7 @@ LongRun long_run(const Chain& chain, const std::vector<StateFlags>& watched,
 }
 
 Passage passage_to(const Chain& chain, const StateFlags& goal, const SolverOptions& options,
-                   Job& job) {
+                   Job& job, const std::vector<StateWeights>& sums) {
   const WorkingFor working(job);
   if (chain.start_is_open) ask_for_start("the way to a condition");
   const Components components(chain.graph, job);
@@ -217,7 +230,7 @@ Passage passage_to(const Chain& chain, const StateFlags& goal, const SolverOptio
     for (const StateId state : components.members(component))
       ends[state] = goal[state] || !hopeful[component];
   }
-  Absorbed absorbed = absorb(chain, ends, goal, options, job);
+  Absorbed absorbed = absorb(chain, ends, goal, sums, options, job);
   Passage passage{.time = absorbed.time, .x = std::move(absorbed.x)};
   for (StateId state = 0; state < goal.size(); ++state) {
     if (goal[state]) passage.probability += figure_at(passage.x, state);

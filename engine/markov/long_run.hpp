@@ -38,12 +38,15 @@ struct LongRun {
   Estimate x;                        // as Chain describes it
   std::vector<ClosedClass> classes;  // those that can be reached, the most likely first
   Figure time_to_settle;             // until it is in one
+  Estimate settling;  // the x of that time, as in a Passage; empty if the chain is irreducible
+  StateFlags recurs;  // the states of the classes
 };
 
 // The average over all time from the chain's start, which periodic and reducible chains have too.
-// The shares of the `watched` sets get the tolerance as their relative error.
+// The shares of the `watched` sets, and the `sums` of x, get the tolerance as their relative error.
 LongRun long_run(const Chain& chain, const std::vector<StateFlags>& watched,
-                 const SolverOptions& options, Job& job);
+                 const SolverOptions& options, Job& job,
+                 const std::vector<StateWeights>& sums = {});
 
 struct Passage {
   Figure probability;          // of ever reaching the goal
@@ -54,6 +57,6 @@ struct Passage {
 };
 
 Passage passage_to(const Chain& chain, const StateFlags& goal, const SolverOptions& options,
-                   Job& job);
+                   Job& job, const std::vector<StateWeights>& sums = {});
 
 }  // namespace trawl::markov

@@ -61,35 +61,41 @@ Figure share_of(StateId state, const Chain& chain, const Estimate& x) {
 
 }  // namespace
 
-StateFlags states_where(const Chain& chain, const Formula& condition, Job& job) {
-  const WorkingFor working(job);
-  constexpr unsigned kLanes = Conditions::kLanes;
-  const Formula::NodeId root = condition.root();
-  if (condition[root].temporal || condition.asks_for_bound()) {
-    throw InputError("expected a condition on one state");
-  }
-  if (chain.start_is_open &&
-      std::ranges::count(condition.nodes(), Formula::Op::initial, &Formula::Node::op) > 0) {
-    ask_for_start("the condition");
-  }
-  if (chain.explored) refuse_passed_states(*chain.explored, condition, job);
+void judge_states(const Chain& chain, const Formula& formula,
+                  std::span<const Formula::NodeId> roots, Job& job,
+                  const std::function<void(StateId, unsigned, const Conditions&)>& take) {
+  if (chain.start_is_open && formula.has(Formula::Op::initial)) ask_for_start("the condition");
   const RateGraph& graph = chain.graph;
   const auto step_of = [&](LabelId label) { return chain.step(label); };
-  std::vector<Word> lanes(graph.state_count() / kLanes + 1);
   job.for_each_block(
       graph.state_count(), 8 * kStatesAtOnce, [&](StateId begin, StateId end, unsigned) {
-        Conditions conditions(*chain.model, condition, {&root, 1});
+        Conditions conditions(*chain.model, formula, roots);
         chain.for_each_state(begin, end, [&](StateId state, StateView packed) {
-          if (state % kLanes == 0) conditions.clear();
+          const unsigned lane = state % Conditions::kLanes;
+          if (lane == 0) conditions.clear();
           conditions.add_state(packed, std::ranges::binary_search(chain.initial, state));
           for (const EdgeId edge : graph.edges(state)) {
             if (graph.labels[edge] < chain.steps) conditions.add_edge(graph.labels[edge], step_of);
           }
-          if ((state + 1) % kLanes != 0 && state + 1 != end) return;
+          if (lane + 1 != Conditions::kLanes && state + 1 != end) return;
           conditions.evaluate();
-          lanes[state / kLanes] = conditions.lanes(root);
+          take(state - lane, lane + 1, conditions);
         });
       });
+}
+
+StateFlags states_where(const Chain& chain, const Formula& condition, Job& job) {
+  const WorkingFor working(job);
+  constexpr unsigned kLanes = Conditions::kLanes;
+  const Formula::NodeId root = condition.root();
+  condition.require_one_state();
+  if (chain.explored) refuse_passed_states(*chain.explored, condition, job);
+  const RateGraph& graph = chain.graph;
+  std::vector<Word> lanes(graph.state_count() / kLanes + 1);
+  judge_states(chain, condition, {&root, 1}, job,
+               [&](StateId first, unsigned, const Conditions& conditions) {
+                 lanes[first / kLanes] = conditions.lanes(root);
+               });
   StateFlags flags(graph.state_count());
   for (StateId state = 0; state < flags.size(); ++state) {
     flags[state] = (lanes[state / kLanes] >> state % kLanes & 1) != 0;
@@ -117,6 +123,15 @@ Figure probability_of(const StateFlags& states, const Chain& chain, const Estima
   WeightedSum tally;
   for (StateId state = 0; state < states.size(); ++state) {
     if (states[state]) tally.add(share_of(state, chain, x), 1);
+  }
+  return tally.result(x);
+}
+
+Figure weighted_sum(const std::vector<double>& weights, const Chain& chain, const Estimate& x) {
+  WeightedSum tally;
+  for (StateId state = 0; state < weights.size(); ++state) {
+    const double time = chain.time[state] != 0 ? chain.time[state] : 1;
+    if (weights[state] != 0) tally.add(figure_at(x, state) * time, weights[state] / time);
   }
   return tally.result(x);
 }

@@ -1,13 +1,26 @@
 #pragma once
 
+// What follows from an x as Chain describes it, in the long run or at one time.
+
+#include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/markov/long_run.hpp"
 #include "engine/model/formula.hpp"
 
-// What follows from an x as Chain describes it, in the long run or at one time.
+namespace trawl {
+class Conditions;
+}
+
 namespace trawl::markov {
+
+// Evaluates the roots in each state. `take(first, count, conditions)` gets them for a few states at
+// a time, on any thread.
+void judge_states(const Chain& chain, const Formula& formula,
+                  std::span<const Formula::NodeId> roots, Job& job,
+                  const std::function<void(StateId, unsigned, const Conditions&)>& take);
 
 // Throws InputError unless the formula speaks of one state alone.
 StateFlags states_where(const Chain& chain, const Formula& condition, Job& job);
@@ -18,6 +31,8 @@ std::vector<double> probabilities(const Chain& chain, const Estimate& x);
 double total_error(const Chain& chain, const Estimate& x);
 
 Figure probability_of(const StateFlags& states, const Chain& chain, const Estimate& x);
+// The sum of x, with a weight for each state.
+Figure weighted_sum(const std::vector<double>& weights, const Chain& chain, const Estimate& x);
 
 // By transition: its firings in a unit of time, or in a step.
 std::vector<Figure> throughputs(const Chain& chain, const Estimate& x, Job& job);

@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "engine/markov/chain.hpp"
+#include "engine/markov/rewards.hpp"
 
 namespace trawl::markov {
 
@@ -26,6 +26,9 @@ struct Tangible {
 
 // Throws InputError if immediate steps can go on for ever.
 Tangible tangible_part(const Chain& chain, Job& job);
+
+// Gives what vanishing states earn to the tangible states, or the start, that lead to them.
+Earnings on_tangible_states(const Chain& chain, Earnings earnings, Job& job);
 
 // The error for a vanishing state from which no tangible one can be reached.
 InputError timeless_trap(const Chain& chain, StateId state);

@@ -15,12 +15,27 @@ namespace {
 
 using Shares = std::vector<double>;
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+constexpr double kMostTicks = 1e12;
 
 // The probability of each number of ticks from `first` on.
 struct TickCounts {
   std::uint64_t first = 0;
   Shares chances{1};
+  double below_first = 0;  // of each smaller number
 };
+
+// Whether a distribution is that at the end of some time, or the mean over all of that time.
+enum class Stretch { end, whole };
+
+// The share of a stretch of `ticks` in which each number of ticks has passed, from the counts at
+// its end: the chain stays one tick with each number that it leaves behind.
+TickCounts shares_of_stretch(TickCounts counts, double ticks) {
+  double above = 0;
+  for (std::size_t i = counts.chances.size(); i-- > 0;)
+    above += std::exchange(counts.chances[i], above / ticks);
+  counts.below_first = 1 / ticks;
+  return counts;
+}
 
 // Built outwards from the most likely count, since e^-mean may underflow.
 TickCounts poisson(double mean) {
@@ -59,8 +74,13 @@ class Ticker {
   }
 
   double ticks_in(double time) const { return rate_ * time; }
-  TickCounts counts_for(double ticks) const {
-    return continuous_ ? poisson(ticks) : TickCounts{static_cast<std::uint64_t>(ticks)};
+  // It counts no further than kMostTicks.
+  TickCounts counts_for(double ticks, Stretch stretch = Stretch::end) const {
+    const double counted = std::min(ticks, kMostTicks);
+    TickCounts counts =
+        continuous_ ? poisson(counted) : TickCounts{static_cast<std::uint64_t>(counted)};
+    return stretch == Stretch::end || ticks == 0 ? counts
+                                                 : shares_of_stretch(std::move(counts), ticks);
   }
   double error_of_tick() const { return roundings_ * kEpsilon; }
 
@@ -79,15 +99,18 @@ class Ticker {
     shares.swap(next_);
   }
 
-  // The mean of the shares after each count. `settled(shares)` says that they stay as they are.
+  // The mean of the shares after each count. `settled(shares, count)` says that they stay as they
+  // are, and may correct them.
   template <class Settled>
   Shares run(Shares shares, const TickCounts& counts, const Settled& settled) {
     Shares mean(shares.size());
     double left = 1;
     for (std::uint64_t count = 0; count < counts.first + counts.chances.size(); ++count) {
       const bool last = settled(shares, count);
-      if (count >= counts.first || last) {
-        const double chance = last ? std::max(left, 0.0) : counts.chances[count - counts.first];
+      const double chance = last                   ? std::max(left, 0.0)
+                            : count < counts.first ? counts.below_first
+                                                   : counts.chances[count - counts.first];
+      if (chance > 0) {
         for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += chance * shares[i];
         left -= chance;
       }
@@ -109,7 +132,7 @@ class Ticker {
 
 // For a small chain and very many ticks: the matrix of one tick is squared for each bit of their
 // number. Scaling its rows to 1 keeps the error from doubling each time.
-Estimate by_squaring(Ticker& ticker, Shares start, double ticks, Job& job) {
+Estimate by_squaring(Ticker& ticker, Shares start, double ticks, Stretch stretch, Job& job) {
   constexpr std::size_t kColumnsAtOnce = 128;
   const auto never = [](const Shares&, std::uint64_t) { return false; };
   const auto states = static_cast<Eigen::Index>(start.size());
@@ -121,10 +144,16 @@ Estimate by_squaring(Ticker& ticker, Shares start, double ticks, Job& job) {
     certain[state] = 1;
     std::ranges::copy(ticker.run(std::move(certain), one, never), matrix.col(state).data());
   }
-  Estimate result{ticker.run(std::move(start), ticker.counts_for(std::fmod(ticks, 1)), never)};
-  Eigen::Map<Eigen::VectorXd> shares(result.value.data(), states);
+  // For a whole stretch, `block` is the sum over the ticks that the matrix stands for.
+  Shares first_tick = ticker.run(start, ticker.counts_for(1, Stretch::whole), never);
+  const double fraction = std::fmod(ticks, 1);
+  Estimate result{ticker.run(std::move(start), ticker.counts_for(fraction, stretch), never)};
+  Eigen::Map<Eigen::VectorXd> shares(result.value.data(), states), block(first_tick.data(), states);
+  if (stretch == Stretch::whole) shares *= fraction / ticks;
+  block *= stretch == Stretch::whole ? 1 / ticks : 0;
   for (double left = std::floor(ticks); left >= 1; left = std::floor(left / 2)) {
-    if (std::fmod(left, 2) == 1) shares = matrix * shares;
+    if (std::fmod(left, 2) == 1) shares = (matrix * shares).eval() + block;
+    block += (matrix * block).eval();
     job.for_each_block(states, kColumnsAtOnce, [&](Eigen::Index begin, Eigen::Index end, unsigned) {
       auto columns = square.middleCols(begin, end - begin);
       columns.noalias() = matrix * matrix.middleCols(begin, end - begin);
@@ -138,16 +167,15 @@ Estimate by_squaring(Ticker& ticker, Shares start, double ticks, Job& job) {
 }
 
 // Ticks bring no distribution further from the long-run one, so they can stop once it is close.
-Estimate by_ticking(Ticker& ticker, const Chain& chain, Shares start, double ticks,
+Estimate by_ticking(Ticker& ticker, const Chain& chain, Shares start, double ticks, Stretch stretch,
                     const SolverOptions& options, Job& job) {
   constexpr std::uint64_t kWorthSolving = 2048, kBetweenLooks = 64;
-  constexpr double kMostTicks = 1e12;
   Estimate result;
   Shares limit;
   double limit_error = 0;
   std::uint64_t done = 0;
   bool settled = false;
-  const auto is_settled = [&](const Shares& shares, std::uint64_t count) {
+  const auto is_settled = [&](Shares& shares, std::uint64_t count) {
     job.show_progress("steps", done = count);
     if (count < kWorthSolving || count % kBetweenLooks != 0) return false;
     if (limit.empty()) {
@@ -159,10 +187,11 @@ Estimate by_ticking(Ticker& ticker, const Chain& chain, Shares start, double tic
     for (std::size_t i = 0; i < limit.size(); ++i) distance += std::abs(shares[i] - limit[i]);
     settled = distance <= options.tolerance / 4;
     if (settled) result.unplaced_error = 2 * distance;
+    // What is still on its way would otherwise count for all the rest of the time.
+    if (settled && stretch == Stretch::whole) shares = limit;
     return settled;
   };
-  result.value =
-      ticker.run(std::move(start), ticker.counts_for(std::min(ticks, kMostTicks)), is_settled);
+  result.value = ticker.run(std::move(start), ticker.counts_for(ticks, stretch), is_settled);
   const double bound = (done + 1) * ticker.error_of_tick();
   result.quality = {.proven = !settled && bound <= options.tolerance,
                     .converged = settled || ticks <= kMostTicks,
@@ -172,9 +201,8 @@ Estimate by_ticking(Ticker& ticker, const Chain& chain, Shares start, double tic
   return result;
 }
 
-}  // namespace
-
-Estimate distribution_at(const Chain& chain, double time, const SolverOptions& options, Job& job) {
+Estimate distribution(const Chain& chain, double time, Stretch stretch,
+                      const SolverOptions& options, Job& job) {
   constexpr double kMostDense = 4000, kDenseSpeed = 8;
   if (chain.kind_is_open && time > 0) ask_for_kind("the state at a given time");
   if (!chain.continuous && time != std::floor(time)) {
@@ -189,8 +217,8 @@ Estimate distribution_at(const Chain& chain, double time, const SolverOptions& o
   const bool squaring = states <= kMostDense && ticks > 64 * states &&
                         states * states * states * std::log2(ticks) / kDenseSpeed < ticking;
   const Estimate found =
-      squaring ? by_squaring(ticker, std::move(tangible.start), ticks, job)
-               : by_ticking(ticker, chain, std::move(tangible.start), ticks, options, job);
+      squaring ? by_squaring(ticker, std::move(tangible.start), ticks, stretch, job)
+               : by_ticking(ticker, chain, std::move(tangible.start), ticks, stretch, options, job);
   Estimate x{StateWeights(chain.time.size()), StateWeights(chain.time.size()), found.quality,
              found.unplaced_error};
   for (StateId i = 0; i < tangible.states.size(); ++i) {
@@ -198,6 +226,20 @@ Estimate distribution_at(const Chain& chain, double time, const SolverOptions& o
   }
   x.quality.method = Method::uniformisation;
   x.quality.converged &= x.unplaced_error <= options.tolerance;
+  return x;
+}
+
+}  // namespace
+
+Estimate distribution_at(const Chain& chain, double time, const SolverOptions& options, Job& job) {
+  return distribution(chain, time, Stretch::end, options, job);
+}
+
+Estimate distribution_until(const Chain& chain, double time, const SolverOptions& options,
+                            Job& job) {
+  Estimate x = distribution(chain, time, Stretch::whole, options, job);
+  for (double& value : x.value) value *= time;
+  x.unplaced_error *= time;
   return x;
 }
 

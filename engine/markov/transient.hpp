@@ -13,6 +13,9 @@ namespace trawl::markov {
 // The chain's x at a time after its start, or after so many steps. Vanishing states get 0.
 // Throws InputError for a time that the chain does not have.
 Estimate distribution_at(const Chain& chain, double time, const SolverOptions& options, Job& job);
+// The sum of those over all the time until then. Its error grows with the time.
+Estimate distribution_until(const Chain& chain, double time, const SolverOptions& options,
+                            Job& job);
 
 // The probability that the chain has been in a state of the goal by that time, if only in passing.
 struct TimelyPassage {

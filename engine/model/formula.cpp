@@ -2,11 +2,18 @@
 
 #include <algorithm>
 
+#include "engine/support/error.hpp"
+
 namespace trawl {
 
 void Sum::add(const Sum& other, double factor) {
   for (const Term& term : other.terms) terms.push_back({term.factor * factor, term.quantity});
   constant += other.constant * factor;
+}
+
+void Formula::require_one_state() const {
+  if (nodes_.back().temporal || asks_for_bound())
+    throw InputError("expected a condition on one state");
 }
 
 Formula::NodeId Formula::add(Node node) {

@@ -106,6 +106,9 @@ class Formula {
   NodeId root() const { return nodes_.size() - 1; }
   bool asks_for_bound() const { return nodes_.back().op == Op::bound; }
 
+  // Throws InputError unless it is a condition on one state.
+  void require_one_state() const;
+
   NodeId add(Node node);
   // Adds all nodes of another formula, and returns its root.
   NodeId include(const Formula& other);

@@ -10,6 +10,7 @@
 #include "formats/graph/text_formats.hpp"
 #include "formats/graph/trawl_file.hpp"
 #include "formats/io/destination.hpp"
+#include "formats/markov/readers.hpp"
 #include "formats/markov/writers.hpp"
 #include "formats/picture/graph_drawing.hpp"
 
@@ -49,6 +50,11 @@ GraphFile::GraphFile(const std::filesystem::path& path)
   if (std::error_code unknown; exists(beside.replace_extension(".sta"), unknown)) {
     throw InputError({beside.string()},
                      "this file would be read as the variables of the new chain; remove it, or "
+                     "give the chain another name");
+  }
+  if (const std::vector<RewardFiles> rewards = reward_files_of(path); !rewards.empty()) {
+    throw InputError({rewards[0].of_states.value_or(rewards[0].of_steps.value_or("")).string()},
+                     "this file would be read as the rewards of the new chain; remove it, or "
                      "give the chain another name");
   }
   labels_.emplace(beside.replace_extension(".lab"));

@@ -41,11 +41,13 @@ class ConditionParser {
 
   static std::optional<Relation> relation(FormulaScanner& in);
   Operand comparison();
+  Operand primary();
   bool is_word() const;
   void refuse_bare_until() const;
   bool sees_call(Spellings function) const;
   void open_call();
   Sum sum_of_list(bool takes_list);
+  Sum sum_of(const Operand& operand);
   NodeId condition_of(const Operand& operand);
 
   FormulaScanner in_;
@@ -57,7 +59,6 @@ class ConditionParser {
   std::optional<NodeId> has_value(const Operand& subject, const Operand& value);
   Operand sum();
   Operand product();
-  Operand primary();
   Operand name();
   void refuse_unknown_operator(const Operand& word) const;
   std::optional<Operand> call();
@@ -69,7 +70,6 @@ class ConditionParser {
   Quantity quantity_of(const Operand& word);
   static Sum tokens_of_value(std::uint32_t part, std::string value);
   NodeId is_positive(const Sum& total);
-  Sum sum_of(const Operand& operand);
 };
 
 }  // namespace trawl

@@ -66,7 +66,67 @@ class FormulaParser final : ConditionParser {
     return question;
   }
 
+  Reward parse_reward() && {
+    Reward reward{std::string(trimmed(in_.rest()))};
+    // `Busy = 0` compares, so a name of the model names no reward.
+    if (is_word() && in_.after_token().sees({"="}) && !names_.parts().knows(in_.token())) {
+      reward.name = in_.token();
+      in_ = in_.after_token().after_token();
+    }
+    const FormulaScanner start = in_;
+    bool negative = in_.take({"-"});
+    while (!in_.sees(kNot)) {
+      reward.terms.push_back(reward_term(negative ? -1 : 1));
+      if (!in_.sees({"+", "-"})) break;
+      negative = in_.skip(1) == "-";
+    }
+    if (!in_.rest().empty() || reward.terms.empty()) {
+      in_ = start;
+      reward.terms = {{.factors = {factor_of(enclosed())}}};
+    }
+    if (!in_.rest().empty()) in_.fail_expecting("an operator or the end");
+    reward.formula = std::move(formula_);
+    return reward;
+  }
+
  private:
+  // ---- Rewards
+
+  Reward::Term reward_term(double sign) {
+    Reward::Term term{sign};
+    for (bool divides = false;; divides = in_.skip(1) == "/") {
+      const bool counts_steps = sees_call({"fired"});
+      const NodeId first = formula_.nodes().size();
+      const Operand factor = primary();
+      const bool is_constant = factor.sum && factor.sum->terms.empty();
+      if (divides && (!is_constant || factor.sum->constant == 0))
+        factor.start.fail("a reward can be divided only by a constant other than 0");
+      if (is_constant) {
+        term.constant *= divides ? 1 / factor.sum->constant : factor.sum->constant;
+      } else if (!counts_steps) {
+        term.factors.push_back(factor_of(factor));
+      } else {
+        if (!term.steps.empty()) factor.start.fail("a product can have only one fired()");
+        for (NodeId id = first; id < formula_.nodes().size(); ++id) {
+          if (formula_[id].op == Formula::Op::fired)
+            term.steps.add(id, formula_[id].transitions, formula_[id].text);
+        }
+      }
+      if (!in_.sees({"*", "/"})) return term;
+    }
+  }
+
+  NodeId factor_of(const Operand& factor) {
+    if (!factor.condition) return formula_.add({.op = Formula::Op::bound, .sum = sum_of(factor)});
+    const Formula condition = formula_.part(*factor.condition);
+    factor.start.located([&] { condition.require_one_state(); });
+    if (speaks_of_last_step(condition)) {
+      factor.start.fail(
+          "a reward counts steps by a factor of its own, as in '5 * fired(T) * (p > 0)'");
+    }
+    return *factor.condition;
+  }
+
   // ---- Logic, from the loosest operator to the tightest
 
   Operand enclosed() override {
@@ -373,6 +433,10 @@ Formula parse_formula(std::string_view text, Vocabulary& vocabulary) {
 
 Formula parse_ltl(std::string_view text, Vocabulary& vocabulary) {
   return FormulaParser(text, vocabulary, Logic::ltl).parse();
+}
+
+Reward parse_reward(std::string_view text, Vocabulary& vocabulary) {
+  return FormulaParser(text, vocabulary, Logic::ctl).parse_reward();
 }
 
 }  // namespace trawl

@@ -85,6 +85,12 @@ ModelPtr ChainDraft::finish() && {
   for (TextId action = 0; action < actions_.size(); ++action)
     chain_.actions.push_back(actions_[action]);
   for (auto& [name, states] : marked_) chain_.labels.push_back({name, std::move(states)});
+  for (RewardDraft& reward : rewards_) {
+    if (reward.name.empty())
+      reward.name =
+          rewards_.size() == 1 ? "reward" : fmt::format("reward {}", chain_.rewards.size() + 1);
+    chain_.rewards.push_back(std::move(reward).finish(chain_.graph));
+  }
   return markov::make_model(std::move(chain_));
 }
 

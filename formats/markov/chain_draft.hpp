@@ -16,6 +16,7 @@
 #include "engine/support/texts.hpp"
 #include "formats/io/text.hpp"
 #include "formats/load_options.hpp"
+#include "formats/markov/reward_draft.hpp"
 
 namespace trawl {
 
@@ -38,6 +39,7 @@ class ChainDraft {
   std::size_t edge_count() const { return edges_.size(); }
 
   std::vector<StateId>& states_with(std::string_view label) { return marked_[std::string(label)]; }
+  std::vector<RewardDraft>& rewards() { return rewards_; }
   markov::ListedChain& chain() { return chain_; }
 
   // What state 0 is if no state is labelled `init`. The greatest doubt counts.
@@ -68,6 +70,7 @@ class ChainDraft {
   std::unordered_map<LabelKey, std::uint32_t, boost::hash<LabelKey>> labels_;
   std::vector<double> amounts_;
   std::map<std::string, std::vector<StateId>> marked_;
+  std::vector<RewardDraft> rewards_;
   markov::ListedChain chain_;
 };
 

@@ -20,14 +20,20 @@ inline std::optional<std::string_view> next_data(LineReader& lines) {
   return line;
 }
 
-// A decimal or a fraction, finite and not negative.
-inline std::optional<double> amount_in(std::string_view text) {
+// A decimal or a fraction, and finite.
+inline std::optional<double> fraction_in(std::string_view text) {
   const std::size_t slash = text.find('/');
   const auto above = number_of<double>(text.substr(0, slash));
   const auto below = slash == text.npos ? 1.0 : number_of<double>(text.substr(slash + 1));
   if (!above || !below) return std::nullopt;
   const double amount = *above / *below;
-  return std::isfinite(amount) && amount >= 0 ? std::optional(amount) : std::nullopt;
+  return std::isfinite(amount) ? std::optional(amount) : std::nullopt;
+}
+
+// The same, and not negative.
+inline std::optional<double> amount_in(std::string_view text) {
+  const std::optional<double> amount = fraction_in(text);
+  return amount >= 0 ? amount : std::nullopt;
 }
 
 }  // namespace trawl

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/testing/counts.hpp"
 #include "formats/markov/chain_draft.hpp"
 #include "formats/markov/data_lines.hpp"
 #include "formats/markov/readers.hpp"
@@ -9,7 +10,28 @@
 namespace trawl {
 namespace {
 
-// What follows "state 7": an exit rate, rewards, a valuation, and labels that may be quoted.
+// Takes a list such as `[1, 0.5]`, with an amount for each reward, off the front of the text. A
+// valuation is in such brackets too.
+std::vector<double> take_drn_rewards(const LineReader& lines, std::string_view& rest,
+                                     ChainDraft& draft) {
+  const std::size_t close = rest.find(']');
+  if (!rest.starts_with('[') || close == rest.npos) return {};
+  const std::vector<std::string_view> texts = pieces_of(rest.substr(1, close - 1), ",");
+  std::vector<RewardDraft>& rewards = draft.rewards();
+  if (rewards.empty()) {
+    if (texts.empty() || !fraction_in(texts[0])) return {};
+    rewards.resize(texts.size());
+  }
+  if (texts.size() != rewards.size())
+    lines.fail(fmt::format("expected {} in the brackets", counted(rewards.size(), "reward")));
+  rest = trimmed(rest.substr(close + 1));
+  std::vector<double> amounts;
+  amounts.reserve(texts.size());
+  for (const std::string_view text : texts) amounts.push_back(reward_in(lines, text));
+  return amounts;
+}
+
+// What follows a state's rewards: a valuation, and labels that may be quoted.
 void read_drn_labels(std::string_view rest, StateId state, ChainDraft& draft) {
   while (!rest.empty()) {
     const char first = rest[0];
@@ -36,6 +58,10 @@ StateId read_drn_header(LineReader& lines, ChainDraft& draft) {
     if (line->empty()) continue;
     if (section.empty()) lines.fail("expected @type");
     if (section == "@parameters") lines.fail("parametric chains are not supported");
+    if (section == "@reward_models") {
+      for (const std::string_view name : words_of(*line))
+        draft.rewards().emplace_back().name = unquoted(name);
+    }
     if (section == "@nr_states") draft.set_states(lines, *line);
     if (section != "@type") continue;
     typed = same_but_for_case(*line, "dtmc") || same_but_for_case(*line, "ctmc");
@@ -61,12 +87,17 @@ ModelPtr read_drn(const std::filesystem::path& path, const LoadOptions& options)
     if (keyword == "state") {
       if (draft.state(lines, take_word(rest)) != states)
         lines.fail(fmt::format("expected state {}", states));
+      if (rest.starts_with('!')) take_word(rest);  // the exit rate
+      for (std::size_t i = 0; const double amount : take_drn_rewards(lines, rest, draft))
+        draft.rewards()[i++].add_to_state(states, amount);
       read_drn_labels(rest, states++, draft);
       action.reset();
     } else if (keyword == "action" && states > 0) {
       if (action) ChainDraft::refuse_choices(lines);
       action = take_word(rest);
       if (number_of<StateId>(*action) || action == "__NOLABEL__") action = "";
+      for (std::size_t i = 0; const double amount : take_drn_rewards(lines, rest, draft))
+        draft.rewards()[i++].add_to_step(states - 1, kNoState, amount);
     } else if (const std::size_t colon = line->find(':'); colon != line->npos && action) {
       draft.add_edge(lines, states - 1, trimmed(line->substr(0, colon)),
                      trimmed(line->substr(colon + 1)), *action);

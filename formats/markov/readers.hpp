@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "engine/markov/chain.hpp"
@@ -12,8 +13,13 @@ namespace trawl {
 // A stochastic net as the GreatSPN editor saves it.
 ModelPtr read_pnpro(const std::filesystem::path& path, const LoadOptions& options);
 
-// PRISM's or Storm's list of transitions, with the .lab and .sta files beside it, if they are
-// there.
+struct RewardFiles {
+  std::optional<std::filesystem::path> of_states, of_steps;
+};
+// The .srew and .trew files that belong to a .tra file.
+std::vector<RewardFiles> reward_files_of(const std::filesystem::path& chain);
+
+// PRISM's or Storm's list of transitions, with those and the .lab and .sta files beside it.
 ModelPtr read_tra(const std::filesystem::path& path, const LoadOptions& options);
 
 ModelPtr read_drn(const std::filesystem::path& path, const LoadOptions& options);

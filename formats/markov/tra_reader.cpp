@@ -1,4 +1,4 @@
-// PRISM's and Storm's lists of transitions, labels and variables.
+// PRISM's and Storm's lists of transitions, labels, variables and rewards.
 
 #include <map>
 
@@ -107,27 +107,82 @@ void read_variables(LineReader lines, ChainDraft& draft) {
   for (TextId id = 0; id < texts.size(); ++id) chain.value_texts.push_back(texts[id]);
 }
 
+// The lines are `state amount`, or for steps `source target amount`.
+void read_rewards(LineReader lines, bool of_steps, ChainDraft& draft) {
+  constexpr std::string_view kHeading = "# Reward structure";
+  RewardDraft& reward = draft.rewards().back();
+  auto line = lines.next();
+  for (; line && line->starts_with('#'); line = lines.next()) {
+    if (line->starts_with(kHeading)) reward.name = unquoted(trimmed(line->substr(kHeading.size())));
+  }
+  const std::vector<std::string_view> header = words_of(line.value_or(""));
+  const auto promised = header.size() == 2 ? number_of<std::size_t>(header[1]) : std::nullopt;
+  if (!promised || number_of<StateId>(header[0]) != draft.close_states()) {
+    lines.fail(fmt::format("expected the chain's number of states, {}, and the number of rewards",
+                           draft.close_states()));
+  }
+  if (of_steps) reward.file_of_steps = lines.location().file;
+  std::size_t found = 0;
+  for (; (line = next_data(lines)); ++found) {
+    const std::vector<std::string_view> words = words_of(*line);
+    if (words.size() != (of_steps ? 3 : 2))
+      lines.fail(of_steps ? "expected 'source target reward'" : "expected 'state reward'");
+    const StateId state = draft.state(lines, words[0]);
+    const double amount = reward_in(lines, words.back());
+    if (of_steps) {
+      reward.add_to_step(state, draft.state(lines, words[1]), amount);
+    } else {
+      reward.add_to_state(state, amount);
+    }
+  }
+  if (found != *promised)
+    lines.fail(fmt::format("the file announces {} rewards but holds {}", *promised, found));
+}
+
 std::optional<std::filesystem::path> file_beside(std::filesystem::path path,
-                                                 const std::string& extension,
-                                                 const LoadOptions& options) {
+                                                 const std::string& extension) {
   for (const std::string& spelling : {extension, boost::to_upper_copy(extension)}) {
     std::error_code unreadable;
-    if (!std::filesystem::exists(path.replace_extension(spelling), unreadable)) continue;
-    options.on_further_file(path);
-    return path;
+    if (std::filesystem::exists(path.replace_extension(spelling), unreadable)) return path;
   }
   return std::nullopt;
 }
 
 }  // namespace
 
+// PRISM numbers the files from 1 if there are several rewards.
+std::vector<RewardFiles> reward_files_of(const std::filesystem::path& chain) {
+  std::vector<RewardFiles> all;
+  for (std::size_t number = 0;; ++number) {
+    std::filesystem::path path = chain;
+    if (number > 0) {
+      path.replace_filename(fmt::format("{}{}.tra", chain.stem().string(), number));
+      if (file_beside(path, ".tra")) return all;  // they are those of another chain
+    }
+    RewardFiles files{file_beside(path, ".srew"), file_beside(path, ".trew")};
+    if (files.of_states || files.of_steps) {
+      all.push_back(std::move(files));
+    } else if (number > 0) {
+      return all;
+    }
+  }
+}
+
 ModelPtr read_tra(const std::filesystem::path& path, const LoadOptions& options) {
   ChainDraft draft(path, options);
   const bool prism = read_transitions(LineReader(path), draft);
-  const auto labels = file_beside(path, ".lab", options);
-  if (labels) read_labels(LineReader(*labels), draft);
-  const auto states = file_beside(path, ".sta", options);
-  if (states) read_variables(LineReader(*states), draft);
+  const auto opened = [&](const std::filesystem::path& further, bool counts = true) {
+    if (counts) options.on_further_file(further);
+    return LineReader(further);
+  };
+  const auto labels = file_beside(path, ".lab"), states = file_beside(path, ".sta");
+  if (labels) read_labels(opened(*labels), draft);
+  if (states) read_variables(opened(*states), draft);
+  for (const auto& [of_states, of_steps] : reward_files_of(path)) {
+    draft.rewards().emplace_back();
+    if (of_states) read_rewards(opened(*of_states, options.for_figures), false, draft);
+    if (of_steps) read_rewards(opened(*of_steps, options.for_figures), true, draft);
+  }
   if (prism)
     draft.doubt_first_state(labels || states ? ChainDraft::FirstState::any
                                              : ChainDraft::FirstState::start_if_in_order);

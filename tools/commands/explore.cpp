@@ -1,4 +1,5 @@
 #include "engine/graph/build.hpp"
+#include "engine/markov/listed_chain.hpp"
 #include "engine/model/guesses.hpp"
 #include "engine/models/machine/machine.hpp"
 #include "engine/search/census.hpp"
@@ -104,6 +105,8 @@ class Explore final : public Command {
     return use_graph(model, job, [&](const Graph& graph) {
       if (!file) return;
       file->write(graph, job);
+      if (const auto* chain = markov::listed_chain_of(*model); chain && !chain->rewards.empty())
+        session.options().load.warn("a saved graph does not keep the chain's rewards");
       if (graph.figures().cut == 0 || file->keeps_cuts()) return;
       session.options().load.warn(
           "this format cannot say which steps were left out, so a state that has only such steps "

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "engine/logic/dead_repeats.hpp"
 #include "engine/markov/last_step_conditions.hpp"
 #include "engine/markov/listed_chain.hpp"
 #include "engine/markov/measures.hpp"
@@ -12,16 +13,14 @@
 #include "formats/markov/writers.hpp"
 #include "tools/command.hpp"
 #include "tools/estimates.hpp"
+#include "tools/formula_options.hpp"
+#include "tools/reward_figures.hpp"
 
 namespace trawl {
 namespace {
 
 using markov::Chain;
 using markov::Figure;
-
-Estimates::NameOf names_in(std::vector<std::string> names) {
-  return [names = std::move(names)](std::size_t i) { return names[i]; };
-}
 
 // Such as "125" for 0.01250e3.
 std::string significant_digits(std::string_view number) {
@@ -52,6 +51,10 @@ class Markov final : public Command {
                 "The probability of a condition, such as 'p + q > 1'; may be repeated");
     options.add("--until", goals_,
                 "The probability of reaching a condition, ever or by --at; may be repeated");
+    options.add("--reward", reward_texts_,
+                "What a run earns, such as 'cost = 2 * Busy + 5 * fired(Repair)'; may be repeated");
+    options.add("--visits", visited_,
+                "The expected number of steps into a condition's states; may be repeated");
     options.flag("--means", means_,
                  "The mean tokens of each place, value of each variable and share of each state");
     options.parsed(
@@ -76,7 +79,10 @@ class Markov final : public Command {
   }
 
   // The odds are those of the model's own timing.
-  void ask_of_model(LoadOptions& load) const override { load.ignore_interface(); }
+  void ask_of_model(LoadOptions& load) const override {
+    load.ignore_interface();
+    load.for_figures = true;
+  }
 
   Exit run(Session& session) override {
     const markov::ChainOptions options = resolve();
@@ -84,6 +90,11 @@ class Markov final : public Command {
     Vocabulary vocabulary(model->outline());
     const std::vector<Formula> conditions = parse_conditions(conditions_, vocabulary);
     const std::vector<Formula> goals = parse_conditions(goals_, vocabulary);
+    rewards_ = read_rewards(reward_texts_, vocabulary);
+    visited_states_ = parse_conditions(visited_, vocabulary);
+    if (std::ranges::any_of(visited_states_, speaks_of_last_step))
+      throw InputError(
+          "--visits takes a condition on a state; to count steps, use --reward 'fired(T)'");
     const auto file = path_.empty() ? nullptr : std::make_unique<OutputFile>(path_);
     Job& job = session.job();
 
@@ -97,8 +108,11 @@ class Markov final : public Command {
     watched.reserve(conditions.size());
     for (const Formula& condition : conditions)
       watched.push_back(lasting_states_where(asked, condition, job));
-    const markov::LongRun run = remembering ? solve(chain, {}, job) : solve(chain, watched, job);
-    const markov::LongRun further = remembering ? solve(asked, watched, job) : markov::LongRun();
+    const RewardFigures rewards = rewards_on(chain, job);
+    const markov::LongRun run = solve(
+        chain, remembering ? std::vector<markov::StateFlags>() : watched, rewards.wanted(), job);
+    const markov::LongRun further =
+        remembering ? solve(asked, watched, {}, job) : markov::LongRun();
     const markov::Estimate& x = remembering ? further.x : run.x;
     Estimates result;
     describe(chain, result);
@@ -110,11 +124,16 @@ class Markov final : public Command {
       if (at_) share += correction_for_arrivals(asked, conditions[i], x, at_->time, solver_, job);
       shares.emplace_back(share);
     }
-    if (!shares.empty()) result.add("probability", shares, names_in(conditions_));
+    if (!shares.empty()) result.add("probability", shares, Estimates::names_in(conditions_));
     if (!goals.empty()) {
       const std::optional<Chain> for_goals = remembering_chain(chain, goals, options, job);
-      quality.include(add_passages(for_goals ? *for_goals : chain, goals, result, job));
+      quality.include(
+          for_goals ? add_passages(*for_goals, goals, rewards_on(*for_goals, job), result, job)
+                    : add_passages(chain, goals, rewards, result, job));
     }
+    if (!at_) rewards.add_long_run(run, result);
+    if (at_ && !rewards.empty())
+      quality.include(rewards.add_moment(at_->time, run.x, solver_, result, job));
     add_classes(chain, run, result);
     add_averages(chain, run.x, result, job);
     result.fact("error", total_error(chain, run.x));
@@ -145,10 +164,14 @@ class Markov final : public Command {
     return options;
   }
 
+  RewardFigures rewards_on(const Chain& chain, Job& job) const {
+    return {chain, rewards_, visited_states_, visited_, job};
+  }
+
   markov::LongRun solve(const Chain& chain, const std::vector<markov::StateFlags>& watched,
-                        Job& job) const {
+                        const std::vector<markov::StateWeights>& sums, Job& job) const {
     return at_ ? markov::LongRun{distribution_at(chain, at_->time, solver_, job)}
-               : long_run(chain, watched, solver_, job);
+               : long_run(chain, watched, solver_, job, sums);
   }
 
   // A periodic chain is somewhere else after a count of steps that was rounded.
@@ -175,11 +198,12 @@ class Markov final : public Command {
     result.retitle("at", "after steps");
     result.retitle("time_to_reach", "steps to reach");
     result.retitle("time_to_absorption", "steps to absorption");
+    result.retitle("reward", "reward in a step");
     result.retitle("throughput", "throughput in a step");
   }
 
   markov::Quality add_passages(const Chain& chain, const std::vector<Formula>& goals,
-                               Estimates& result, Job& job) const {
+                               const RewardFigures& rewards, Estimates& result, Job& job) const {
     markov::Quality quality;
     Estimates::Figures chances, times;
     for (const Formula& goal : goals) {
@@ -190,13 +214,14 @@ class Markov final : public Command {
         quality.include(passage.quality);
         continue;
       }
-      const markov::Passage passage = passage_to(chain, states, solver_, job);
+      const markov::Passage passage = passage_to(chain, states, solver_, job, rewards.wanted());
+      rewards.add_passage(goals_[times.size()], passage, states, result);
       chances.emplace_back(passage.probability);
       times.push_back(passage.time);
       quality.include(passage.x.quality);
     }
-    result.add("probability_to_reach", chances, names_in(goals_));
-    if (!at_) result.add("time_to_reach", times, names_in(goals_));
+    result.add("probability_to_reach", chances, Estimates::names_in(goals_));
+    if (!at_) result.add("time_to_reach", times, Estimates::names_in(goals_));
     return quality;
   }
 
@@ -227,11 +252,13 @@ class Markov final : public Command {
       if (amounts[i]) names.push_back(outline.parts[i].name);
     }
     std::erase(amounts, std::nullopt);
-    result.add("mean", amounts, names_in(names));
+    result.add("mean", amounts, Estimates::names_in(names));
   }
 
   std::string path_, weights_path_;
-  std::vector<std::string> conditions_, goals_;
+  std::vector<std::string> conditions_, goals_, reward_texts_, visited_;
+  std::vector<Reward> rewards_;
+  std::vector<Formula> visited_states_;
   bool discrete_ = false, continuous_ = false, restart_ = false, means_ = false;
   double tolerance_ = NAN;
   std::optional<Moment> at_;
@@ -239,7 +266,7 @@ class Markov final : public Command {
 };
 
 const bool kMarkovAdded = add_command<Markov>(
-    "markov", "Solve the model's Markov chain: probabilities, throughputs and expected times",
+    "markov", "Solve the model's Markov chain: probabilities, expected times and rewards",
     "trawl markov data/repair.pnpro --probability 'Working == 0'");
 
 }  // namespace
