@@ -53,8 +53,10 @@ struct LoadOptions {
   std::shared_ptr<const Interface> interface = nullptr;
   // Whether, without that, the interface counts that a .cnet file declares.
   bool takes_own_interface = true;
-  // The model's figures are wanted, so its rewards and monitors are a part of its meaning.
+  // The model's figures are wanted, so its rewards are a part of its meaning.
   bool for_figures = false;
+  // The model will only be simulated, so its monitors may change what it does.
+  bool runs_monitors = false;
 
   // For the model's own steps and timing, whoever declares an interface.
   void ignore_interface() {

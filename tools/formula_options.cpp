@@ -23,12 +23,9 @@ Question read_question(const std::string& text, Vocabulary& vocabulary,
 
 std::vector<Reward> read_rewards(const std::vector<std::string>& texts, Vocabulary& vocabulary) {
   std::vector<Reward> rewards;
-  for (const std::string& text : texts) {
-    Reward reward = quoting_faults(text, vocabulary, parse_reward);
-    if (std::ranges::count(rewards, reward.name, &Reward::name) > 0)
-      throw InputError(fmt::format("two rewards have the name '{:.200}'", reward.name));
-    rewards.push_back(std::move(reward));
-  }
+  rewards.reserve(texts.size());
+  for (const std::string& text : texts)
+    rewards.push_back(quoting_faults(text, vocabulary, parse_reward));
   return rewards;
 }
 

@@ -13,7 +13,7 @@ namespace trawl {
 Question read_question(const std::string& text, Vocabulary& vocabulary,
                        decltype(parse_formula)* parse = parse_formula);
 
-// Likewise for the texts of --reward. Throws InputError if two have the same name.
+// Likewise for the texts of --reward.
 std::vector<Reward> read_rewards(const std::vector<std::string>& texts, Vocabulary& vocabulary);
 
 // The options of a command that gives verdicts on formulas.

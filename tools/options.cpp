@@ -261,6 +261,12 @@ void Options::add(const std::string& names, std::uint64_t& value, const std::str
        restorer(value));
 }
 
+void Options::add(const std::string& names, std::optional<std::uint64_t>& value,
+                  const std::string& help) {
+  note(app_.add_option(names, value, help)->type_name("N")->transform(whole_number()),
+       restorer(value));
+}
+
 void Options::add(const std::string& names, double& value, const std::string& help) {
   note(app_.add_option(names, value, help)->type_name("NUMBER")->check(finite_number(false)),
        restorer(value));

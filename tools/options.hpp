@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -58,6 +59,7 @@ class Options {
   void flag(const std::string& names, bool& value, const std::string& help);
   void add(const std::string& names, std::string& value, const std::string& help);
   void add(const std::string& names, std::uint64_t& value, const std::string& help);
+  void add(const std::string& names, std::optional<std::uint64_t>& value, const std::string& help);
   void add(const std::string& names, double& value, const std::string& help);
   // May be repeated. With a separator, one use can also give several values.
   void add(const std::string& names, std::vector<std::string>& values, const std::string& help,

@@ -10,7 +10,10 @@ RewardFigures::RewardFigures(const markov::Chain& chain, const std::vector<Rewar
                              const std::vector<Formula>& visited,
                              const std::vector<std::string>& visited_names, Job& job)
     : chain_(chain), earnings_(markov::listed_earnings(chain)) {
-  for (const Reward& reward : rewards) earnings_.push_back(earnings_of(chain, reward, job));
+  for (const Reward& reward : rewards) {
+    require_new_name(reward, earnings_, &markov::Earnings::name);
+    earnings_.push_back(earnings_of(chain, reward, job));
+  }
   rewards_ = earnings_.size();
   for (std::size_t i = 0; i < visited.size(); ++i)
     earnings_.push_back(visits_to(chain, states_where(chain, visited[i], job), visited_names[i]));

@@ -88,6 +88,10 @@ std::string remedies_text(const std::vector<Remedy>& remedies) {
   return text;
 }
 
+std::string one_line(const Json& json) {
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
 }  // namespace
 
 Session::Session(SharedOptions options, Ranks& ranks)
@@ -117,9 +121,9 @@ void Session::announce_setup() const {
                    setup.unused.empty() ? "" : "; not used here: ", fmt::join(setup.unused, ", ")));
 }
 
-ModelPtr Session::load_model() const {
+ModelPtr Session::load_model(const LoadOptions& load) const {
   const FilesRead files;
-  ModelPtr model = trawl::load_model(options_.model, options_.load);
+  ModelPtr model = trawl::load_model(options_.model, load);
   files_digest_ = files.digest;
   model_ = model;
   if (!options_.watch.empty()) trace_view(*model);  // a mistyped name must not wait for the search
@@ -178,14 +182,29 @@ void Session::print(const Json& object, const std::string& text) {
   printed_ = true;
   if (!ranks_.leads()) return;
   if (!options_.json) return print_line(stdout, text);
-  print_waiting();
+  if (waiting_) print_waiting();
   waiting_ = std::make_unique<Json>(object);
   if (!object.contains("complete") || object["complete"] != false) print_waiting();
 }
 
+void Session::begin_list(const Json& first_members, const char* key) {
+  std::string text = one_line(first_members);
+  text.back() = ',';
+  print_piece(stdout, fmt::format("{}\"{}\":[", text, key));
+  listed_ = 0;
+}
+
+void Session::print_item(const Json& item) {
+  print_piece(stdout, (listed_.value()++ == 0 ? "" : ",") + one_line(item));
+}
+
 void Session::print_waiting() {
-  if (!waiting_) return;
-  print_line(stdout, waiting_->dump(-1, ' ', true, Json::error_handler_t::replace));
+  if (listed_) {
+    print_line(stdout, "]," + one_line(waiting_ ? *waiting_ : Json{{"complete", false}}).substr(1));
+  } else if (waiting_) {
+    print_line(stdout, one_line(*waiting_));
+  }
+  listed_.reset();
   waiting_.reset();
 }
 

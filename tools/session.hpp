@@ -35,7 +35,8 @@ class Session {
   // same.
   void announce_setup() const;
   // Collective.
-  ModelPtr load_model() const;
+  ModelPtr load_model() const { return load_model(options_.load); }
+  ModelPtr load_model(const LoadOptions& load) const;
   // Of the loaded model's files and of the options that change its meaning.
   std::uint64_t model_digest() const;
   // The same, had the model's code read no file.
@@ -51,6 +52,10 @@ class Session {
   // Only the leading rank prints. Prints the result: the object with --json, and otherwise the
   // text. An incomplete object waits for what stopped() adds to it.
   void print(const Json& object, const std::string& text);
+  // For --json: prints the result's first members, and opens a list that may grow long. Its items
+  // are printed as they come, and what print() gets later follows them.
+  void begin_list(const Json& first_members, const char* key);
+  void print_item(const Json& item);
   // Prints a line on standard error.
   void tell(const std::string& message) const;
   // Says why the work stopped, shows the cycle that pumps an infinite model, and offers options to
@@ -69,6 +74,7 @@ class Session {
   std::shared_ptr<CodeFiles> code_files_;
   mutable std::weak_ptr<const Model> model_;
   bool printed_ = false;
+  std::optional<std::uint64_t> listed_;  // the items of a list that is open
   std::unique_ptr<Json> waiting_;
   std::optional<Job> job_;
 };

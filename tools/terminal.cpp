@@ -49,6 +49,10 @@ ProgressWords::~ProgressWords() {
   own_words = nullptr;
 }
 
+void print_piece(std::FILE* stream, std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), standard_output_is_claimed() ? stderr : stream);
+}
+
 void print_line(std::FILE* stream, std::string_view text) {
   if (standard_output_is_claimed()) stream = stderr;
   std::string line;

@@ -28,6 +28,8 @@ class ProgressWords {
 // Prints text and a line end in place of the progress line. Control characters in a model's names
 // are spelled out, so that they cannot steer the terminal.
 void print_line(std::FILE* stream, std::string_view text);
+// The beginning of a line that print_line() will end. It must have no control characters.
+void print_piece(std::FILE* stream, std::string_view text);
 
 // The columns of the terminal to which print_line() writes. None for a file or a pipe.
 std::optional<std::size_t> terminal_width(std::FILE* stream);

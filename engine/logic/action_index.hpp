@@ -20,6 +20,9 @@ class ActionIndex {
 
   bool empty() const { return by_transition_.empty() && by_input_.empty(); }
 
+  // If not, a step's transitions are all that counts.
+  bool has_inputs() const { return !by_input_.empty(); }
+
   // An action comes once for each of its transitions that the step fires.
   std::vector<std::uint32_t> taken_by(const Step& step) const {
     std::vector<std::uint32_t> ids;

@@ -59,7 +59,7 @@ void require_known_tokens(const Model& model, std::span<const Quantity> quantiti
   }
 }
 
-void require_known_values(const Model& model, const std::string& input) {
+void require_known_input(const Model& model, const std::string& input) {
   if (!model.outline().inputs_name_transitions()) return;
   std::vector<std::string_view> values = values_in(input);
   std::erase_if(values, std::not_fn(has_a_name));
@@ -70,6 +70,14 @@ void require_known_values(const Model& model, const std::string& input) {
 }
 
 }  // namespace
+
+void require_known_values(const Model& model, const Formula::Node& node) {
+  if (node.op == Op::enabled || node.op == Op::fired) require_known_input(model, node.text);
+  std::vector<Quantity> quantities;
+  quantities.reserve(node.sum.terms.size());
+  for (const Sum::Term& term : node.sum.terms) quantities.push_back(term.quantity);
+  require_known_tokens(model, quantities);
+}
 
 Conditions::Conditions(const Model& model, const Formula& formula, std::span<const NodeId> roots)
     : model_(model),
@@ -87,7 +95,7 @@ Conditions::Conditions(const Model& model, const Formula& formula, std::span<con
       weight += std::abs(term.factor);
     }
     most_tokens_ = std::min<std::uint64_t>(most_tokens_, 0x1p53 / weight);
-    if (node.op == Op::enabled || node.op == Op::fired) require_known_values(model, node.text);
+    if (node.op == Op::enabled || node.op == Op::fired) require_known_input(model, node.text);
     if (node.is_about_last_step()) {
       predicates_.emplace_back(id, last_step_predicate(model, node));
       continue;

@@ -15,6 +15,9 @@
 
 namespace trawl {
 
+// Throws InputError if the node names a value that no state or step can have, as by a mistake.
+void require_known_values(const Model& model, const Formula::Node& node);
+
 // Evaluates nodes that speak of one state alone, for 64 states at a time: each state takes a lane,
 // and each node yields a word with a bit for each lane. It serves one thread.
 class Conditions {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "engine/logic/action_index.hpp"
 #include "engine/model/formula.hpp"
+#include "engine/support/error.hpp"
 
 namespace trawl {
 
@@ -25,6 +27,13 @@ struct Reward {
   Formula formula = {};
   std::vector<Term> terms = {};
 };
+
+// Throws InputError. `earlier` begin with the rewards of the model's files.
+template <class Rewards, class NameOf>
+void require_new_name(const Reward& reward, const Rewards& earlier, const NameOf& name_of) {
+  if (std::ranges::count(earlier, reward.name, name_of) > 0)
+    throw InputError("two rewards have the name '" + reward.name + "'");
+}
 
 // A factor of 0 switches a term off, also where another factor is no number.
 inline double times_factor(double product, double factor) {

@@ -21,6 +21,8 @@ struct Interest;
 class Job;
 class Model;
 struct PlainNet;
+class RandomRun;
+struct RunOptions;
 class StateCodec;
 using ModelPtr = std::shared_ptr<const Model>;
 using StateView = std::span<const Word>;
@@ -200,8 +202,13 @@ class Model {
   virtual std::unique_ptr<Abstraction> abstraction(const Interest& interest) const;
   // Null if the model has no such form, or one that would be too large. It may refer to the model.
   virtual std::shared_ptr<const PlainNet> plain_net(Job& /*job*/) const { return nullptr; }
+  // Null unless the model has a quicker way to run at random than through its expander.
+  virtual std::unique_ptr<RandomRun> run(const RunOptions& options) const;
   // For ranks and checkpoints. By default a state's words mean the same in every process.
   virtual std::unique_ptr<StateCodec> codec() const;
 };
+
+// Throws the InputError of a model that has no language of its own.
+[[noreturn]] void refuse_expression(std::string_view text);
 
 }  // namespace trawl

@@ -87,6 +87,13 @@ using ProperEnd = std::vector<std::pair<std::uint32_t, std::uint64_t>>;
 // What a tester sees of a transition.
 enum class Role : std::uint8_t { internal, output, input };
 
+// Code that watches a simulation. A saved graph has none.
+struct ListedMonitor {
+  std::string name;
+  bool has_figures = false;
+  bool steers = false;  // it may change what the model does
+};
+
 // What a model is made of, whatever state it is in.
 struct Outline {
   // A saved graph stores the kind, from which the properties below follow. Ask for those.
@@ -130,6 +137,7 @@ struct Outline {
   CodeMap code = {};  // if the model was loaded to note its branches
   // Set if the steps are the commands of an interface: see engine/interface/interfaced_model.hpp.
   bool is_interfaced = false;
+  std::vector<ListedMonitor> monitors = {};  // those that are enabled
 
   // Empty if the step has none.
   std::string_view model_of(const Step& step) const {

@@ -19,6 +19,8 @@ class TokenGame {
   // The rules that can fire, priorities included, in no special order.
   std::span<const std::uint32_t> enabled();
   bool is_enabled(std::uint32_t rule);
+  // Whether its places enable it, whatever is more urgent.
+  bool has_tokens(std::uint32_t rule) const { return unmet_[rule] == 0; }
   void set(std::uint32_t place, Tokens tokens);
   // False, with nothing changed, if a place would overflow.
   bool fire(std::uint32_t rule);

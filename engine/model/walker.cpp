@@ -18,7 +18,9 @@ const Successors& Walker::edges() {
   while (!expanded_) {
     try {
       edges_.clear();
+      if (draws_) expander_->reseed(*draws_);
       expander_->expand({.states = state_.data(), .size = 1}, edges_);
+      has_drawn_ = draws_ && expander_->reseed(*draws_);
       expanded_ = true;
     } catch (const Outgrown& outgrown) {
       state_ = outgrown.roomier->adopt(*model_, state_);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "engine/model/model.hpp"
@@ -23,6 +24,10 @@ class Walker {
   const Successors& edges();
   void take(std::size_t edge);
   void reset();
+  // For Edges::sampled: the next edges are drawn from this seed alone.
+  void reseed(std::uint64_t seed) { draws_ = seed, expanded_ = false; }
+  // After that: whether they rest on any draw.
+  bool has_drawn() const { return has_drawn_; }
   // Goes to a state that was packed for `model`, which is this walker's or an earlier one.
   void go_to(const Model& model, StateView state);
 
@@ -33,7 +38,8 @@ class Walker {
   std::unique_ptr<Expander> expander_;
   std::vector<Word> state_;
   Successors edges_;
-  bool expanded_ = false;
+  std::optional<std::uint64_t> draws_;
+  bool expanded_ = false, has_drawn_ = false;
 };
 
 }  // namespace trawl

@@ -20,12 +20,18 @@ class StepChooser {
   std::optional<std::size_t> choose(Walker& walker, Random& random,
                                     const std::vector<bool>& allowed = {});
 
+  // Of the last choice.
+  struct Pace {
+    std::optional<double> rate;  // the sum of those that took part, if any did
+    bool lacks_odds = false;     // a step has neither a rate nor a weight
+  };
+  const Pace& pace() const { return pace_; }
   const GivenWeights& given() const { return given_; }
 
  private:
   struct Odds {
     double amount = -1;  // negative until known
-    bool immediate = false, timed = false;
+    bool immediate = false, timed = false, has_own = false;
   };
   const Odds& odds_of(StepId id);
 
@@ -33,6 +39,7 @@ class StepChooser {
   ModelPtr model_;  // whose steps are known
   std::vector<Odds> odds_;
   WeightedChoice choice_;
+  Pace pace_;
 };
 
 }  // namespace trawl

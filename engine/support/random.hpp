@@ -4,6 +4,7 @@
 // its engines but not of its distributions, so the draws are made from the engine's bits here.
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <random>
@@ -13,6 +14,28 @@ namespace trawl {
 
 // 64 random bits as a number from 0 up to, but not including, 1.
 inline double fraction_of(std::uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
+
+// The time until an event of this rate, for a random `fraction`.
+inline double waiting_at(double rate, double fraction) { return -std::log(1 - fraction) / rate; }
+
+// SplitMix64 (Steele, Lea and Flood, 2014). It starts at once, which suits many short runs.
+class SplitMix {
+ public:
+  explicit SplitMix(std::uint64_t seed) : state_(seed) {}
+
+  std::uint64_t bits() {
+    std::uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
+    mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
+    mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
+    return mixed ^ mixed >> 31;
+  }
+  double fraction() { return fraction_of(bits()); }
+
+  bool operator==(const SplitMix&) const = default;
+
+ private:
+  std::uint64_t state_;
+};
 
 class Random {
  public:

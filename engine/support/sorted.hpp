@@ -13,7 +13,8 @@ inline void insert_sorted(std::vector<std::uint32_t>& set, std::uint32_t member)
 }
 
 // Makes such a set of any list.
-inline void sort_unique(std::vector<std::uint32_t>& list) {
+template <class Item>
+void sort_unique(std::vector<Item>& list) {
   std::ranges::sort(list);
   list.erase(std::unique(list.begin(), list.end()), list.end());
 }

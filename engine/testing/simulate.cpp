@@ -17,20 +17,20 @@ namespace {
 constexpr std::uint64_t kDefaultInputs = 100;
 constexpr std::size_t kMostStepsWithoutInput = 1000;
 
-struct RandomRun {
+struct SimulatedTest {
   std::vector<ObservedStep> steps;
   std::vector<std::string> states;  // by the steps taken before them; named where a step ends
   bool ended = false;               // as the user asks
 };
 
 // Each run has its own seed, so that the suite does not depend on who makes which run.
-RandomRun random_run(const ModelPtr& model, std::uint64_t seed, const TestOptions& options,
-                     std::uint64_t most_inputs, bool named, StepChooser& chooser, Job& job) {
+SimulatedTest random_run(const ModelPtr& model, std::uint64_t seed, const TestOptions& options,
+                         std::uint64_t most_inputs, bool named, StepChooser& chooser, Job& job) {
   Random random(seed);
   Walker walker(model, Edges::sampled, random.bits());
   std::deque<Step> taken;
   std::vector<const Step*> run;
-  RandomRun result{.states = {""}};
+  SimulatedTest result{.states = {""}};
   const auto name_state = [&] {
     if (named) result.states.back() = walker.model()->state_name(walker.state());
   };
@@ -86,7 +86,7 @@ Generated simulate_tests(const ModelPtr& model, std::uint64_t runs, const TestOp
   std::vector choosers(job.threads(), StepChooser(model->outline(), options.weights));
   std::uint64_t unfinished = 0;
   for (std::uint64_t done = 0; done < runs; done += kBatch) {
-    std::vector<RandomRun> batch(std::min(kBatch, runs - done));
+    std::vector<SimulatedTest> batch(std::min(kBatch, runs - done));
     const std::uint64_t first_seed = seeds.bits();
     job.show_progress("runs", done);
     job.for_each_block(batch.size(), 1, [&](std::size_t begin, std::size_t end, unsigned worker) {
@@ -95,7 +95,7 @@ Generated simulate_tests(const ModelPtr& model, std::uint64_t runs, const TestOp
                               choosers[worker], job);
       }
     });
-    for (const RandomRun& run : batch) {
+    for (const SimulatedTest& run : batch) {
       if (!run.ended) {
         ++unfinished;
         continue;

@@ -13,6 +13,7 @@
 #include "formats/cpn/model_files.hpp"
 #include "formats/cpn/monitors.hpp"
 #include "formats/cpn/pages.hpp"
+#include "formats/cpn/steering_monitors.hpp"
 #include "formats/io/text.hpp"
 
 namespace trawl {
@@ -98,7 +99,8 @@ ModelPtr cpn::model_of(const Document& document, const std::filesystem::path& pa
   net.real_time = document.real_time;
   default_to_unit(net);
   if (settings.time != TimeMode::ignore) refuse_inhibitors_beside_early_arcs(net);
-  net.breakpoints = check_monitors(document.monitors, net, settings);
+  net.monitors = flat_monitors(document, net);
+  find_steering_monitors(net, settings, options.runs_monitors);
   settings.narrow_integers = !options.wide_integers;
   return coloured::make_model(std::move(net), std::move(settings));
 }

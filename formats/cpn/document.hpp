@@ -39,18 +39,7 @@ struct Page {
 };
 
 struct Monitor {
-  // In the order of the numbers that a .cpn file gives them.
-  enum class Kind : std::uint8_t {
-    marking_size,
-    breakpoint,
-    user_defined,
-    collector,
-    file_writer,
-    list_length,
-    occurrences,
-    place_breakpoint,
-    transition_breakpoint,
-  };
+  using Kind = coloured::Net::Monitor::Kind;
   // A place or transition that it watches.
   struct Node {
     bool is_place = false;
@@ -66,6 +55,7 @@ struct Monitor {
   std::vector<Node> nodes = {};
   std::vector<std::pair<std::string, coloured::Text>> functions = {};  // such as "Predicate"
   std::vector<std::pair<std::string, std::string>> options = {};
+  std::string fault = {};  // why it cannot be run
 };
 
 struct Document {

@@ -1,177 +1,84 @@
 #include "formats/cpn/monitors.hpp"
 
-#include <algorithm>
-#include <initializer_list>
 #include <map>
 #include <set>
-#include <string_view>
+#include <string>
 
 #include <fmt/core.h>
 
-#include "engine/models/ml/syntax/lexer.hpp"
+#include "engine/support/sorted.hpp"
+#include "formats/io/text.hpp"
 
 namespace trawl::cpn {
 namespace {
 
-using ml::Lexeme;
-using NameSet = std::set<std::string>;
-using Words = std::initializer_list<std::string_view>;
+using coloured::Net;
 
-// The names in a piece of code, without their structures.
-struct Mentions {
-  void add(const std::vector<Lexeme>& code, std::size_t at) {
-    if (code[at].kind != Lexeme::Kind::name) return;
-    const std::string& name = code[at].text;
-    const std::string last = name.substr(name.rfind('.') + 1);
-    all.insert(last);
-    if (at == 0 || !code[at - 1].is("!")) passed.insert(last);
-    // An array and a generator of random numbers are references too.
-    if (name.starts_with("Array") || name == "array" || name == "Random.rand") all.insert("ref");
-    if (name.starts_with("Random.")) all.insert(":=");
+// By name: the places with all their aliases, and the transitions.
+struct NodeNumbers {
+  explicit NodeNumbers(const Net& net) {
+    for (std::uint32_t place = 0; place < net.places.size(); ++place) {
+      for (const std::string& alias : net.places[place].aliases) places.emplace(alias, place);
+    }
+    for (std::uint32_t id = 0; id < net.transitions.size(); ++id)
+      transitions.emplace(net.transitions[id].name, id);
   }
 
-  void add(const Mentions& more) {
-    all.insert(more.all.begin(), more.all.end());
-    passed.insert(more.passed.begin(), more.passed.end());
-  }
-
-  void add(std::string_view text) {
-    const std::vector<Lexeme> code = ml::split_lexemes(text);
-    for (std::size_t at = 0; at < code.size(); ++at) add(code, at);
-  }
-
-  bool has_any(Words words) const {
-    return std::ranges::any_of(words, [&](auto word) { return all.contains(std::string(word)); });
-  }
-
-  NameSet all;
-  NameSet passed;  // those that stand anywhere but in `!name`, and so could be assigned
+  std::map<std::string, std::uint32_t> places, transitions;
 };
 
-// What each declared name mentions. Declarations of one name, in any structure, count as one.
-class DeclaredNames {
- public:
-  DeclaredNames(const coloured::Net& net, const coloured::Settings& settings)
-      : settings_(settings) {
-    for (const coloured::Text& declaration : net.declarations) read(declaration.text);
-  }
-
-  // Adds what the names that are `followed` mention in their turn.
-  Mentions closure(Mentions found, NameSet Mentions::*followed = &Mentions::all) const {
-    for (std::size_t before = 0; before != (found.*followed).size();) {
-      before = (found.*followed).size();
-      for (const auto& [name, mentions] : declared_) {
-        if ((found.*followed).contains(name)) found.add(mentions);
-      }
-    }
-    return found;
-  }
-
-  bool holds_reference(const std::string& name) const {
-    return values_.contains(name) &&
-           closure({.passed = {name}}, &Mentions::passed).has_any({"ref"});
-  }
-
- private:
-  void read(std::string_view text) {
-    const std::vector<Lexeme> code = ml::split_lexemes(text);
-    NameSet declaring;
-    std::vector<bool> blocks;  // those that `end` will close; true for a `let`
-    bool is_function = false;
-    for (std::size_t at = 0; at + 1 < code.size(); ++at) {
-      const Lexeme& word = code[at];
-      if (ml::block_change(word) > 0) blocks.push_back(word.is("let"));
-      if (word.is("end") && !blocks.empty()) blocks.pop_back();
-      if (word.is("use")) use(code[at + 1].is("(") ? code[at + 2] : code[at + 1]);
-      if (std::ranges::count(blocks, true) > 0 ||
-          !word.is_any({"val", "globref", "fun", "and", "colset", "var", "structure", "local"})) {
-        for (const std::string& name : declaring) declared_[name].add(code, at);
-        continue;
-      }
-      if (!word.is("and")) is_function = word.is("fun");
-      declaring.clear();
-      if (!word.is_any({"val", "globref", "fun", "and"})) continue;
-      // A function's parameters are not declared, but an infix name can stand between them.
-      for (; at + 2 < code.size() && !code[at + 1].is("="); ++at) {
-        const Lexeme& name = code[at + 1];
-        if (name.is(":")) break;
-        if (name.kind != Lexeme::Kind::name) continue;
-        if (!is_function || declaring.empty() ||
-            name.text.find_first_of("!%&$#+-/:<=>?@\\~^|*") == 0) {
-          declaring.insert(name.text);
-        }
-      }
-      for (const std::string& name : declaring) {
-        if (!is_function) values_.insert(name);
-        if (word.is("globref")) declared_[name].all.insert("ref");
-      }
+void add_nodes(const Document& document, const NodeNumbers& numbers, const Monitor& monitor,
+               Net::Monitor& flat) {
+  for (const auto& [is_place, page_number, index, instance] : monitor.nodes) {
+    const Page& page = document.pages[page_number];
+    const std::string name = fmt::format(
+        "{}'{} {}", page.name,
+        is_place ? page.places[index].place.name : page.transitions[index].name, instance);
+    const auto& known = is_place ? numbers.places : numbers.transitions;
+    const auto found = known.find(name);
+    if (found == known.end()) {
+      flat.fault = fmt::format("it watches {}, but the page has no such instance", name);
+    } else if (is_place) {
+      flat.places.push_back({found->second, name});
+    } else {
+      insert_sorted(flat.transitions, found->second);
     }
   }
-
-  void use(const Lexeme& path) try {
-    if (path.kind == Lexeme::Kind::string && files_.insert(path.text).second) {
-      read(settings_.read_file(path.text));
-    }
-  } catch (const InputError&) {  // compiling the declarations reports the file
-  }
-
-  const coloured::Settings& settings_;
-  std::map<std::string, Mentions> declared_;
-  NameSet values_, files_;
-};
-
-// Initial markings and priorities are evaluated before any monitor runs.
-Mentions mentioned_by_steps(const coloured::Net& net) {
-  Mentions mentions;
-  for (const coloured::Net::Transition& transition : net.transitions) {
-    for (const auto* label : {&transition.guard, &transition.delay, &transition.code}) {
-      mentions.add(label->text);
-    }
-    for (const coloured::Net::Arc& arc : transition.arcs) mentions.add(arc.inscription.text);
-  }
-  return mentions;
 }
 
-// The stop function runs after the last step, so no step sees what it does.
-Mentions mentioned_by_monitor(const Monitor& monitor) {
-  Mentions mentions;
-  for (const auto& [role, code] : monitor.functions) {
-    if (role != "Stop") mentions.add(code.text);
-  }
-  return mentions;
-}
-
-bool is_breakpoint(const Monitor& monitor) {
-  return monitor.kind == Monitor::Kind::breakpoint ||
-         monitor.kind >= Monitor::Kind::place_breakpoint;
+coloured::Text& function_for(const std::string& role, Net::Monitor& flat) {
+  if (role.starts_with("init")) return flat.init;
+  if (role.starts_with("pred")) return flat.predicate;
+  if (role.starts_with("obs")) return flat.observer;
+  if (role.starts_with("stop")) return flat.stop;
+  return role.starts_with("action") ? flat.action : flat.auxiliary;
 }
 
 }  // namespace
 
-std::vector<std::string> check_monitors(const std::vector<Monitor>& monitors,
-                                        const coloured::Net& net,
-                                        const coloured::Settings& settings) {
-  if (std::ranges::all_of(monitors, &Monitor::is_disabled)) return {};
-  const DeclaredNames declared(net, settings);
-  const Mentions by_steps = declared.closure(mentioned_by_steps(net));
-  std::vector<std::string> breakpoints;
-  for (const Monitor& monitor : monitors) {
-    if (monitor.is_disabled) continue;
-    const Mentions own = declared.closure(mentioned_by_monitor(monitor));
-    if (is_breakpoint(monitor) || own.has_any({"stop_simulator"}))
-      breakpoints.push_back(monitor.name);
-    if (!own.has_any({":=", "inc", "dec", "update", "modify", "modifyi", "copy", "copyVec"}))
-      continue;
-    for (const std::string& reference : own.passed) {
-      if (!by_steps.all.contains(reference) || !declared.holds_reference(reference)) continue;
-      throw InputError(monitor.where,
-                       fmt::format("it can assign '{}', which the net's inscriptions use, and "
-                                   "monitors are not run; move the assignment to a code segment, "
-                                   "or disable the monitor",
-                                   reference));
+std::vector<Net::Monitor> flat_monitors(const Document& document, const Net& net) {
+  std::vector<Net::Monitor> all;
+  if (document.monitors.empty()) return all;
+  const NodeNumbers numbers(net);
+  std::set<std::string> names;
+  for (const Monitor& monitor : document.monitors) {
+    Net::Monitor& flat = all.emplace_back(
+        Net::Monitor{monitor.name, monitor.kind, monitor.where, monitor.is_disabled});
+    for (int number = 2; !names.insert(flat.name).second; ++number)
+      flat.name = fmt::format("{} ({})", monitor.name, number);
+    flat.fault = monitor.fault;
+    add_nodes(document, numbers, monitor, flat);
+    for (const auto& [role, code] : monitor.functions) {
+      coloured::Text& function = function_for(lower_case(role), flat);
+      if (!function.is_blank()) flat.fault = fmt::format("it has a second function '{}'", role);
+      function = code;
+    }
+    for (const auto& [option, value] : monitor.options) {
+      if (lower_case(option) == "timed") flat.is_timed = lower_case(value) == "true";
+      if (lower_case(option).starts_with("if ")) flat.is_inverted = lower_case(value) == "false";
     }
   }
-  return breakpoints;
+  return all;
 }
 
 }  // namespace trawl::cpn

@@ -289,11 +289,12 @@ class PageReader {
 
   Monitor read_monitor(xml_node node) const {
     const std::string name(attribute_of(node, "name"));
-    const auto kind = std::min(node.attribute("type").as_uint(),
-                               static_cast<unsigned>(Monitor::Kind::transition_breakpoint));
-    Monitor monitor{name, static_cast<Monitor::Kind>(kind),
+    const unsigned type = node.attribute("type").as_uint();
+    const bool is_known = type <= static_cast<unsigned>(Monitor::Kind::transition_breakpoint);
+    Monitor monitor{name, is_known ? static_cast<Monitor::Kind>(type) : Monitor::Kind::user_defined,
                     xml_.locate(node, "monitor '" + name + "'"),
                     node.attribute("disabled").as_bool()};
+    if (!is_known) monitor.fault = fmt::format("CPN Tools has no monitor of the type {}", type);
     for (const xml_node option : node.children("option")) {
       if (attribute_of(option, "name") == "Disabled") {
         monitor.is_disabled |= option.attribute("value").as_bool();
@@ -307,7 +308,10 @@ class PageReader {
           place != nullptr ? place
                            : find(attribute_of(watched, "idref"), Element::Kind::transition);
       const auto instance = instance_numbers_.find(attribute_of(watched, "pageinstanceidref"));
-      if (element == nullptr) continue;  // it was deleted
+      if (element == nullptr) {
+        monitor.fault = "it watches a node that is no place or ordinary transition of the net";
+        continue;
+      }
       monitor.nodes.push_back({place != nullptr, element->page, element->index,
                                instance != instance_numbers_.end() ? instance->second : 1});
     }

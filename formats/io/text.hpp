@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +29,10 @@ std::string_view trimmed(std::string_view text);
 std::string_view unquoted(std::string_view text);
 // These two know only ASCII's letters.
 std::string lower_case(std::string_view text);
+
+inline bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
 bool same_but_for_case(std::string_view a, std::string_view b);
 // Takes the first word, and the blanks after it, off a trimmed text.
 std::string_view take_word(std::string_view& text);

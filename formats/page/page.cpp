@@ -55,20 +55,6 @@ void add_record(const Record& record, Sheet& sheet) {
       Html::kLongestText));
 }
 
-Html lead_of(const Evidence& found, const Record& record) {
-  Html lead = html("<p>{} &middot; report by trawl {}<br><small>SHA-256 {}</small></p>",
-                   model_in_words(*found.model), record.version, code(record.files.at(0).sha256));
-  if (found.model->is_restricted()) {
-    lead += html("<p class=\"banner\"><b>This report is within a restriction:</b> {}</p>",
-                 code(found.model->outline().restrictions.text()));
-  }
-  if (found.stopped) {
-    lead += html("<p class=\"banner\"><b>This report is incomplete:</b> {}.</p>",
-                 found.stopped->what());
-  }
-  return lead;
-}
-
 }  // namespace
 
 std::string page_text(const Evidence& found, const Record& record, Job& job) {
@@ -84,9 +70,24 @@ std::string page_text(const Evidence& found, const Record& record, Job& job) {
   add_bounds_and_liveness(found, sheet);
   add_routes(found, sheet);
   add_long_run(found, sheet);
+  const Restrictions& within = found.model->outline().restrictions;
+  return finish_page(sheet, record, model_in_words(*found.model),
+                     within.empty() ? "" : within.text(),
+                     found.stopped ? found.stopped->what() : "");
+}
+
+std::string finish_page(Sheet& sheet, const Record& record, const Html& subject,
+                        std::string_view within, std::string_view stopped) {
   add_record(record, sheet);
-  const std::filesystem::path model = record.files.at(0).path;
-  return sheet.finish(model.filename().string(), lead_of(found, record));
+  const Record::File& model = record.files.at(0);
+  Html lead = html("<p>{} &middot; report by trawl {}<br><small>SHA-256 {}</small></p>", subject,
+                   record.version, code(model.sha256));
+  if (!within.empty())
+    lead += html("<p class=\"banner\"><b>This report is within a restriction:</b> {}</p>",
+                 code(within));
+  if (!stopped.empty())
+    lead += html("<p class=\"banner\"><b>This report is incomplete:</b> {}.</p>", stopped);
+  return sheet.finish(std::filesystem::path(model.path).filename().string(), lead);
 }
 
 }  // namespace trawl::page

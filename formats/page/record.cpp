@@ -24,7 +24,9 @@ LoadOptions Sources::watch(LoadOptions options) {
     const std::scoped_lock lock(mutex_);
     warnings_.push_back(message);
   };
-  options.on_further_file = [this](const std::filesystem::path& path) {
+  options.on_further_file = [this,
+                             tell = options.on_further_file](const std::filesystem::path& path) {
+    if (tell) tell(path);
     const std::scoped_lock lock(mutex_);
     files_.insert(path);
   };

@@ -113,6 +113,9 @@ svg .faint { opacity: .45; }
 svg .cluster > * { stroke: var(--line); stroke-opacity: .55; fill: var(--plain); fill-opacity: .04; }
 .chart text { fill: var(--soft); font-size: 12px; }
 .chart line { stroke: var(--rule); }
+.chart .band { fill: var(--plain-tint); }
+.chart .course { fill: none; stroke: var(--plain); stroke-width: 2; }
+.figures .chart { width: 30rem; max-width: 100%; }
 .chart .all { fill: var(--plain); }
 .chart .unvisited { fill: var(--plain-tint); }
 .chart .visited { fill: var(--good); }

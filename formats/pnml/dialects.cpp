@@ -17,7 +17,7 @@ bool is_one_of(pugi::xml_node node, Tags tags) {
   return std::ranges::any_of(tags, [&](std::string_view tag) { return is_element(node, tag); });
 }
 
-bool is_among(std::string_view name, Tags names) {
+bool is_among_in_any_case(std::string_view name, Tags names) {
   return std::ranges::any_of(names,
                              [&](std::string_view one) { return same_but_for_case(name, one); });
 }
@@ -25,19 +25,19 @@ bool is_among(std::string_view name, Tags names) {
 bool is_layout(std::string_view attribute) {
   return attribute.starts_with("xmlns") || attribute.starts_with("xml:") ||
          attribute.starts_with("xmi:") || attribute.ends_with("-x") || attribute.ends_with("-y") ||
-         is_among(attribute,
-                  {"name", "label", "comment", "description", "x", "y", "width", "height", "angle",
-                   "rotation", "orientation", "positionX", "positionY", "nameOffsetX",
-                   "nameOffsetY", "markingOffsetX", "markingOffsetY", "displayName"});
+         is_among_in_any_case(attribute, {"name", "label", "comment", "description", "x", "y",
+                                          "width", "height", "angle", "rotation", "orientation",
+                                          "positionX", "positionY", "nameOffsetX", "nameOffsetY",
+                                          "markingOffsetX", "markingOffsetY", "displayName"});
 }
 
 // Whether a label in <toolspecific> is honoured or harmless. Nothing, for a tool that is unknown.
 std::optional<bool> is_known_to_its_tool(pugi::xml_node label) {
   const std::string_view tool = attribute_of(label.parent(), "tool");
   if (tool == "StochasticPetriNet") {
-    return is_among(attribute_of(label, "key"),
-                    {"distributionType", "distributionParameters", "priority", "weight",
-                     "invisible", "trainingData"});
+    return is_among_in_any_case(attribute_of(label, "key"),
+                                {"distributionType", "distributionParameters", "priority", "weight",
+                                 "invisible", "trainingData"});
   }
   if (tool == "WoPeD") {
     return is_one_of(label, {"operator", "trigger", "transitionResource", "subprocess", "time",
@@ -60,7 +60,7 @@ bool is_decoration(pugi::xml_node label) {
 }
 
 bool says_something(pugi::xml_node label) {
-  return !is_among(label_text(label), {"0", "0.0", "false", "normal"});
+  return !is_among_in_any_case(label_text(label), {"0", "0.0", "false", "normal"});
 }
 
 bool sounds_like_behaviour(pugi::xml_node label) {

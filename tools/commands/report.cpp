@@ -11,12 +11,14 @@
 #include "formats/graph/report_text.hpp"
 #include "formats/io/destination.hpp"
 #include "formats/io/files.hpp"
+#include "formats/io/text.hpp"
 #include "formats/load.hpp"
 #include "formats/markov/readers.hpp"
 #include "formats/page/page.hpp"
 #include "formats/suite/suite_file.hpp"
 #include "tools/estimates.hpp"
 #include "tools/formula_options.hpp"
+#include "tools/page_record.hpp"
 #include "tools/sizes.hpp"
 #include "tools/suite_options.hpp"
 #include "tools/traces.hpp"
@@ -121,10 +123,6 @@ void print_report(Exploration found, const Model& model, const Graph* graph, con
   }
   if (partial) add_partial_report(outline, *partial, figures);
   print_with_requirements(std::move(figures), model, violations, vacuous, stopped, session);
-}
-
-bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::count(names, name) != 0;
 }
 
 class StandardReport final : public Command {
@@ -241,35 +239,22 @@ class StandardReport final : public Command {
         fmt::format("the requirements are not checked on this saved graph: {}", error.what()));
   }
 
-  // Without the options that have no bearing on what the page says.
-  std::vector<std::string> command_words() const {
-    std::vector<std::string> words{"trawl", "report"};
-    for (const auto& [name, value] : options_->given()) {
-      if (is_among(name, {"--output", "--json", "--threads"})) continue;
-      // On the command line, the setup file's marks would overrule those of the suite.
-      if (is_among(name, {"--inputs", "--outputs"}) && !options_->on_command_line(name) &&
-          !request_.suite->marks().empty())
-        continue;
-      words.push_back(fmt::format("{}{}{}", name, name.empty() || value.empty() ? "" : "=", value));
-    }
-    return words;
-  }
-
   Exit write_page(Session& session) {
     if (!is_among(output_extension(page_path_, ".html"), {".html", ".htm"})) {
       throw InputError({page_path_}, "a report is written as .html");
     }
     OutputFile file(page_path_);
-    page::Record record{.version = TRAWL_VERSION};
-    record.add_file("Model", session.options().model);
-    if (const std::string& setup = session.options().setup.path; !setup.empty())
-      record.add_file("Setup", setup);
+    page::Record record = begin_record(session.options());
     page::Sources sources;
     ModelPtr model = load_model(session.options().model, sources.watch(session.options().load));
     read_request(*model, session, record);
     if (request_.suite)
       model = take_suite(model, *request_.suite, request_.tests.roles, session.job());
-    record.command = command_words();
+    // On the command line, the setup file's marks would overrule those of the suite.
+    record.command = command_words("report", *options_, [&](const std::string& name) {
+      return is_among(name, {"--inputs", "--outputs"}) && !options_->on_command_line(name) &&
+             !request_.suite->marks().empty();
+    });
     const evidence::Evidence found = evidence::gather(model, request_, session.job());
     sources.add_to(record);
 

@@ -4,19 +4,14 @@
 #include <numeric>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "engine/support/job.hpp"
 
 namespace trawl::coloured {
-namespace {
-
-using Action = BindingPlan::Action;
-
-}  // namespace
 
 Binder::Binder(const Core& core, Interpreter& interpreter)
-    : net_(core.net), tokens_(core.tokens), interpreter_(interpreter) {
+    : PlanFollower(core.net, interpreter.evaluator(), interpreter.binding()),
+      tokens_(core.tokens),
+      interpreter_(interpreter) {
   clear();
 }
 
@@ -99,13 +94,12 @@ BindingId Binder::extend(BindingId parent, std::size_t stage) {
   const BindingPlan& plan = transition_->plan;
   TokenMove picked;
   const auto first = static_cast<BindingId>(bindings_.size());
-  ranged_ = 0;
   if (parent == kNone) {
     const std::vector<ml::Value> unbound(starts_.empty() ? transition_->variables.size() : 0);
     for (const std::vector<ml::Value>& start : starts_.empty() ? Starts(&unbound, 1) : starts_) {
       interpreter_.enter(index_, start);
       taken_.clear();
-      run(plan.stages[stage], nullptr);
+      follow(stage, nullptr);
     }
   } else {
     interpreter_.enter(index_, bindings_[parent].values);
@@ -115,7 +109,7 @@ BindingId Binder::extend(BindingId parent, std::size_t stage) {
       return kNone;
     }
     taken_.assign(bindings_[parent].taken.begin(), bindings_[parent].taken.end());
-    run(plan.stages[stage], bindings_[parent].fault);
+    follow(stage, bindings_[parent].fault);
   }
   nodes_.resize(bindings_.size());
   const TokenMoves checked = parent == kNone ? TokenMoves() : bindings_[parent].taken;
@@ -131,78 +125,9 @@ BindingId Binder::extend(BindingId parent, std::size_t stage) {
   return first < bindings_.size() ? first : kNone;
 }
 
-void Binder::run(Actions actions, std::exception_ptr fault) {
-  for (std::size_t i = 0; i < actions.size(); ++i) {
-    const Action& action = actions[i];
-    if (action.kind == Action::Kind::range) {
-      if (interpreter_.binding()[action.index]) continue;  // it was given its value
-      return range(action.index, actions.subspan(i + 1), fault);
-    }
-    try {
-      if (!passes(action)) return;
-    } catch (const InputError&) {
-      if (!fault) fault = std::current_exception();
-      if (action.kind == Action::Kind::solve) break;  // what follows needs its variables
-    }
-  }
-  keep(std::move(fault));
-}
-
-bool Binder::passes(const Action& action) {
-  ml::Evaluator& evaluator = interpreter_.evaluator();
-  const ml::Binding binding = interpreter_.binding();
-  const auto& conjuncts = transition_->guard.conjuncts;
-  switch (action.kind) {
-    case Action::Kind::test:
-      return past_guard_ || evaluator.holds(conjuncts[action.index].test, binding);
-    case Action::Kind::confirm:
-      return ml::equal(evaluator.evaluate(transition_->inputs[action.index].term.value, binding),
-                       tokens_[picked_[action.detail]].value);
-    case Action::Kind::solve: {
-      const auto& equation = conjuncts[action.index].equations[action.detail];
-      const auto is_bound = [&](ml::VariableId id) { return static_cast<bool>(binding[id]); };
-      if (past_guard_ && std::ranges::all_of(equation.pattern.variables, is_bound)) return true;
-      return evaluator.match(equation.pattern, evaluator.evaluate(equation.source, binding),
-                             binding);
-    }
-    case Action::Kind::take_picked: {
-      const auto& [place, term] = transition_->inputs[action.index];
-      taken_.push_back({place, picked_[action.detail], add_copies(0, term.copies.value_or(1))});
-      return true;
-    }
-    default:
-      interpreter_.add_taken(transition_->inputs[action.index], taken_);
-      return true;
-  }
-}
-
-void Binder::range(ml::VariableId variable, Actions rest, const std::exception_ptr& fault) {
-  const ml::ColourSet& colours = *net_.program.variable(variable).colours;
-  const std::vector<ml::Value> before = interpreter_.values(*transition_);
-  const std::size_t taken = taken_.size();
-  for (std::uint64_t position = 0; position < colours.size; ++position) {
-    if (++ranged_ > kMaxRanged) {
-      throw LimitReached(Limit::size,
-                         fmt::format("the free variables of {} have more than {} combinations",
-                                     net_.source.transitions[index_].name, kMaxRanged));
-    }
-    ++tried_;
-    check_work();
-    interpreter_.bind(*transition_, before);
-    const ml::Value value = colours.at(position, interpreter_.evaluator().heap());
-    if (colours.repeats && colours.position_of(value) != position) continue;
-    interpreter_.binding()[variable] = value;
-    taken_.resize(taken);
-    run(rest, fault);
-  }
-}
-
 void Binder::check_work() const {
   WorkingFor::check();
-  if (size() > most_size_ || tried_ > most_tried_) {
-    throw LimitReached(Limit::size, fmt::format("{} has too many bindings to try in one state",
-                                                net_.source.transitions[index_].name));
-  }
+  if (size() > most_size_ || tried_ > most_tried_) refuse_more_bindings();
 }
 
 void Binder::keep(std::exception_ptr fault) {

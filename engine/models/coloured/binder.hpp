@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/models/coloured/interpreter.hpp"
+#include "engine/models/coloured/plan_follower.hpp"
 #include "engine/models/coloured/pools/arena.hpp"
 #include "engine/models/coloured/pools/retention.hpp"
 #include "engine/support/word_map.hpp"
@@ -27,7 +28,7 @@ struct Binding {
   std::exception_ptr fault;
 };
 
-class Binder {
+class Binder : PlanFollower<Binder> {
  public:
   Binder(const Core& core, Interpreter& interpreter);
 
@@ -51,27 +52,29 @@ class Binder {
   void limit_work(std::size_t size, std::size_t tried) { most_size_ = size, most_tried_ = tried; }
 
  private:
+  friend PlanFollower;
+
   static constexpr BindingId kNone = WordMap::kAbsent - 1;
-  static constexpr std::size_t kMaxSize = 10'000'000, kMaxRanged = 10'000'000;
+  static constexpr std::size_t kMaxSize = 10'000'000;
 
   // What the search reads of a binding.
   struct Node {
     BindingId next = kNone;                        // from the same picks
     std::uint32_t first_check = 0, end_check = 0;  // the tokens that the picks do not vouch for
   };
-  using Actions = std::span<const BindingPlan::Action>;
 
   void begin(std::uint32_t transition, std::span<const Multiset> marking,
              std::vector<BindingId>& found);
   void descend(BindingId first, std::size_t stage);
   BindingId extend(BindingId parent, std::size_t stage);
-  void run(Actions actions, std::exception_ptr fault);
-  bool passes(const BindingPlan::Action& action);
-  void range(ml::VariableId variable, Actions rest, const std::exception_ptr& fault);
   void check_work() const;
+
+  // For the PlanFollower.
+  ml::Value picked_value(std::uint32_t pick) const { return tokens_[picked_[pick]].value; }
+  void take(const ArcTerm& input) { interpreter_.add_taken(input, taken_); }
+  void note_try() { ++tried_, check_work(); }
   void keep(std::exception_ptr fault);
 
-  const CompiledNet& net_;
   const TokenTable& tokens_;
   Interpreter& interpreter_;
 
@@ -85,18 +88,14 @@ class Binder {
   std::size_t tried_ = 0, most_tried_ = SIZE_MAX, most_size_ = kMaxSize;
 
   // The current find().
-  std::uint32_t index_ = 0;
-  const CompiledTransition* transition_ = nullptr;
   std::span<const Multiset> marking_;
   std::vector<BindingId>* found_ = nullptr;
   std::vector<TokenId> picked_;
   Starts starts_;
   bool is_one_off_ = false;  // no later search will come to its nodes
-  bool past_guard_ = false;
 
   // The current extend().
   std::vector<TokenMove> taken_, sorted_;
-  std::uint64_t ranged_ = 0;
 };
 
 }  // namespace trawl::coloured

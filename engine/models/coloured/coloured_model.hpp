@@ -31,6 +31,7 @@ class ColouredModel : public virtual Model {
     return read;
   }
   std::unique_ptr<Abstraction> abstraction(const Interest& asked) const override;
+  std::unique_ptr<RandomRun> run(const RunOptions& options) const override;
 
   const CorePtr& core() const { return core_; }
 

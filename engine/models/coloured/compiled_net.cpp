@@ -19,10 +19,6 @@ namespace {
 
 using Kind = Net::Arc::Kind;
 
-bool is_blank(const Text& text) {
-  return text.text.find_first_not_of(" \t\r\n") == std::string::npos;
-}
-
 std::vector<std::string> settable_names(const Net& net, const ml::Program& program) {
   std::vector<std::string> names = program.settable_names();
   for (const Net::Place& place : net.places) {
@@ -72,8 +68,8 @@ class NetCompiler {
     CompiledTransition transition;
     for (const auto& [name, colours, example] : source.variables) {
       transition.variables.push_back(program_.begin_own_variable(
-          name, is_blank(colours) ? program_.colours_of(example.text, example.where)
-                                  : program_.colour_set(colours.text, colours.where)));
+          name, colours.is_blank() ? program_.colours_of(example.text, example.where)
+                                   : program_.colour_set(colours.text, colours.where)));
     }
     transition.guard = program_.compile_guard(source.guard.text, source.guard.where);
     if (transition.guard.is_computed_list) {
@@ -87,7 +83,7 @@ class NetCompiler {
         program_.compile_code(source.code.text, source.code.where, only_in_delays(transition));
     if (transition.code) note(transition.code->action.effects, source.code);
     transition.delay = program_.compile_delay(source.delay.text, source.delay.where);
-    if (!is_blank(source.priority)) {
+    if (!source.priority.is_blank()) {
       transition.priority = program_.evaluate_integer(source.priority.text, source.priority.where);
     }
     find_writes(source, transition);
@@ -177,7 +173,7 @@ class NetCompiler {
     if (arc.kind == Kind::reset) return transition.resets.push_back(arc.place);
 
     Text text = arc.inscription;
-    if (is_blank(text)) {
+    if (text.is_blank()) {
       if (place.colours->kind != ml::ColourSet::Kind::unit) {
         throw InputError(text.where, "the arc has no inscription");
       }

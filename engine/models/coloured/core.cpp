@@ -28,6 +28,10 @@ Outline outline_of(const CompiledNet& net) {
   for (const Net::Transition& transition : net.source.transitions) {
     outline.transitions.push_back({.name = transition.name, .id = transition.id});
   }
+  for (const Net::Monitor& monitor : net.source.monitors) {
+    if (!monitor.is_disabled)
+      outline.monitors.push_back({monitor.name, monitor.has_figures(), monitor.steers});
+  }
   if (net.settings.note_branches) outline.code = code_map_of(net);
   for (std::size_t id = 0; id < net.transitions.size(); ++id) {
     if (net.transitions[id].plan.open.empty()) continue;

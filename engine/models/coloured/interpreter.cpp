@@ -1,7 +1,6 @@
 #include "engine/models/coloured/interpreter.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <string>
 #include <unordered_map>
@@ -11,14 +10,10 @@
 
 #include "engine/models/coloured/decimal_time.hpp"
 #include "engine/models/coloured/pools/bytes.hpp"
+#include "engine/models/coloured/token_rules.hpp"
 #include "engine/models/ml/fault.hpp"
 
 namespace trawl::coloured {
-namespace {
-
-constexpr double kMaxExactTime = 0x1p53;
-
-}  // namespace
 
 Interpreter::Interpreter(Core& core, Edges edges, std::uint64_t seed)
     : net_(core.net),
@@ -67,10 +62,7 @@ TokenId Interpreter::checked_colour(std::uint32_t place, ml::Value value, const 
   Checked& slot = checked_[((Word{place} << 20) + value.bits()) * 0x9E3779B97F4A7C15 >> 54];
   if (slot.bits == value.bits() && slot.place == place) return slot.colour;
   const ml::ColourSet& colours = *net_.places[place].colours;
-  if (colours.restricted && !evaluator_.contains(colours, value)) {
-    throw InputError(*term.value.where, fmt::format("the token {} is not in the colour set {}",
-                                                    colours.show(value), colours.name));
-  }
+  require_member(colours, value, term, evaluator_);
   const TokenId colour = tokens_.intern(colours, value);
   if (value.is_integer() || value.object().shared) slot = {value.bits(), place, colour};
   return colour;
@@ -81,19 +73,7 @@ void Interpreter::add_taken(const ArcTerm& input, std::vector<TokenMove>& taken)
   evaluator_.add_tokens(input.term, binding_, evaluated_);
   for (const ml::Tokens& tokens : evaluated_) {
     const TokenId colour = tokens_.intern(*net_.places[input.place].colours, tokens.value);
-    TokenMove& flow =
-        taken.emplace_back(TokenMove{input.place, colour, add_copies(0, tokens.count)});
-    if (!net_.places[input.place].timed) continue;
-    if (tokens.stamped) {
-      throw InputError(*input.term.value.where,
-                       "a stamp with @ on an input arc is not supported; leave it out, or write "
-                       "@+ to take a token early");
-    }
-    flow.time = tokens.time;
-    if (!(flow.time >= 0 && flow.time < kMaxExactTime)) {
-      throw InputError(*input.term.value.where,
-                       fmt::format("a token cannot be taken {} early", time_text(flow.time)));
-    }
+    taken.push_back(taken_move(net_, input, tokens, colour));
   }
 }
 
@@ -102,12 +82,8 @@ void Interpreter::add_given(std::uint32_t place, const ml::Term& term, double de
   evaluated_.clear();
   evaluator_.add_tokens(term, binding_, evaluated_);
   for (const ml::Tokens& tokens : evaluated_) {
-    TokenMove& flow = given.emplace_back(
-        TokenMove{place, checked_colour(place, tokens.value, term), add_copies(0, tokens.count)});
-    if (!net_.places[place].timed) continue;
-    flow.stamped = tokens.stamped;
-    flow.time = tokens.time + delay;
-    if (std::isnan(flow.time)) throw InputError(*term.value.where, "the delay is not a number");
+    given.push_back(
+        given_move(net_, place, term, tokens, checked_colour(place, tokens.value, term), delay));
   }
 }
 
@@ -155,10 +131,7 @@ Outcome Interpreter::perform(const CompiledTransition& transition) try {
     allow_own_assignments(transition, output++);
     const std::size_t first = outcome.given.size();
     add_given(place, term, delay, outcome.given);
-    if (net_.time == TimeMode::relative &&
-        std::ranges::any_of(TokenMoves(outcome.given).subspan(first), &TokenMove::stamped)) {
-      throw InputError(*term.value.where, "it sets a stamp with @, so time cannot be relative");
-    }
+    refuse_stamps_if_relative(net_, term, TokenMoves(outcome.given).subspan(first));
   }
   normalise(outcome.given, table_);
   outcome.branches = branches_;
@@ -218,10 +191,7 @@ Held Interpreter::arriving(const TokenMove& given, double now) {
   if (!net_.places[given.place].timed) return {given.colour, given.count};
   double stamp = given.time + (given.stamped ? 0 : now);
   if (net_.time == TimeMode::relative) stamp = std::max(as_decimal(stamp, stamp), 0.0);
-  if (std::abs(stamp) >= kMaxExactTime) {
-    throw LimitReached(Limit::size, fmt::format("a time stamp on {} has reached 2^53",
-                                                net_.source.places[given.place].name));
-  }
+  require_exact_stamp(net_, given.place, stamp);
   return {tokens_.stamped(given.colour, stamp), given.count};
 }
 

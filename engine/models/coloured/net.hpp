@@ -14,6 +14,8 @@ namespace trawl::coloured {
 struct Text {
   std::string text;
   Location where;
+
+  bool is_blank() const { return text.find_first_not_of(" \t\r\n") == std::string::npos; }
 };
 
 // A flat coloured net, as plain data: no hierarchy, and nothing compiled.
@@ -53,12 +55,49 @@ struct Net {
     std::vector<Variable> variables = {};
   };
 
+  // It watches a simulation: see run/monitors.hpp.
+  struct Monitor {
+    // In the order of the numbers that a .cpn file gives them.
+    enum class Kind : std::uint8_t {
+      marking_size,
+      breakpoint,
+      user_defined,
+      collector,
+      file_writer,
+      list_length,
+      occurrences,
+      place_breakpoint,
+      transition_breakpoint,
+    };
+    struct Place {
+      std::uint32_t place = 0;
+      std::string name;  // on the page where it is watched, as in `Page'Name 1`
+    };
+
+    bool has_figures() const {
+      return kind == Kind::marking_size || kind == Kind::collector || kind == Kind::list_length ||
+             kind == Kind::occurrences;
+    }
+
+    std::string name;
+    Kind kind = Kind::collector;
+    Location where;
+    bool is_disabled = false;
+    bool is_timed = false;     // a collector weighs its observations by time
+    bool is_inverted = false;  // it stops if its place is not empty, or its transition not enabled
+    bool steers = false;       // it may assign a reference that an inscription uses
+    std::vector<Place> places = {};
+    std::vector<std::uint32_t> transitions = {};
+    Text auxiliary = {}, init = {}, predicate = {}, observer = {}, stop = {}, action = {};
+    std::string fault = {};  // why its description is of no use
+  };
+
   std::vector<Text> declarations;
   std::vector<Place> places;
   std::vector<Transition> transitions;
   std::vector<Module> modules;
-  bool real_time = false;                // the clock is a real, and not an integer
-  std::vector<std::string> breakpoints;  // the names of the monitors that can stop a simulation
+  bool real_time = false;  // the clock is a real, and not an integer
+  std::vector<Monitor> monitors;
   // The transition by which a tester waits, and those that wait with it: see waiting_tester.hpp.
   std::optional<std::uint32_t> waiting = {};
   std::vector<std::uint32_t> patient = {};  // sorted

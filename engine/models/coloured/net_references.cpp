@@ -10,23 +10,10 @@
 namespace trawl::coloured {
 namespace {
 
-using Expressions = std::vector<const ml::Expression*>;
-
 Expressions expressions_of(const ml::Term& term) {
   Expressions all{&term.value};
   if (term.count) all.push_back(&*term.count);
   for (const ml::Expression& delay : term.delays) all.push_back(&delay);
-  return all;
-}
-
-Expressions enabling_expressions(const CompiledTransition& transition) {
-  Expressions all;
-  for (const ml::Conjunct& conjunct : transition.guard.conjuncts) {
-    all.push_back(&conjunct.test);
-    for (const auto& equation : conjunct.equations) all.push_back(&equation.source);
-  }
-  for (const ArcTerm& input : transition.inputs)
-    std::ranges::copy(expressions_of(input.term), std::back_inserter(all));
   return all;
 }
 
@@ -36,14 +23,6 @@ std::vector<Expressions> unordered_expressions(const CompiledTransition& transit
   all.reserve(transition.outputs.size() + 1);
   for (const ArcTerm& output : transition.outputs) all.push_back(expressions_of(output.term));
   all.push_back(transition.delay ? Expressions{&*transition.delay} : Expressions{});
-  return all;
-}
-
-Expressions all_expressions(const CompiledTransition& transition) {
-  Expressions all = enabling_expressions(transition);
-  if (transition.code) all.push_back(&transition.code->action);
-  for (const Expressions& some : unordered_expressions(transition))
-    all.insert(all.end(), some.begin(), some.end());
   return all;
 }
 
@@ -85,6 +64,25 @@ void refuse_lost_assignments(CompiledNet& net) {
 }
 
 }  // namespace
+
+Expressions enabling_expressions(const CompiledTransition& transition) {
+  Expressions all;
+  for (const ml::Conjunct& conjunct : transition.guard.conjuncts) {
+    all.push_back(&conjunct.test);
+    for (const auto& equation : conjunct.equations) all.push_back(&equation.source);
+  }
+  for (const ArcTerm& input : transition.inputs)
+    std::ranges::copy(expressions_of(input.term), std::back_inserter(all));
+  return all;
+}
+
+Expressions all_expressions(const CompiledTransition& transition) {
+  Expressions all = enabling_expressions(transition);
+  if (transition.code) all.push_back(&transition.code->action);
+  for (const Expressions& some : unordered_expressions(transition))
+    all.insert(all.end(), some.begin(), some.end());
+  return all;
+}
 
 void store_references(CompiledNet& net) {
   Expressions steps;

@@ -6,6 +6,8 @@
 
 #include <xxhash.h>
 
+#include "engine/models/coloured/token_rules.hpp"
+
 namespace trawl::coloured {
 
 StepId intern_step(StepTable::Worker& steps, Interpreter& interpreter, const CompiledNet& net,
@@ -262,31 +264,20 @@ double Stepper::first_stamp(std::uint32_t place, double after) {
   return first;
 }
 
-// How early an input arc takes its tokens, if that is the same in every binding; otherwise zero.
-double Stepper::fixed_delay(const ml::Term& term) {
-  double sum = 0;
-  for (const ml::Expression& delay : term.delays) {
-    if (!delay.variables.empty() || delay.effects != 0) return 0;
-    sum += interpreter_.evaluator().number(delay, interpreter_.binding());
-  }
-  return sum;
-}
-
 // While nothing is enabled, CPN Tools moves the clock to each time at which a token becomes ready
 // for an input or inhibitor arc, even if that arc's transition stays disabled. Only a guard that
 // reads the clock can tell.
 double Stepper::next_tick(PriorityClasses priority_classes, double now) {
   double next = kNever;
   const auto watch = [&](std::uint32_t place, double early) {
-    // With real stamps, rounding can bring the difference back to `now`.
-    double stamp = first_stamp(place, now + early);
-    while (stamp - early <= now) stamp = first_stamp(place, stamp);
-    next = std::min(next, stamp - early);
+    const auto stamp_after = [&](double after) { return first_stamp(place, after); };
+    next = std::min(next, next_readiness(now, early, stamp_after));
   };
   for (const auto& members : priority_classes) {
     for (const std::uint32_t transition : members) {
       for (const auto& [place, term] : net_.transitions[transition].inputs) {
-        if (net_.places[place].timed && codes_[place] != 0) watch(place, fixed_delay(term));
+        if (net_.places[place].timed && codes_[place] != 0)
+          watch(place, fixed_delay(term, interpreter_.evaluator()));
       }
       for (const std::uint32_t place : net_.transitions[transition].timed_inhibitors)
         watch(place, 0);

@@ -135,7 +135,6 @@ class Stepper {
   const Moves& fire_first();
   void consider(std::uint32_t index);
   double first_stamp(std::uint32_t place, double after);
-  double fixed_delay(const ml::Term& term);
   double next_tick(PriorityClasses priority_classes, double now);
   void offer_waiting();
   Moment move_clock(double now);

@@ -36,6 +36,7 @@ CodeReadings* Evaluator::note_readings_in(CodeReadings* readings) {
 }
 
 void Evaluator::set_chance(Chance* chance) { machine_->chance = chance; }
+void Evaluator::set_simulator(Simulator* simulator) { machine_->simulator = simulator; }
 std::vector<Value>& Evaluator::references() { return machine_->stored; }
 void Evaluator::set_assignable(std::span<const std::uint32_t> references) {
   machine_->assignable = references;
@@ -50,6 +51,10 @@ void Evaluator::set_instance(std::int64_t instance) { machine_->instance = insta
 Effects Evaluator::take_effects() { return std::exchange(machine_->effects, 0); }
 Heap& Evaluator::heap() { return machine_->heap(); }
 void Evaluator::reset() { machine_->reset(); }
+bool Evaluator::is_crowded() const { return machine_->is_crowded(); }
+void Evaluator::collect(const std::function<void(Collector&)>& keep_roots) {
+  machine_->collect(keep_roots);
+}
 
 Value Evaluator::evaluate(const Expression& expression, Binding binding) {
   arguments_.clear();
@@ -57,9 +62,13 @@ Value Evaluator::evaluate(const Expression& expression, Binding binding) {
     if (!binding[id]) throw InputError(*expression.where, "it uses a variable that is not bound");
     arguments_.push_back(binding[id]);
   }
-  last_ = &expression;
+  return apply(expression, expression.function, arguments_);
+}
+
+Value Evaluator::apply(const Expression& origin, Value function, std::span<const Value> arguments) {
+  last_ = &origin;
   try {
-    return machine_->call(expression.function, arguments_);
+    return machine_->call(function, arguments);
   } catch (const Fault& fault) {
     blame_last_expression(fault);
   }

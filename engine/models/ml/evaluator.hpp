@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <unordered_map>
@@ -10,7 +11,9 @@
 #include "engine/models/ml/inscription.hpp"
 #include "engine/models/ml/program.hpp"
 #include "engine/models/ml/vm/chance.hpp"
+#include "engine/models/ml/vm/collector.hpp"
 #include "engine/models/ml/vm/heap.hpp"
+#include "engine/models/ml/vm/simulator.hpp"
 #include "engine/support/error.hpp"
 
 namespace trawl::ml {
@@ -41,6 +44,8 @@ class Evaluator {
 
   // Without one, a draw throws NotExplorable.
   void set_chance(Chance* chance);
+  // Without one, step() and its like throw InputError.
+  void set_simulator(Simulator* simulator);
   // The contents of the stored references, by number, until reset(). One that is missing or
   // Value() has its declared contents.
   std::vector<Value>& references();
@@ -65,8 +70,14 @@ class Evaluator {
   // Results live here, until reset().
   Heap& heap();
   void reset();
+  // For a long run, in place of reset(): frees all but the references' contents and the values that
+  // are given to the collector, which moves them. That is worth its time once the heap is crowded.
+  bool is_crowded() const;
+  void collect(const std::function<void(Collector&)>& keep_roots);
 
   Value evaluate(const Expression& expression, Binding binding);
+  // Calls a function that is, or is in, the value of `origin`.
+  Value apply(const Expression& origin, Value function, std::span<const Value> arguments);
   bool holds(const Expression& test, Binding binding) { return evaluate(test, binding).truth(); }
   // The value of a delay, whether integer or real.
   double number(const Expression& expression, Binding binding);

@@ -34,6 +34,8 @@ inline constexpr Effects kReadsInstance = 16;   // calls inst()
 inline constexpr Effects kReadsReference = 32;  // reads a reference or an array
 inline constexpr Effects kDrawsDelay = 64;      // has a draw that only sets a delay
 inline constexpr Effects kUsesStored = 128;     // has touched a reference that the state holds
+inline constexpr Effects kReadsRun = 256;       // asks its Simulator for a number
+inline constexpr Effects kStops = 512;          // stops its Simulator
 
 struct Expression {
   Value function;  // takes the values of `variables`

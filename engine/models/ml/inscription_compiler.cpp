@@ -409,6 +409,13 @@ Expression InscriptionCompiler::quantity() {
   return expression(elaborator, *typed.core);
 }
 
+Expression InscriptionCompiler::closed() {
+  const Syntax& syntax = parser_.expression();
+  parser_.expect_end();
+  Elaborator elaborator(environment_);
+  return expression(elaborator, *elaborator.infer(syntax, environment_.top).core);
+}
+
 const ColourSet* InscriptionCompiler::colours() {
   const Syntax& syntax = parser_.expression();
   parser_.expect_end();

@@ -21,6 +21,7 @@ class InscriptionCompiler {
   std::optional<CodeSegment> code(const Variables& delays);
   std::optional<Expression> delay();
   Expression quantity();
+  Expression closed();
   // Of an expression's values. Never null.
   const ColourSet* colours();
   // Runs a constant expression. `type` may be a variable.

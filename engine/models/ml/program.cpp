@@ -116,6 +116,17 @@ Expression Program::compile_number(std::string_view text, const Location& where)
                       std::mem_fn(&InscriptionCompiler::quantity));
 }
 
+Expression Program::compile_closed(std::string_view text, const Location& where) {
+  return compile_text(state_->environment, text, where, std::mem_fn(&InscriptionCompiler::closed));
+}
+
+std::string Program::type_name_for(const ColourSet& colours) {
+  Symbols<TypeSymbol>& types = state_->environment.top.types;
+  std::string name = "CPN'colours" + std::to_string(types.size());
+  types[name] = {colours.type};
+  return name;
+}
+
 std::int64_t Program::evaluate_integer(std::string_view text, const Location& where) {
   return compile_text(state_->environment, text, where, [&](InscriptionCompiler& compiler) {
     return compiler.constant(state_->environment.types.integer).integer();

@@ -85,6 +85,10 @@ class Program {
   std::optional<Expression> compile_delay(std::string_view text, const Location& where);
   // An expression of an integer type, or of type real.
   Expression compile_number(std::string_view text, const Location& where);
+  // An expression of any type that does not see the net's variables.
+  Expression compile_closed(std::string_view text, const Location& where);
+  // Declares a name for the colour set's type, which may have none, or one that is hidden.
+  std::string type_name_for(const ColourSet& colours);
   // A constant, such as a priority.
   std::int64_t evaluate_integer(std::string_view text, const Location& where);
   // Any constant expression, written as a Standard ML system would.

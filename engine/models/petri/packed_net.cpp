@@ -10,6 +10,7 @@
 #include "engine/model/plain_net.hpp"
 #include "engine/models/petri/abstraction.hpp"
 #include "engine/models/petri/commuting.hpp"
+#include "engine/models/petri/net_run.hpp"
 #include "engine/models/petri/pump.hpp"
 #include "engine/models/petri/sample.hpp"
 #include "engine/support/error.hpp"
@@ -143,6 +144,10 @@ std::unique_ptr<Abstraction> PackedNet::abstraction(const Interest& interest) co
 }
 
 // A rate that depends on the marking is left out of the steps.
+std::unique_ptr<RandomRun> PackedNet::run(const RunOptions& /*options*/) const {
+  return make_run(net(), outline());
+}
+
 std::shared_ptr<const PlainNet> PackedNet::plain_net(Job& /*job*/) const {
   PlainNet plain{.rules = {plan_, &plan_->rules}};
   std::vector<std::uint32_t> units;

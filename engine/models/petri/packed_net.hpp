@@ -63,6 +63,7 @@ class PackedNet final : public Model {
   }
   std::unique_ptr<Abstraction> abstraction(const Interest& interest) const override;
   std::shared_ptr<const PlainNet> plain_net(Job& job) const override;
+  std::unique_ptr<RandomRun> run(const RunOptions& options) const override;
   std::unique_ptr<StateCodec> codec() const override;
 
   const Net& net() const { return plan_->net; }

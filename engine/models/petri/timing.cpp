@@ -7,6 +7,7 @@
 
 #include "engine/model/wrapper.hpp"
 #include "engine/support/error.hpp"
+#include "engine/support/sorted.hpp"
 
 namespace trawl::petri {
 namespace {
@@ -45,20 +46,40 @@ Step step_of(const Net& net, std::uint32_t transition) {
                    fixed ? std::optional(timing->amount.constant()) : std::nullopt);
 }
 
+Amount::Amount(const Net::Transition& transition) : transition_(transition) {
+  if (!transition.timing || transition.timing->servers == 1) return;
+  std::map<std::uint32_t, Tokens> taken;
+  for (const Net::Arc& arc : transition.arcs) {
+    if (arc.kind == ArcKind::input && arc.weight != 0) taken[arc.place] += arc.weight;
+  }
+  taken_.assign(taken.begin(), taken.end());
+}
+
+std::vector<std::uint32_t> Amount::places() const {
+  std::vector<std::uint32_t> places;
+  if (!transition_.timing) return places;
+  for (const Arithmetic::Operation& operation : transition_.timing->amount.operations) {
+    if (operation.op == Arithmetic::Op::tokens) places.push_back(operation.place);
+  }
+  for (const auto& [place, weight] : taken_) places.push_back(place);
+  sort_unique(places);
+  return places;
+}
+
+void Amount::require_valid(double amount) const {
+  if (is_valid(amount)) return;
+  const bool is_weight = transition_.timing && transition_.timing->immediate;
+  throw InputError(fmt::format("transition '{}': in a reachable marking its {} is {}",
+                               transition_.name, is_weight ? "weight" : "rate", amount));
+}
+
 class VaryingSteps::Relabeller final : public ExpanderWrapper {
  public:
   Relabeller(VaryingSteps& steps, std::unique_ptr<Expander> plain, const Packing& packing)
-      : ExpanderWrapper(std::move(plain)),
-        net_(steps.net_),
-        steps_(steps.steps_),
-        packing_(packing) {
-    for (const Net::Transition& transition : net_.transitions) {
-      varying_.push_back(varies(transition) ? &*transition.timing : nullptr);
-      std::map<std::uint32_t, Tokens> taken;
-      for (const Net::Arc& arc : transition.arcs) {
-        if (arc.kind == ArcKind::input && arc.weight != 0) taken[arc.place] += arc.weight;
-      }
-      taken_.emplace_back(taken.begin(), taken.end());
+      : ExpanderWrapper(std::move(plain)), steps_(steps.steps_), packing_(packing) {
+    for (const Net::Transition& transition : steps.net_.transitions) {
+      varying_.push_back(varies(transition));
+      amounts_.emplace_back(transition);
     }
   }
 
@@ -68,36 +89,21 @@ class VaryingSteps::Relabeller final : public ExpanderWrapper {
     const Word* markings = packing_.whole(batch.states, batch.size, room_);
     for (std::size_t edge = first; edge < out.size(); ++edge) {
       Word& label = out.labels()[edge];
-      if (varying_[label] == nullptr) continue;
+      if (!varying_[label]) continue;
       const Word* marking = markings + out.sources()[edge] * packing_.whole_words();
-      const VaryingStep step{amount_of(label, marking), label};
+      const auto tokens_in = [&](std::uint32_t place) { return packing_.tokens(marking, place); };
+      const VaryingStep step{amounts_[label].in(tokens_in), label};
+      amounts_[label].require_valid(step.amount);
       label =
           varying_.size() + steps_.intern({reinterpret_cast<const char*>(&step), sizeof step}).id;
     }
   }
 
  private:
-  // As many servers are busy as the tokens allow firings at once. A source has one.
-  double amount_of(std::uint32_t transition, const Word* marking) {
-    const Net::Timing& timing = *varying_[transition];
-    const auto tokens = [&](std::uint32_t place) { return packing_.tokens(marking, place); };
-    Tokens busy = taken_[transition].empty() ? 1 : timing.servers;
-    for (const auto& [place, weight] : taken_[transition]) {
-      busy = std::min(busy, tokens(place) / weight);
-    }
-    const double amount = timing.amount.value(tokens, stack_) * static_cast<double>(busy);
-    if (amount >= 0 && std::isfinite(amount)) return amount;
-    throw InputError(fmt::format("transition '{}': in a reachable marking its {} is {}",
-                                 net_.transitions[transition].name,
-                                 timing.immediate ? "weight" : "rate", amount));
-  }
-
-  const Net& net_;
   ByteInterner::Worker steps_;
   const Packing& packing_;
-  std::vector<const Net::Timing*> varying_;  // by transition
-  std::vector<std::vector<std::pair<std::uint32_t, Tokens>>> taken_;
-  std::vector<double> stack_;
+  std::vector<bool> varying_;  // by transition
+  std::vector<Amount> amounts_;
   std::vector<Word> room_;
 };
 

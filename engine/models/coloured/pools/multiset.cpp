@@ -1,7 +1,6 @@
 #include "engine/models/coloured/pools/multiset.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "engine/models/coloured/pools/bytes.hpp"
 #include "engine/support/error.hpp"
@@ -36,23 +35,9 @@ std::uint32_t add_copies(std::uint64_t a, std::uint64_t b) {
 }
 
 void normalise(std::vector<TokenMove>& flows, const TokenTable& tokens) {
-  std::ranges::sort(flows, [&](const TokenMove& a, const TokenMove& b) {
-    if (a.place != b.place) return a.place < b.place;
-    if (a.colour != b.colour) return tokens.less(a.colour, b.colour);
-    return std::tie(a.stamped, a.time) < std::tie(b.stamped, b.time);
+  normalise_by(flows, [&](TokenId a, TokenId b) {
+    return a == b ? 0 : tokens.less(a, b) ? -1 : 1;
   });
-  const auto kind = [](const TokenMove& f) {
-    return std::tie(f.place, f.colour, f.stamped, f.time);
-  };
-  std::size_t kept = 0;
-  for (const TokenMove& flow : flows) {
-    if (kept > 0 && kind(flows[kept - 1]) == kind(flow)) {
-      flows[kept - 1].count = add_copies(flows[kept - 1].count, flow.count);
-    } else {
-      flows[kept++] = flow;
-    }
-  }
-  flows.resize(kept);
 }
 
 Multiset with_colour(Multiset multiset, TokenId colour, const TokenTable& tokens) {

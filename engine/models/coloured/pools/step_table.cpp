@@ -1,10 +1,7 @@
 #include "engine/models/coloured/pools/step_table.hpp"
 
-#include <optional>
-
-#include <fmt/core.h>
-
 #include "engine/models/coloured/pools/bytes.hpp"
+#include "engine/models/coloured/step_text.hpp"
 
 namespace trawl::coloured {
 
@@ -45,14 +42,8 @@ Step StepTable::bare(StepId id, std::vector<TokenId>& values) const {
 
 void StepTable::spell_input(std::uint32_t transition, std::span<const TokenId> values,
                             Step& step) const {
-  step.input = net_.source.transitions[transition].name;
-  for (const ml::VariableId variable : net_.transitions[transition].variables) {
-    step.input += step.binding.empty() ? " {" : ", ";
-    const auto& [name, text] = step.binding.emplace_back(net_.program.variable(variable).name,
-                                                         tokens_.text(values[step.binding.size()]));
-    step.input += fmt::format("{} = {}", name, text);
-  }
-  if (!step.binding.empty()) step.input += '}';
+  spell_binding(
+      net_, transition, [&](std::size_t at) { return tokens_.text(values[at]); }, step);
 }
 
 Step StepTable::operator[](StepId id) const {
@@ -60,19 +51,10 @@ Step StepTable::operator[](StepId id) const {
   std::vector<TokenId> values;
   Step step = take_bare(key, values);
   spell_input(step.transitions[0], values, step);
-  for (std::optional<std::uint32_t> last_place; !key.empty();) {
-    const TokenMove flow = consume_flow(key);
-    if (flow.place == last_place) {
-      step.output += "++";
-    } else {
-      step.output += (last_place ? ", " : "") + net_.source.places[flow.place].name + '=';
-    }
-    last_place = flow.place;
-    step.output += fmt::format("{}`{}", flow.count, tokens_.text(flow.colour));
-    if (flow.stamped || flow.time != 0) {
-      step.output += (flow.stamped ? "@" : "@+") + time_text(flow.time);
-    }
-  }
+  std::vector<TokenMove> given;
+  while (!key.empty()) given.push_back(consume_flow(key));
+  step.output =
+      spelled_tokens(net_, given, [&](const TokenMove& flow) { return tokens_.text(flow.colour); });
   return step;
 }
 

@@ -118,7 +118,7 @@ structure SMLTime = Time
 
 val time = CPN'time
 val inst = CPN'inst
-fun step () : int = CPN'refuse "step () counts the steps of a run, which is no part of the marking"
+val step = CPN'step
 fun op @+ (xs, delay) = map (fn x => CPN'after (x, delay)) xs
 val op @++ = op @+
 fun CPN'stamped (CPN'Delayed _) =
@@ -256,7 +256,7 @@ structure CPN'PerfReport = struct fun selectTimedStats _ = () and selectUntimedS
 structure CPN'Replications = struct
   fun nreplications (_ : int) : unit = CPN'refuse "a model may not start simulations"
   end
-structure CPN'Sim = struct val step = step and inst = inst end
+structure CPN'Sim = struct val step = step and inst = inst and stop_simulator = CPN'stop end
 structure Output = struct
   fun getModelDir () = "."
   fun getTopOutputDir () = "output"

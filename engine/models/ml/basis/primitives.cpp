@@ -203,6 +203,26 @@ const Primitive kPrimitives[] = {
        return Value::of(m.instance);
      },
      kReadsInstance},
+    {"step", "unit -> CPN'large",
+     [](Machine& m, const Value* /*a*/) {
+       return Value::of(
+           m.simulation("step () counts the steps of a run, which is no part of the marking")
+               .steps_taken());
+     },
+     kReadsRun},
+    {"statistic", "int * int -> real",
+     [](Machine& m, const Value* a) {
+       return m.heap().real(m.simulation("only a simulation has statistics")
+                                .statistic(a[0].integer(), a[1].integer()));
+     },
+     kReadsRun},
+    {"stop", "string -> unit",
+     [](Machine& m, const Value* a) {
+       m.simulation("it stops a simulation, which is no step of the net")
+           .stop(from_ml_string(a[0].text()));
+       return kUnit;
+     },
+     kStops},
     {"exnName", "exn -> string",
      [](Machine& m, const Value* a) { return m.heap().string(m.image().exceptions[a[0].tag()]); }},
     {"refuse", "string -> 'a",

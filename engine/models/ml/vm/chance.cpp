@@ -16,13 +16,7 @@ namespace {
 
 }  // namespace
 
-// SplitMix64, whose sequence is the same on every platform.
-std::uint64_t SeededChance::bits(std::string_view /*draw*/) {
-  std::uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
-  mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
-  mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
-  return mixed ^ mixed >> 31;
-}
+std::uint64_t SeededChance::bits(std::string_view /*draw*/) { return random_.bits(); }
 
 std::uint64_t SeededChance::uniform(std::string_view draw, std::uint64_t count) {
   return static_cast<std::uint64_t>(DoubleWord{bits(draw)} * count >> 64);

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/support/random.hpp"
+
 namespace trawl::ml {
 
 // Decides the outcomes of random draws.
@@ -25,16 +27,16 @@ class Chance {
 // For simulation.
 class SeededChance final : public Chance {
  public:
-  explicit SeededChance(std::uint64_t seed) : seed_(seed), state_(seed) {}
+  explicit SeededChance(std::uint64_t seed) : start_(seed), random_(seed) {}
 
-  bool has_drawn() const { return state_ != seed_; }
+  bool has_drawn() const { return random_ != start_; }
 
   std::uint64_t uniform(std::string_view draw, std::uint64_t count) override;
   std::size_t weighted(std::string_view draw, std::span<const double> probabilities) override;
   std::uint64_t bits(std::string_view draw) override;
 
  private:
-  std::uint64_t seed_, state_;
+  SplitMix start_, random_;
 };
 
 // For exploration: goes through every outcome of a computation's draws.

@@ -32,6 +32,13 @@ Value Heap::string(std::string_view text) {
   return Value(object);
 }
 
+Object& Heap::copy_of(Object& original) {
+  Object& copy = *allocate(original.kind, original.size, original.tag);
+  const std::size_t unit = original.kind == Object::Kind::string ? 1 : sizeof(Value);
+  std::copy_n(original.bytes(), original.size * unit, copy.bytes());
+  return copy;
+}
+
 void Heap::clear() {
   if (chunks_.empty()) return;
   chunks_.resize(1);

@@ -42,6 +42,8 @@ class Heap {
   Value real(double number);
   Value string(std::string_view text);
 
+  // Its fields still point where the original's do.
+  Object& copy_of(Object& original);
   // The value that encode() wrote, built here. This is also how to keep a value from another heap.
   Value decode(std::string_view bytes);
 

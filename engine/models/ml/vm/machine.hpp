@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -57,8 +58,14 @@ class Machine {
   const Assignments& assignments();
   void set_assignments(Assignments assignments);
   void reset();
+  // As in Evaluator.
+  bool is_crowded() const { return heap_->bytes() + unkept_.size() * sizeof(Value) > crowded_at_; }
+  void collect(const std::function<void(Collector&)>& keep_roots);
+  // Throws a Fault with that cause if there is none.
+  Simulator& simulation(std::string_view refusal) const;
 
   Chance* chance = nullptr;
+  Simulator* simulator = nullptr;
   bool may_assign = false;
   std::vector<Value> stored;  // as Evaluator::references()
   std::span<const std::uint32_t> assignable;
@@ -94,6 +101,7 @@ class Machine {
   const Image& image_;
   std::unique_ptr<Heap> scratch_;  // none for declarations
   Heap* heap_;
+  std::size_t crowded_at_ = 0;  // bytes
   std::unique_ptr<Value, FreeStack> stack_;
   Value* top_;
   std::vector<Handler> handlers_;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 #include <unordered_map>
 #include <utility>
 
@@ -116,12 +115,8 @@ void Machine::keep_assigned() {
     Object& old = value.object();
     Object*& copy = copies[&old];
     if (copy == nullptr) {
-      copy = kept_.allocate(old.kind, old.size, old.tag);
-      const bool text = old.kind == Object::Kind::string;
-      std::memcpy(copy->bytes(), old.bytes(), old.size * (text ? 1 : sizeof(Value)));
-      if (!text && old.kind != Object::Kind::real) {
-        for (Value& field : std::span(copy->fields(), copy->size)) pending.push_back(&field);
-      }
+      copy = &kept_.copy_of(old);
+      for (Value& field : copy->values()) pending.push_back(&field);
     }
     value = Value(copy);
   }
@@ -141,6 +136,25 @@ void Machine::reset() {
   if (!unkept_.empty()) keep_assigned();
   stored.clear();
   scratch_->clear();
+}
+
+void Machine::collect(const std::function<void(Collector&)>& keep_roots) {
+  // Small enough for the cache, and large enough to make a collection rare.
+  constexpr std::size_t kLeastRoom = 400 << 10, kRoomForRoot = 32;
+  auto fresh = std::make_unique<Heap>(Image::kMaxHeapBytes);
+  Collector collector(*fresh);
+  for (Value& contents : stored) collector.keep(contents);
+  for (auto& [cell, contents] : assignments_) collector.keep(contents);
+  keep_roots(collector);
+  unkept_.clear();
+  scratch_ = std::move(fresh);
+  heap_ = scratch_.get();
+  crowded_at_ = 2 * heap_->bytes() + kRoomForRoot * collector.roots() + kLeastRoom;
+}
+
+Simulator& Machine::simulation(std::string_view refusal) const {
+  if (simulator == nullptr) throw Fault(std::string(refusal));
+  return *simulator;
 }
 
 bool Machine::contains(const ColourSet& colours, Value value) {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -66,6 +67,10 @@ struct alignas(Value) Object {
   std::uint32_t size;
 
   Value* fields() { return reinterpret_cast<Value*>(this + 1); }
+  // The fields, unless they are the bytes of a string or a real.
+  std::span<Value> values() {
+    return {fields(), kind == Kind::string || kind == Kind::real ? 0 : size};
+  }
   char* bytes() { return reinterpret_cast<char*>(this + 1); }
 };
 
