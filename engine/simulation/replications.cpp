@@ -67,8 +67,7 @@ class Replicator {
         for (auto run = first_run_of(block); run < first_run_of(block + 1) && block < end_block_;
              ++run) {
           job_.check();
-          // Fifty-three bits survive a reader of JSON, and a spreadsheet.
-          seed = XXH3_64bits_withSeed(&run, sizeof run, job_.seed()) >> 11;
+          seed = seed_of_run(job_.seed(), run);
           experiment->start(seed);
           totals.add(*experiment, experiment->go_on(job_));
         }
@@ -139,6 +138,11 @@ class Replicator {
 };
 
 }  // namespace
+
+// Fifty-three bits survive a reader of JSON, and a spreadsheet.
+std::uint64_t seed_of_run(std::uint64_t seed, std::uint64_t run) {
+  return XXH3_64bits_withSeed(&run, sizeof run, seed) >> 11;
+}
 
 Replications replicate(const ModelPtr& model, const RunPlan& plan, std::uint64_t count, Job& job,
                        Ranks& ranks) {

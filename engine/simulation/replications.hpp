@@ -14,10 +14,12 @@
 namespace trawl::simulation {
 
 struct Replications {
-  Summary findings;
-  // If a limit has stopped them, the findings are those of the first runs, up to a gap.
+  Summary summary;
+  // If a limit has stopped them, the summary is that of the first runs, up to a gap.
   std::optional<LimitReached> stopped;
 };
+
+std::uint64_t seed_of_run(std::uint64_t seed, std::uint64_t run);
 
 // Collective. Throws InputError for a fault in the model's code, and names the run's seed.
 Replications replicate(const ModelPtr& model, const RunPlan& plan, std::uint64_t count, Job& job,

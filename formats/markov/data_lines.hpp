@@ -13,10 +13,14 @@ namespace trawl {
 inline constexpr std::string_view kStartNotKept =
     "# The model's start is drawn at random, and is not kept";
 
+inline bool is_comment(std::string_view line) {
+  return line.starts_with('#') || line.starts_with("//");
+}
+
 // The next line that is no comment.
 inline std::optional<std::string_view> next_data(LineReader& lines) {
   std::optional<std::string_view> line = lines.next();
-  while (line && (line->starts_with('#') || line->starts_with("//"))) line = lines.next();
+  while (line && is_comment(*line)) line = lines.next();
   return line;
 }
 

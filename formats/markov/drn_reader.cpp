@@ -45,10 +45,12 @@ void read_drn_labels(std::string_view rest, StateId state, ChainDraft& draft) {
 }
 
 // Returns the number of states that it announces.
-StateId read_drn_header(LineReader& lines, ChainDraft& draft) {
+StateId read_drn_header(LineReader& lines, ChainDraft& draft, bool& is_prisms) {
   std::string section;
   bool typed = false;
-  for (auto line = next_data(lines); line; line = next_data(lines)) {
+  for (auto line = lines.next(); line; line = lines.next()) {
+    is_prisms |= same_but_for_case(*line, "// Exported by prism");
+    if (is_comment(*line)) continue;
     if (line->starts_with('@')) {
       const std::size_t colon = std::min(line->find(':'), line->size());
       section = lower_case(line->substr(0, colon));
@@ -78,7 +80,8 @@ StateId read_drn_header(LineReader& lines, ChainDraft& draft) {
 ModelPtr read_drn(const std::filesystem::path& path, const LoadOptions& options) {
   ChainDraft draft(path, options);
   LineReader lines(path);
-  const StateId promised = read_drn_header(lines, draft);
+  bool is_prisms = false;
+  const StateId promised = read_drn_header(lines, draft, is_prisms);
   StateId states = 0;
   std::optional<std::string_view> action;
   while (auto line = next_data(lines)) {
@@ -107,6 +110,17 @@ ModelPtr read_drn(const std::filesystem::path& path, const LoadOptions& options)
   }
   if (states != promised)
     lines.fail(fmt::format("the file announces {} states but holds {}", promised, states));
+  // PRISM writes the reward of a state's first transition as that of its one action.
+  std::erase_if(draft.rewards(), [&](const RewardDraft& reward) {
+    if (!is_prisms || !reward.has_steps()) return false;
+    if (options.for_figures) {
+      options.warn(fmt::format(
+          "the reward '{:.200}' is left out, since PRISM's DRN files lack most rewards of "
+          "transitions; export the chain as .tra, with its .srew and .trew files",
+          reward.name));
+    }
+    return true;
+  });
   return std::move(draft).finish();
 }
 

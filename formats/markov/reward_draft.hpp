@@ -16,6 +16,8 @@ class RewardDraft {
   // The target kNoState stands for every step of the source.
   void add_to_step(StateId source, StateId target, double amount);
 
+  bool has_steps() const { return !of_steps_.empty(); }
+
   // Throws InputError for a step that the graph lacks.
   markov::ListedChain::Rewards finish(const markov::RateGraph& graph) &&;
 

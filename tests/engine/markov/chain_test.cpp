@@ -6,7 +6,7 @@
 #include "engine/markov/measures.hpp"
 #include "engine/markov/usage.hpp"
 #include "engine/model/simple_model.hpp"
-#include "engine/search/simulation.hpp"
+#include "tests/support/runs.hpp"
 
 namespace trawl::markov {
 namespace {
@@ -44,8 +44,7 @@ TEST(Chain, AWeightComesBeforeARateWhateverTheOrderOfTheSteps) {
       EXPECT_EQ(usage.probability(kInitialState, edge), chance);
     }
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
-      Simulation simulation(mixed_model(rate_first), seed);
-      EXPECT_NE(simulation.model().step(simulation.advance().value_or(0)).input, "timed");
+      EXPECT_NE(test::run_after(mixed_model(rate_first), 1, seed)->last_step().input, "timed");
     }
   }
 }

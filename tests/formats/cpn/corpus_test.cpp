@@ -8,9 +8,9 @@
 #include <gtest/gtest.h>
 
 #include "engine/search/explore.hpp"
-#include "engine/search/simulation.hpp"
 #include "formats/load.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/runs.hpp"
 
 namespace trawl::test {
 namespace {
@@ -40,8 +40,8 @@ TEST(ColouredCorpus, CpnFilesHaveTheirPublishedSizesOrRun) {
     SCOPED_TRACE(row.at("file"));
     const std::filesystem::path path = corpus() / "cpn" / row.at("file");
     const auto simulate = [&] {
-      Simulation simulation(load_model(path), 1);
-      for (int step = 0; step < 20; ++step) simulation.advance();
+      const ModelPtr model = load_model(path);
+      run_after(model, 20);
     };
     if (!row.at("nodes").empty()) {
       const Exploration found = explored(load_model(path));

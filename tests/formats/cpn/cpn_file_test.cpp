@@ -282,15 +282,14 @@ TEST_F(CpnFile, RefusesOnlyTheMonitorsThatAssignWhatInscriptionsRead) {
   }
 }
 
-TEST_F(CpnFile, NamesItsEnabledBreakpoints) {
+TEST_F(CpnFile, ListsItsEnabledMonitors) {
   scratch_.write("model/more.sml", "structure Lib = struct fun more () = true end;");
-  const auto breakpoints = [&](const char* attributes) {
-    const ModelPtr model = load(net_with_monitor(attributes, "Predicate", "fun pred _ = true"));
-    return dynamic_cast<const coloured::ColouredModel&>(*model).core()->net.source.breakpoints;
+  const auto monitors = [&](const char* attributes) {
+    return load(net_with_monitor(attributes, "Predicate", "fun pred _ = true"))->outline().monitors;
   };
-  EXPECT_EQ(breakpoints("type='1'"), std::vector<std::string>{"M"});
-  EXPECT_TRUE(breakpoints("type='1' disabled='true'").empty());
-  EXPECT_TRUE(breakpoints("type='3'").empty());
+  EXPECT_FALSE(monitors("type='1'").at(0).has_figures);
+  EXPECT_TRUE(monitors("type='1' disabled='true'").empty());
+  EXPECT_TRUE(monitors("type='3'").at(0).has_figures);
 }
 
 TEST_F(CpnFile, RunsWithABrokenDeclarationThatNothingNeeds) {

@@ -112,6 +112,7 @@ class MonitorCompiler {
       if (monitor.is_disabled || !has_code(monitor) || !code.fault.empty()) continue;
       try {
         code = code_of(monitor);
+        code.only_writes = only_writes(monitor);
       } catch (const InputError& error) {
         code.fault = error.what();
       }
@@ -269,6 +270,15 @@ class MonitorCompiler {
         at_end(monitor.stop, "stop"));
     code.functions = net_.program.compile_closed(whole.text, whole.where);
     return code;
+  }
+
+  bool only_writes(Net::Monitor monitor) try {
+    if (monitor.kind != MonitorKind::user_defined && monitor.kind != MonitorKind::file_writer)
+      return false;
+    monitor.init = monitor.stop = {};
+    return (code_of(monitor).functions.value().effects & (ml::kAssigns | ml::kStops)) == 0;
+  } catch (const InputError&) {  // they use what those two declare
+    return false;
   }
 
   // The start of a `let`. Each of the user's functions sees those before it.

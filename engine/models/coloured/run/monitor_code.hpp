@@ -23,7 +23,8 @@ struct MonitorCode {
   std::optional<ml::Expression> functions;  // none for a standard monitor
   std::vector<std::uint32_t> places;
   std::array<std::vector<bool>, 4> reads;  // by function and place: whether it looks at the mark
-  std::string fault;                       // why it does not compile
+  bool only_writes = false;  // its steps make no observation, assign nothing and stop nothing
+  std::string fault;         // why it does not compile
 };
 
 // How a step becomes a binding element.

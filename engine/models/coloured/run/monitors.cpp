@@ -34,12 +34,10 @@ Monitors::Monitors(CompiledNet& net, LiveMarking& marking, ml::Evaluator& evalua
         source.steers || (functions && (functions->effects & ml::kAssigns) != 0);
     const bool only_stops =
         source.kind == Kind::breakpoint || source.kind >= Kind::place_breakpoint;
-    const bool only_writes =
-        source.kind == Kind::file_writer && functions && (functions->effects & ml::kStops) == 0;
-    monitor.is_idle = !has_effects && (only_writes || (only_stops && !stops_));
+    monitor.is_idle = !has_effects && only_stops && !stops_;
     if (!monitor.is_idle) monitor.fault = fault_of(monitor);
     if (source.steers && !monitor.fault.empty()) throw InputError(monitor.fault);
-    if (!monitor.is_idle && monitor.fault.empty()) subscribe(monitor);
+    if (!monitor.is_idle && monitor.fault.empty() && !monitor.code->only_writes) subscribe(monitor);
   }
 }
 

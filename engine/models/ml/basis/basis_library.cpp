@@ -85,7 +85,7 @@ fun getOpt (SOME x, _) = x | getOpt (NONE, other) = other
 fun null [] = true | null _ = false
 fun hd (x :: _) = x | hd [] = raise Empty
 fun tl (_ :: xs) = xs | tl [] = raise Empty
-fun length xs : int = let fun count ([], n) = n | count (_ :: r, n) = count (r, n + 1) in count (xs, 0) end
+val length = CPN'length
 fun CPN'revAppend ([], ys) = ys | CPN'revAppend (x :: xs, ys) = CPN'revAppend (xs, x :: ys)
 fun rev xs = CPN'revAppend (xs, [])
 fun foldl f start xs =

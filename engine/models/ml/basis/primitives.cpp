@@ -151,6 +151,13 @@ const Primitive kPrimitives[] = {
      }},
 
     {"append", "'a list * 'a list -> 'a list", append},
+    {"length", "'a list -> int",
+     [](Machine& m, const Value* a) {
+       std::int64_t length = 0;
+       for (Value rest = a[0]; !rest.is_integer(); rest = rest[1]) ++length;
+       m.charge(length);
+       return Value::of(length);
+     }},
     {"copies", "int * 'a -> 'a list", copies},
     {"difference", "''a list * ''a list -> ''a list", difference},
 

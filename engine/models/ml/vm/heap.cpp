@@ -42,9 +42,16 @@ Object& Heap::copy_of(Object& original) {
 void Heap::clear() {
   if (chunks_.empty()) return;
   chunks_.resize(1);
-  next_ = chunks_[0].get();
+  next_ = chunks_[0].words.get();
   end_ = next_ + kFirstChunkWords;
   reserved_ = kFirstChunkWords * sizeof(Value);
+}
+
+void Heap::recycle() {
+  spare_.clear();
+  for (; !chunks_.empty(); chunks_.pop_back()) spare_.push_back(std::move(chunks_.back()));
+  next_ = end_ = nullptr;
+  reserved_ = 0;
 }
 
 void Heap::grow(std::size_t words) {
@@ -54,8 +61,14 @@ void Heap::grow(std::size_t words) {
     throw Fault("it takes more than " + std::to_string(limit_ >> 20) +
                 " MB of memory; is a recursion endless?");
   }
-  if (words >= kLargeChunkWords) require_memory(words * sizeof(Value));
-  next_ = chunks_.emplace_back(std::make_unique_for_overwrite<std::int64_t[]>(words)).get();
+  if (!spare_.empty() && spare_.back().size >= words) {
+    chunks_.push_back(std::move(spare_.back()));
+    spare_.pop_back();
+  } else {
+    if (words >= kLargeChunkWords) require_memory(words * sizeof(Value));
+    chunks_.push_back({std::make_unique_for_overwrite<std::int64_t[]>(words), words});
+  }
+  next_ = chunks_.back().words.get();
   end_ = next_ + words;
   reserved_ += words * sizeof(Value);
 }

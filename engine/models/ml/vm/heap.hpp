@@ -49,13 +49,19 @@ class Heap {
 
   std::size_t bytes() const { return reserved_; }
   void clear();
+  // The same, but all memory is kept for the values to come.
+  void recycle();
 
  private:
   void grow(std::size_t words);
 
   std::int64_t* next_ = nullptr;
   std::int64_t* end_ = nullptr;
-  std::vector<std::unique_ptr<std::int64_t[]>> chunks_;
+  struct Chunk {
+    std::unique_ptr<std::int64_t[]> words;
+    std::size_t size = 0;
+  };
+  std::vector<Chunk> chunks_, spare_;  // the last spare one is the next to be used
   std::size_t reserved_ = 0;
   std::size_t limit_;
   bool shared_;

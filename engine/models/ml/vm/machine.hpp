@@ -99,7 +99,8 @@ class Machine {
   void write_stored(Object& cells, std::size_t index, Value value);
 
   const Image& image_;
-  std::unique_ptr<Heap> scratch_;  // none for declarations
+  std::unique_ptr<Heap> scratch_;      // none for declarations
+  std::unique_ptr<Heap> other_space_;  // of collect()
   Heap* heap_;
   std::size_t crowded_at_ = 0;  // bytes
   std::unique_ptr<Value, FreeStack> stack_;

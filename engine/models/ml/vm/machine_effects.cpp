@@ -140,16 +140,18 @@ void Machine::reset() {
 
 void Machine::collect(const std::function<void(Collector&)>& keep_roots) {
   // Small enough for the cache, and large enough to make a collection rare.
-  constexpr std::size_t kLeastRoom = 400 << 10, kRoomForRoot = 32;
-  auto fresh = std::make_unique<Heap>(Image::kMaxHeapBytes);
-  Collector collector(*fresh);
+  constexpr std::size_t kLeastRoom = 400 << 10, kRoomForRoot = 512;
+  if (!other_space_) other_space_ = std::make_unique<Heap>(Image::kMaxHeapBytes);
+  Collector collector(*other_space_);
   for (Value& contents : stored) collector.keep(contents);
   for (auto& [cell, contents] : assignments_) collector.keep(contents);
   keep_roots(collector);
   unkept_.clear();
-  scratch_ = std::move(fresh);
+  scratch_->recycle();
+  scratch_.swap(other_space_);
   heap_ = scratch_.get();
-  crowded_at_ = 2 * heap_->bytes() + kRoomForRoot * collector.roots() + kLeastRoom;
+  crowded_at_ = 2 * heap_->bytes() + kLeastRoom +
+                std::min(kRoomForRoot * collector.roots(), Image::kMaxHeapBytes / 8);
 }
 
 Simulator& Machine::simulation(std::string_view refusal) const {

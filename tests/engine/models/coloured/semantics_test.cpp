@@ -8,9 +8,9 @@
 #include "engine/models/coloured/coloured_model.hpp"
 #include "engine/models/coloured/model.hpp"
 #include "engine/search/explore.hpp"
-#include "engine/search/simulation.hpp"
 #include "tests/support/coloured_nets.hpp"
 #include "tests/support/naive_search.hpp"
+#include "tests/support/runs.hpp"
 
 namespace trawl::test {
 namespace {
@@ -48,9 +48,7 @@ std::string refusal_of(const std::string& lines, const coloured::Settings& setti
 }
 
 std::string state_after(const ModelPtr& model, int steps, std::uint64_t seed) {
-  Simulation simulation(model, seed);
-  while (steps-- > 0) simulation.advance();
-  return simulation.state_name();
+  return run_after(model, steps, seed)->state_name();
 }
 
 TEST(ColouredNets, HaveAnEdgeForEachEnabledBinding) {
@@ -235,18 +233,18 @@ TEST(ColouredNets, SimulateOnAfterDroppingOldMultisets) {
   const ModelPtr model = model_of(
       "place A : I = 0 \n place Sink : I \n transition X \n take A i \n give A i + 1 \n give Sink "
       "i");
-  Simulation simulation(model, 1);
+  Walker walker(model, Edges::sampled);
   const auto pool_of = [](const Model& any) {
     return &dynamic_cast<const coloured::ColouredModel&>(any).core()->pool;
   };
   std::string sink;
   for (int i = 0; i < 40'000; ++i) {
-    simulation.advance();
+    walker.take(0);
     sink += (i == 0 ? "1`" : "++1`") + std::to_string(i);
   }
-  EXPECT_EQ(simulation.state_name(), "A=1`40000, Sink=" + sink);
-  EXPECT_NE(pool_of(simulation.model()), pool_of(*model));
-  EXPECT_EQ(simulation.model().state_name(simulation.model().initial_state()), "A=1`0");
+  EXPECT_EQ(walker.model()->state_name(walker.state()), "A=1`40000, Sink=" + sink);
+  EXPECT_NE(pool_of(*walker.model()), pool_of(*model));
+  EXPECT_EQ(walker.model()->state_name(walker.model()->initial_state()), "A=1`0");
 }
 
 // Each multiset stored whole would take 800 MB in all.
