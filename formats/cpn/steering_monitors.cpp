@@ -154,7 +154,16 @@ void find_steering_monitors(coloured::Net& net, const coloured::Settings& settin
     const Mentions own = declared.closure(mentioned_by_monitor(monitor));
     if (!own.has_any({":=", "inc", "dec", "update", "modify", "modifyi", "copy", "copyVec"}))
       continue;
+    Mentions by_others;
+    for (const FlatMonitor& other : net.monitors) {
+      if (other.is_disabled || &other == &monitor) continue;
+      by_others.add(mentioned_by_monitor(other));
+      by_others.add(other.stop.text);
+    }
+    by_others = declared.closure(by_others);
     for (const std::string& reference : own.passed) {
+      monitor.tells_monitors |=
+          by_others.all.contains(reference) && declared.holds_reference(reference);
       if (!by_steps.all.contains(reference) || !declared.holds_reference(reference)) continue;
       monitor.steers = true;
       if (allowed) break;

@@ -10,7 +10,8 @@
 
 namespace trawl::cpn {
 
-// Sets `steers` in the net's enabled monitors. Throws InputError for one, unless they are allowed.
+// Sets `steers` and `tells_monitors` in the net's enabled monitors. Throws InputError for one that
+// steers, unless that is allowed.
 void find_steering_monitors(coloured::Net& net, const coloured::Settings& settings, bool allowed);
 
 }  // namespace trawl::cpn

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/testing/counts.hpp"
 #include "formats/markov/chain_draft.hpp"
 #include "formats/markov/data_lines.hpp"
 #include "formats/markov/readers.hpp"
@@ -17,13 +16,11 @@ std::vector<double> take_drn_rewards(const LineReader& lines, std::string_view& 
   const std::size_t close = rest.find(']');
   if (!rest.starts_with('[') || close == rest.npos) return {};
   const std::vector<std::string_view> texts = pieces_of(rest.substr(1, close - 1), ",");
-  std::vector<RewardDraft>& rewards = draft.rewards();
-  if (rewards.empty()) {
-    if (texts.empty() || !fraction_in(texts[0])) return {};
-    rewards.resize(texts.size());
+  if (texts.empty() || texts[0].find('=') != std::string_view::npos ||
+      (draft.rewards().empty() && !fraction_in(texts[0]))) {
+    return {};
   }
-  if (texts.size() != rewards.size())
-    lines.fail(fmt::format("expected {} in the brackets", counted(rewards.size(), "reward")));
+  draft.rewards().resize(std::max(draft.rewards().size(), texts.size()));
   rest = trimmed(rest.substr(close + 1));
   std::vector<double> amounts;
   amounts.reserve(texts.size());

@@ -86,6 +86,7 @@ struct Net {
     bool is_timed = false;     // a collector weighs its observations by time
     bool is_inverted = false;  // it stops if its place is not empty, or its transition not enabled
     bool steers = false;       // it may assign a reference that an inscription uses
+    bool tells_monitors = false;  // or one that another monitor uses
     std::vector<Place> places = {};
     std::vector<std::uint32_t> transitions = {};
     Text auxiliary = {}, init = {}, predicate = {}, observer = {}, stop = {}, action = {};

@@ -62,7 +62,7 @@ class PackedExpression {
     for (const std::uint32_t reference : expression_.references())
       parts.push_back(net_.part_of(reference));
     const auto clock = model_.core()->clock_slot;
-    if (clock && expression_.reads_time()) parts.push_back(*clock);
+    if (clock && (expression_.effects() & ml::kReadsTime) != 0) parts.push_back(*clock);
     return parts;
   }
 

@@ -97,7 +97,7 @@ StateExpression::StateExpression(const CompiledNet& net, ml::Program& program,
     }
     for (const std::uint32_t reference : program.reference_use(expression).touched)
       insert_sorted(references_, reference);
-    reads_time_ |= (expression.effects & ml::kReadsTime) != 0;
+    effects_ |= expression.effects;
   }
   binding_.resize(program.variable_count());
 }

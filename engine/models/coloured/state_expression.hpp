@@ -29,7 +29,7 @@ class StateExpression {
   // What it reads.
   const std::vector<std::uint32_t>& places() const { return places_; }
   const std::vector<std::uint32_t>& references() const { return references_; }
-  bool reads_time() const { return reads_time_; }
+  ml::Effects effects() const { return effects_; }
   // Those on which it may tell one copy of a token from several.
   const std::vector<std::uint32_t>& counted_places() const { return counted_; }
 
@@ -45,7 +45,7 @@ class StateExpression {
   std::size_t first_variable_;  // the variables from here on stand for `places_`
   std::vector<std::uint32_t> places_, counted_, references_;
   std::vector<ml::Expression> code_;  // the number, or the conjuncts of the condition
-  bool reads_time_ = false;
+  ml::Effects effects_ = 0;
   std::vector<ml::Value> binding_;
 };
 

@@ -125,6 +125,20 @@ monitor Slower : user_defined; watch transition Net Leave 1
   EXPECT_EQ(run_trawl({"explore", folder.path("net.cnet")}).exit, 2);
 }
 
+TEST_F(MonitoredNet, RunsAMonitorWhoseAssignmentsAnotherOrAConditionReads) {
+  const std::string counter = R"(
+globref seen = 0
+monitor Counter : user_defined; watch transition Net Leave 1
+  function Predicate fun pred _ = true
+  function Observer fun obs _ = ()
+  function Action fun action () = inc seen
+)";
+  EXPECT_EQ(run(counter, {"--until", "{!seen = 2}", "--steps", "9"})["steps"], 4);
+  EXPECT_EQ(
+      run(counter + "monitor B : breakpoint\n function Predicate fun pred () = !seen = 2")["steps"],
+      4);
+}
+
 TEST_F(MonitoredNet, WritesItsFiguresWithNamesAsText) {
   run("monitor \"=<b>\" : marking_size; watch place Net Busy 1",
       {"--replications", "30", "--until-time", "30", "--until", "Busy > 1", "-o",

@@ -257,7 +257,9 @@ class ColouredRun final : public RandomRun {
   }
 
   Gauge gauge_of(std::string_view text, StateExpression::Use use) {
-    return [this, expression = std::make_shared<StateExpression>(net_, net_.program, text, use)] {
+    const auto expression = std::make_shared<StateExpression>(net_, net_.program, text, use);
+    if ((expression->effects() & ml::kReadsReference) != 0) monitors_.expect_reads_of_references();
+    return [this, expression] {
       return expression->value(evaluator_, [&](std::uint32_t place) {
         return marking_.list_of(place, false, evaluator_.heap());
       });

@@ -112,7 +112,6 @@ class MonitorCompiler {
       if (monitor.is_disabled || !has_code(monitor) || !code.fault.empty()) continue;
       try {
         code = code_of(monitor);
-        code.only_writes = only_writes(monitor);
       } catch (const InputError& error) {
         code.fault = error.what();
       }
@@ -231,14 +230,10 @@ class MonitorCompiler {
     if (monitor.kind != MonitorKind::breakpoint) require(monitor, monitor.observer, "observer");
     if (monitor.kind == MonitorKind::user_defined) require(monitor, monitor.action, "action");
     MonitorCode code;
-    std::string marks_with_types;
-    std::vector<std::string> marks;
+    std::vector<std::string> types;
     for (const Net::Monitor::Place& watched : places_in_order(monitor)) {
       const ml::ColourSet& colours = *net_.places[watched.place].colours;
-      marks.push_back(fmt::format("CPN'mark{}", marks.size()));
-      marks_with_types +=
-          fmt::format(", {} : {} {}", marks.back(), net_.program.type_name_for(colours),
-                      colours.timed ? "tms" : "ms");
+      types.push_back(net_.program.type_name_for(colours) + (colours.timed ? " tms" : " ms"));
       code.places.push_back(watched.place);
       // A mark that stands only among the parameters need not be made.
       for (std::size_t function = 0; function < code.reads.size(); ++function) {
@@ -246,39 +241,35 @@ class MonitorCompiler {
         code.reads[function].push_back(std::ranges::count(names, mark_name_of(watched)) != 1);
       }
     }
-    const std::string of_state = fmt::format("({})", fmt::join(marks, ", "));
-    if (!monitor.transitions.empty()) marks.insert(marks.begin(), "CPN'element");
-    const std::string of_step = fmt::format("({})", fmt::join(marks, ", "));
+    const auto tuple_type = [&] {
+      return types.empty() ? "unit" : fmt::format("{}", fmt::join(types, " * "));
+    };
+    const std::string of_state = tuple_type();
+    if (!monitor.transitions.empty()) types.insert(types.begin(), "CPN'BindElem");
+    const std::string of_step = tuple_type();
 
     const bool collects = monitor.kind == MonitorKind::collector;
     const auto at_end = [&](const Text& text, const char* name) {
-      if (text.is_blank() || monitor.kind == MonitorKind::breakpoint) return std::string("[]");
-      if (!collects) return fmt::format("({} {}; [])", name, of_state);
-      return fmt::format("(case {} {} of SOME CPN'x => [{} CPN'x] | NONE => [])", name, of_state,
-                         as_real);
+      std::string body = fmt::format("({} CPN'x; [])", name);
+      if (collects)
+        body =
+            fmt::format("(case {} CPN'x of SOME CPN'y => [{} CPN'y] | NONE => [])", name, as_real);
+      if (text.is_blank() || monitor.kind == MonitorKind::breakpoint) body = "[]";
+      return fmt::format("(fn (CPN'x : {}) => {})", of_state, body);
     };
-    std::string observer = "[]";
-    if (collects) observer = fmt::format("[{} (obs {})]", as_real, of_step);
-    if (monitor.kind == MonitorKind::user_defined) observer = "(action (obs " + of_step + "); [])";
-    if (monitor.kind == MonitorKind::file_writer) observer = "(obs " + of_step + "; [])";
+    // The function that is dropped only tests the observer's type.
+    std::string observer =
+        fmt::format("((fn (CPN'x : {}) => {} (obs CPN'x)); obs)", of_step, collects ? as_real : "");
+    if (monitor.kind == MonitorKind::breakpoint) observer = "()";
+    if (monitor.kind == MonitorKind::user_defined)
+      observer = fmt::format("(fn (CPN'x : {}) => action (obs CPN'x))", of_step);
 
     Text whole = declarations_of(monitor);
-    whole.text += fmt::format(
-        "in (fn ((){0}) => {1}, fn (CPN'element : CPN'BindElem{0}) => pred {2} : bool, "
-        "fn (CPN'element : CPN'BindElem{0}) => {3}, fn ((){0}) => {4}) end",
-        marks_with_types, at_end(monitor.init, "init"), of_step, observer,
-        at_end(monitor.stop, "stop"));
+    whole.text +=
+        fmt::format("in ({}, pred : {} -> bool, {}, {}) end", at_end(monitor.init, "init"), of_step,
+                    observer, at_end(monitor.stop, "stop"));
     code.functions = net_.program.compile_closed(whole.text, whole.where);
     return code;
-  }
-
-  bool only_writes(Net::Monitor monitor) try {
-    if (monitor.kind != MonitorKind::user_defined && monitor.kind != MonitorKind::file_writer)
-      return false;
-    monitor.init = monitor.stop = {};
-    return (code_of(monitor).functions.value().effects & (ml::kAssigns | ml::kStops)) == 0;
-  } catch (const InputError&) {  // they use what those two declare
-    return false;
   }
 
   // The start of a `let`. Each of the user's functions sees those before it.

@@ -18,13 +18,12 @@ namespace trawl::coloured {
 struct MonitorCode {
   enum Function : std::uint8_t { kInit, kPredicate, kObserver, kStop };
 
-  // Its value is a tuple of the four. Each takes a binding element, or else (), and then the marks
-  // of the places. The predicate gives a bool, and the others a list of observations.
+  // Its value is a tuple of the four. Each takes the marks of the places, and the middle two before
+  // them a binding element if any transition is watched. The outer two give a list of observations.
   std::optional<ml::Expression> functions;  // none for a standard monitor
   std::vector<std::uint32_t> places;
   std::array<std::vector<bool>, 4> reads;  // by function and place: whether it looks at the mark
-  bool only_writes = false;  // its steps make no observation, assign nothing and stop nothing
-  std::string fault;         // why it does not compile
+  std::string fault;                       // why it does not compile
 };
 
 // How a step becomes a binding element.

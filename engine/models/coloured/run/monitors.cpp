@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/models/ml/basis/library.hpp"
 #include "engine/models/ml/fault.hpp"
 
 namespace trawl::coloured {
@@ -35,9 +36,12 @@ Monitors::Monitors(CompiledNet& net, LiveMarking& marking, ml::Evaluator& evalua
     const bool only_stops =
         source.kind == Kind::breakpoint || source.kind >= Kind::place_breakpoint;
     monitor.is_idle = !has_effects && only_stops && !stops_;
+    monitor.only_writes = (source.kind == Kind::file_writer || source.kind == Kind::user_defined) &&
+                          !source.steers && !source.tells_monitors && functions &&
+                          (functions->effects & ml::kStops) == 0;
     if (!monitor.is_idle) monitor.fault = fault_of(monitor);
     if (source.steers && !monitor.fault.empty()) throw InputError(monitor.fault);
-    if (!monitor.is_idle && monitor.fault.empty() && !monitor.code->only_writes) subscribe(monitor);
+    if (!monitor.is_idle && monitor.fault.empty()) subscribe(monitor);
   }
 }
 
@@ -92,6 +96,10 @@ void Monitors::attempt(Live& monitor, const Work& work) {
   }
 }
 
+void Monitors::expect_reads_of_references() {
+  for (Live& monitor : live_) monitor.only_writes = false;
+}
+
 void Monitors::reset() {
   steps_ = 0;
   now_ = 0;
@@ -117,7 +125,9 @@ void Monitors::after_step(std::uint32_t transition, ml::Binding binding, double 
   now_ = now;
   element_ = {};
   for (const auto* some : {&by_transition_[transition], &on_every_step_}) {
-    for (Live* monitor : *some) attempt(*monitor, [&] { react(*monitor, transition, binding); });
+    for (Live* monitor : *some) {
+      if (!monitor->only_writes) attempt(*monitor, [&] { react(*monitor, transition, binding); });
+    }
   }
 }
 
@@ -147,21 +157,25 @@ ml::Value Monitors::element_of(std::uint32_t transition, ml::Binding binding) {
 
 ml::Value Monitors::call(Live& monitor, Function function, ml::Value element) {
   const MonitorCode& code = *monitor.code;
-  arguments_.assign(1, element);
+  arguments_.clear();
+  if (element && !monitor.source->transitions.empty()) arguments_.push_back(element);
   for (std::size_t at = 0; const std::uint32_t place : code.places) {
     const bool with_stamps = net_.places[place].colours->timed;
     arguments_.push_back(code.reads[function][at++]
                              ? marking_.list_of(place, with_stamps, evaluator_.heap())
                              : ml::kNil);
   }
+  if (arguments_.empty()) arguments_.push_back(ml::kUnit);
   return evaluator_.apply(code.functions.value(), monitor.functions[function], arguments_);
 }
 
 void Monitors::observe(Live& monitor, Function function, ml::Value element) {
   const Net::Monitor& source = *monitor.source;
   if (monitor.functions) {
-    const ml::Value observations = call(monitor, function, element);
-    if (!observations.is_integer()) record(monitor, observations[0].real());
+    const ml::Value result = call(monitor, function, element);
+    if (source.kind != Kind::collector) return;
+    if (function == MonitorCode::kObserver) return record(monitor, ml::number_of(result));
+    if (!result.is_integer()) record(monitor, result[0].real());
     return;
   }
   if (source.kind == Kind::occurrences && function == MonitorCode::kObserver) record(monitor, 1);

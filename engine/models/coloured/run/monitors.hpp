@@ -25,6 +25,9 @@ class Monitors final : public ml::Simulator {
   Monitors(CompiledNet& net, LiveMarking& marking, ml::Evaluator& evaluator,
            const RunOptions& options, std::optional<std::string>& breakpoint);
 
+  // For a condition that may look at what a monitor assigns.
+  void expect_reads_of_references();
+
   // Before the initial marking is made, and after it.
   void reset();
   void begin();
@@ -53,8 +56,9 @@ class Monitors final : public ml::Simulator {
     const Net::Monitor* source;
     const MonitorCode* code;
     MonitorFindings* findings;
-    std::string fault = {};  // why it cannot start
-    bool is_idle = false;    // nothing that it does can be seen
+    std::string fault = {};    // why it cannot start
+    bool is_idle = false;      // nothing that it does can be seen
+    bool only_writes = false;  // so it need not see the steps
     ml::Value functions = {};
     // What code sees, which takes in the warm-up. Until that ends, the findings have it.
     std::optional<Statistic> whole_run = {};
@@ -68,7 +72,7 @@ class Monitors final : public ml::Simulator {
   ml::Value element_of(std::uint32_t transition, ml::Binding binding);
   ml::Value call(Live& monitor, Function function, ml::Value element);
   // By the monitor's code, or else by its kind.
-  void observe(Live& monitor, Function function, ml::Value element = ml::kUnit);
+  void observe(Live& monitor, Function function, ml::Value element = {});
   void record(Live& monitor, double value);
 
   const CompiledNet& net_;
