@@ -23,7 +23,8 @@ namespace trawl::coloured {
 //   keep(fault)         is called for each binding that passes, with what was thrown on the way
 template <class Picker>
 class PlanFollower {
- protected:
+  friend Picker;
+
   PlanFollower(const CompiledNet& net, ml::Evaluator& evaluator, ml::Binding binding)
       : net_(net), evaluator_(evaluator), binding_(binding) {}
 
@@ -45,7 +46,6 @@ class PlanFollower {
   const CompiledTransition* transition_ = nullptr;  // that of the index, or a part of it
   bool past_guard_ = false;
 
- private:
   using Action = BindingPlan::Action;
   using Actions = std::span<const Action>;
 

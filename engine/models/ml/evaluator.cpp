@@ -62,7 +62,10 @@ Value Evaluator::evaluate(const Expression& expression, Binding binding) {
     if (!binding[id]) throw InputError(*expression.where, "it uses a variable that is not bound");
     arguments_.push_back(binding[id]);
   }
-  return apply(expression, expression.function, arguments_);
+  if (!expression.is_variable && !expression.constant)
+    return apply(expression, expression.function, arguments_);
+  last_ = &expression;
+  return expression.is_variable ? arguments_[0] : expression.constant;
 }
 
 Value Evaluator::apply(const Expression& origin, Value function, std::span<const Value> arguments) {

@@ -43,6 +43,9 @@ struct Expression {
   Effects effects = 0;  // all that it might do; Evaluator::take_effects() tells what it did
   const Location* where = nullptr;
   Variables untimed;  // the variables that it needs if time is ignored
+  // Most arcs have just a variable or a constant, for which no code need run.
+  bool is_variable = false;
+  Value constant = {};
 };
 
 // The part of an expression that is made of variables, constants, constructors, tuples, records and

@@ -66,6 +66,9 @@ Expression InscriptionCompiler::expression(Elaborator& elaborator, const Core& c
   std::vector<LocalId> parameters;
   for (const VariableId id : made.variables) parameters.push_back(~static_cast<LocalId>(id));
   made.function = generate(core, parameters, environment_.image);
+  if (core.is_delay) return made;  // it may be left out
+  made.is_variable = core.kind == Core::Kind::local && core.number < 0;
+  if (core.kind == Core::Kind::constant) made.constant = core.constant;
   return made;
 }
 

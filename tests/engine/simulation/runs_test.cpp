@@ -24,6 +24,7 @@ namespace {
 int expect_explorers_steps(const ModelPtr& model, std::uint64_t seed, int most_steps) {
   const std::unique_ptr<RandomRun> run = model->run({});
   std::vector<Gauge> enabled;
+  enabled.reserve(model->outline().transitions.size());
   for (std::uint32_t id = 0; id < model->outline().transitions.size(); ++id)
     enabled.push_back(run->condition({.op = Formula::Op::enabled, .transitions = {id}}));
   run->restart(seed + 1);

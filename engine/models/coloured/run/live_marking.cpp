@@ -26,7 +26,10 @@ Stock& LiveMarking::stock_of(std::uint32_t place, ml::Value colour) {
   const auto is_before = [](const Stock& stock, ml::Value wanted) {
     return ml::compare(stock.colour, wanted) < 0;
   };
-  const auto next = stocks.lower_bound(colour, is_before);
+  // New colours often come in rising order, as numbers and times do.
+  const int after_last = stocks.empty() ? 1 : ml::compare(colour, stocks.rbegin()->colour);
+  if (after_last == 0) return *stocks.rbegin();
+  const auto next = after_last > 0 ? stocks.end() : stocks.lower_bound(colour, is_before);
   if (next != stocks.end() && ml::equal(next->colour, colour)) return *next;
   auto* const stock = new Stock;
   stock->colour = colour;

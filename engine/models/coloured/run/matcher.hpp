@@ -69,9 +69,9 @@ class Matcher : PlanFollower<Matcher> {
   }
   template <class Visit>
   void for_each_marked(const Visit& visit) {
-    for (std::size_t at = 0; at < marked_.size(); ++at) {
-      visit(marked_[at]);
-      is_marked_[marked_[at]] = false;
+    for (const std::uint32_t transition : marked_) {
+      visit(transition);  // it marks no other
+      is_marked_[transition] = 0;
     }
     marked_.clear();
   }
