@@ -38,10 +38,11 @@ def main() -> None:
             crowd.write_text(CROWD.format(jobs=crowd.stem.split("_")[-1]))
         given = [Path(model) for model in options.models]
         for model in [DATA / "queue.cnet", DATA / "kanban.pnml", *crowds, *given]:
-            one, two = (
-                max(speed(model, 20, 60_000, f"--threads={threads}") for _ in range(2))
-                for threads in (1, 2)
-            )
+            turns = [
+                [speed(model, 40, 60_000, f"--threads={threads}") for threads in (1, 2)]
+                for _ in range(3)
+            ]
+            one, two = (max(speeds) for speeds in zip(*turns))
             steps = 100 if model in crowds else 50_000
             listing = speed(model, 1, steps, "--threads=1", "--constraint=true")
             print(f"| `{model.name}` | {one:,.0f} | ×{two / one:.2f} | {listing:,.0f} |", flush=True)
