@@ -58,6 +58,7 @@ class RandomRun {
   virtual ~RandomRun() = default;
 
   virtual Clock clock() const = 0;
+  bool is_timed() const { return clock() == Clock::time; }
   // Goes to the start. All that follows depends on the seed alone.
   virtual void restart(std::uint64_t seed) = 0;
 

@@ -45,7 +45,7 @@ Interval probability_interval(double hits, double runs) {
 
 Summary::Summary(const Experiment& experiment, const std::vector<Totals>& stages)
     : runs(stages.back().runs),
-      is_timed(experiment.run().clock() == RandomRun::Clock::time),
+      is_timed(experiment.run().is_timed()),
       breakpoints(stages.back().breakpoints) {
   const Totals& all = stages.back();
   for (std::size_t at = 0; at < kRunEnds; ++at) {

@@ -61,9 +61,8 @@ void Experiment::require_time() const {
 
 void Experiment::start(std::uint64_t seed) {
   run_->restart(seed);
-  const bool is_timed = run_->clock() == RandomRun::Clock::time;
-  end_ = is_timed ? plan_.until_time : std::floor(plan_.until_time);
-  warm_up_ = is_timed ? plan_.warm_up : std::floor(plan_.warm_up);
+  end_ = run_->is_timed() ? plan_.until_time : std::floor(plan_.until_time);
+  warm_up_ = run_->is_timed() ? plan_.warm_up : std::floor(plan_.warm_up);
   steps_ = 0;
   earned_until_ = 0;
   monitors_are_warm_ = warm_up_ == 0;
@@ -149,7 +148,7 @@ void Experiment::look_at_state() {
 
 // A step that counts 1 ends at its time, and any other happens at it.
 bool Experiment::is_past(double step_time, double bound) const {
-  return step_time > bound || (step_time == bound && run_->clock() == RandomRun::Clock::time);
+  return step_time > bound || (step_time == bound && run_->is_timed());
 }
 
 void Experiment::pass_to(double time) {
@@ -209,10 +208,10 @@ void Experiment::for_each_measure(const Visit& visit) const {
   for (std::size_t at = 0; at < run_->monitors().size(); ++at) {
     const ListedMonitor& monitor = model_->outline().monitors[at];
     if (!monitor.has_figures) continue;
-    const bool is_timed = run_->clock() == RandomRun::Clock::time;
-    const Moments found = monitors_are_warm_
-                              ? run_->monitors()[at].statistic.until(is_timed ? run_->now() : 0)
-                              : Moments();
+    const Moments found =
+        monitors_are_warm_
+            ? run_->monitors()[at].statistic.until(run_->is_timed() ? run_->now() : 0)
+            : Moments();
     visit(monitor_mean, monitor.name, kNone, found.mean());
     visit(monitor_count, monitor.name, kNone, found.count);
     visit(monitor_sum, monitor.name, kNone, found.sum);

@@ -29,11 +29,12 @@ std::string_view trimmed(std::string_view text);
 std::string_view unquoted(std::string_view text);
 // These two know only ASCII's letters.
 std::string lower_case(std::string_view text);
+bool same_but_for_case(std::string_view a, std::string_view b);
 
 inline bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
   return std::ranges::find(names, name) != names.end();
 }
-bool same_but_for_case(std::string_view a, std::string_view b);
+
 // Takes the first word, and the blanks after it, off a trimmed text.
 std::string_view take_word(std::string_view& text);
 // The pieces between runs of blanks.

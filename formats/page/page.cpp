@@ -70,9 +70,8 @@ std::string page_text(const Evidence& found, const Record& record, Job& job) {
   add_bounds_and_liveness(found, sheet);
   add_routes(found, sheet);
   add_long_run(found, sheet);
-  const Restrictions& within = found.model->outline().restrictions;
   return finish_page(sheet, record, model_in_words(*found.model),
-                     within.empty() ? "" : within.text(),
+                     found.model->outline().restrictions.text(),
                      found.stopped ? found.stopped->what() : "");
 }
 

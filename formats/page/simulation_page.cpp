@@ -99,7 +99,6 @@ void add_courses(const Summary& summary, Sheet& sheet) {
       if (kind == MeasureKind::monitor_mean) mean_varies = varies;
       if (!varies || kind > MeasureKind::monitor_count) continue;
       // The count matters where the mean tells nothing, as with a monitor of occurrences.
-
       if (kind == MeasureKind::monitor_count && mean_varies) continue;
       sheet.figure(title_of(estimate.measure, summary), course_plot(estimate),
                    interval_text(estimate));

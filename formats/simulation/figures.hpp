@@ -27,7 +27,7 @@ std::string title_of(const Measure& measure, const Summary& summary);
 std::string interval_text(const Estimate& estimate);
 // To six digits, and "-" for NaN.
 std::string number_text(double number);
-// Such as "18 at the time limit, 2 in a deadlock".
+// Such as "18 at the end of the time, 2 in a deadlock".
 std::string endings_text(const Summary& summary);
 
 }  // namespace trawl::simulation

@@ -191,8 +191,7 @@ class Simulate final : public Command {
                        : run.breakpoint() ? "stopped by the breakpoint '" + *run.breakpoint() + "'"
                                           : "stopped";
     text += " after " + counted(experiment.steps(), "step");
-    if (run.clock() == RandomRun::Clock::time)
-      text += ", at time " + simulation::number_text(run.now());
+    if (run.is_timed()) text += ", at time " + simulation::number_text(run.now());
     return text;
   }
 
@@ -201,7 +200,7 @@ class Simulate final : public Command {
     if (extension == ".json")
       return result.json.dump(1, ' ', true, Json::error_handler_t::replace) + '\n';
     const std::string stopped = result.stopped ? result.stopped->what() : "";
-    const std::string within = model.is_restricted() ? model.outline().restrictions.text() : "";
+    const std::string within = model.outline().restrictions.text();
     if (extension == ".csv") return figures_csv(result.summary, stopped, within);
     page::Record record = begin_record(session.options());
     record.command = command_words("simulate", *options_);

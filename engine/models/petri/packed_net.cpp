@@ -143,11 +143,11 @@ std::unique_ptr<Abstraction> PackedNet::abstraction(const Interest& interest) co
   return abstraction_of(plan_, interest);
 }
 
-// A rate that depends on the marking is left out of the steps.
 std::unique_ptr<RandomRun> PackedNet::run(const RunOptions& /*options*/) const {
   return make_run(net(), outline());
 }
 
+// A rate that depends on the marking is left out of the steps.
 std::shared_ptr<const PlainNet> PackedNet::plain_net(Job& /*job*/) const {
   PlainNet plain{.rules = {plan_, &plan_->rules}};
   std::vector<std::uint32_t> units;

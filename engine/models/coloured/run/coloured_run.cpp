@@ -41,7 +41,7 @@ class ColouredRun final : public RandomRun {
     }
   }
 
-  Clock clock() const override { return is_timed() ? Clock::time : Clock::steps; }
+  Clock clock() const override { return has_time() ? Clock::time : Clock::steps; }
 
   void restart(std::uint64_t seed) override try {
     matcher_.clear();
@@ -71,7 +71,7 @@ class ColouredRun final : public RandomRun {
     if (next_) return *next_;
     const double next = agenda_.find_next();
     evaluator_.set_time(model_time());
-    return next_.emplace(is_timed() || next == kNever ? next : now_ + 1);
+    return next_.emplace(has_time() || next == kNever ? next : now_ + 1);
   } catch (const ml::Fault& fault) {
     evaluator_.blame_last_expression(fault);
   }
@@ -79,7 +79,7 @@ class ColouredRun final : public RandomRun {
   void pass_to(double time) override {
     if (monitors_.steps_taken() > 0) check_enabling();
     if (breakpoint_) return;
-    const bool moves = is_timed() && time != now_;
+    const bool moves = has_time() && time != now_;
     now_ = time;
     evaluator_.set_time(model_time());
     if (moves && time == next_) check_enabling();
@@ -118,7 +118,11 @@ class ColouredRun final : public RandomRun {
 
   Step last_step() override {
     Step step{.transitions = {last_}};
-    spell_values(last_, last_values_, step);
+    const auto text_at = [&](std::size_t at) {
+      return net_.program.variable(net_.transitions[last_].variables[at])
+          .colours->show(last_values_[at]);
+    };
+    spell_binding(net_, last_, text_at, step);
     normalise_by(given_, ml::compare);
     step.output = spelled_tokens(net_, given_, [&](const LiveMove& flow) {
       return net_.places[flow.place].colours->show(flow.colour);
@@ -171,8 +175,8 @@ class ColouredRun final : public RandomRun {
   void finish() override { monitors_.finish(model_time()); }
 
  private:
-  bool is_timed() const { return net_.time != TimeMode::ignore; }
-  double model_time() const { return is_timed() ? now_ : 0; }
+  bool has_time() const { return net_.time != TimeMode::ignore; }
+  double model_time() const { return has_time() ? now_ : 0; }
 
   void tidy() {
     if (!evaluator_.is_crowded()) return;
@@ -187,7 +191,7 @@ class ColouredRun final : public RandomRun {
 
   void check_enabling() {
     if (!monitors_.mind_enabling()) return;
-    const bool is_due = !is_timed() || next_time() == now_;
+    const bool is_due = !has_time() || next_time() == now_;
     monitors_.check_enabling([&](auto id) { return is_due && agenda_.choice().is_offered(id); });
   }
 
@@ -218,14 +222,6 @@ class ColouredRun final : public RandomRun {
       require_exact_stamp(net_, flow.place, stamp);
       marking_.add(flow.place, flow.colour, flow.count, stamp + 0.0);  // which turns -0 into 0
     }
-  }
-
-  void spell_values(std::uint32_t transition, std::span<const ml::Value> values, Step& step) const {
-    const auto text_at = [&](std::size_t at) {
-      return net_.program.variable(net_.transitions[transition].variables[at])
-          .colours->show(values[at]);
-    };
-    spell_binding(net_, transition, text_at, step);
   }
 
   void add_to_name(const Stock& stock, StateNamer& namer) const {

@@ -184,13 +184,11 @@ void Monitors::observe(Live& monitor, Function function, ml::Value element) {
   const std::uint32_t place = source.places[0].place;
   if (source.kind == Kind::marking_size)
     return record(monitor, static_cast<double>(marking_.total(place)));
-  ml::Value rest = marking_.only_token(place);
-  if (!rest) {
+  const ml::Value list = marking_.only_token(place);
+  if (!list) {
     throw InputError(fmt::format("its place holds {} lists, and not one", marking_.total(place)));
   }
-  std::size_t length = 0;
-  for (; !rest.is_integer(); rest = rest[1]) ++length;
-  record(monitor, static_cast<double>(length));
+  record(monitor, static_cast<double>(ml::length_of(list)));
 }
 
 void Monitors::record(Live& monitor, double value) {

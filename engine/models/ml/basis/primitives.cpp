@@ -153,8 +153,7 @@ const Primitive kPrimitives[] = {
     {"append", "'a list * 'a list -> 'a list", append},
     {"length", "'a list -> int",
      [](Machine& m, const Value* a) {
-       std::int64_t length = 0;
-       for (Value rest = a[0]; !rest.is_integer(); rest = rest[1]) ++length;
+       const std::int64_t length = length_of(a[0]);
        m.charge(length);
        return Value::of(length);
      }},

@@ -84,6 +84,12 @@ inline double Value::real() const {
 inline std::string_view Value::text() const { return {object().bytes(), object().size}; }
 inline std::int64_t Value::tag() const { return is_integer() ? integer() : object().tag; }
 
+inline std::int64_t length_of(Value list) {
+  std::int64_t length = 0;
+  for (; !list.is_integer(); list = list[1]) ++length;
+  return length;
+}
+
 // A total order on values of one type, by content: negative, zero or positive.
 int compare(Value a, Value b);
 inline bool equal(Value a, Value b) {
